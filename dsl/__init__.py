@@ -1,0 +1,1 @@
+"""The `.game` language: from text to the core form."""

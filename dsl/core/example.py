@@ -1,0 +1,71 @@
+"""An `example` block, ready to run."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from ruleboard.dsl.core.expressions import Expr
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.errors import Span
+
+
+@frozen
+class Play:
+    """`play MOVE, MOVE`: each is typed input, so it may be a whole chain."""
+
+    span: Span
+    moves: tuple[str, ...]
+
+
+@frozen
+class Legal:
+    """`legal MOVE, MOVE`: each could be played now."""
+
+    span: Span
+    moves: tuple[str, ...]
+
+
+@frozen
+class Illegal:
+    """`illegal MOVE, MOVE by NAME`: each is readable but illegal, and `by`, a rule or an action, is
+    among the reasons."""
+
+    span: Span
+    moves: tuple[str, ...]
+    by: str | None
+
+
+@frozen
+class Moves:
+    """`moves 4` or `moves MOVE, MOVE`: how many legal moves there are, or exactly which."""
+
+    span: Span
+    expected: int | tuple[str, ...]
+
+
+@frozen
+class Expect:
+    span: Span
+    condition: Expr
+
+
+@frozen
+class Result:
+    """`result white wins by NAME`, `result draw`, or `result none` (`winners` is None): the game
+    goes on. `result white loses` is the result with no winners too."""
+
+    span: Span
+    winners: tuple[str, ...] | None
+    by: str | None
+
+
+Check = Play | Legal | Illegal | Moves | Expect | Result
+
+
+@frozen
+class Example:
+    title: str
+    span: Span
+    game: Game
+    """The game with the example's options, starting from its position."""
+    checks: tuple[Check, ...]
