@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, TypeVar
 
 import attrs
@@ -19,9 +18,14 @@ POSITIONAL = (x.Mover, x.Read, x.Occupied, x.Having, x.Top, x.Contents, x.Tally,
 """The expressions that look at the position."""
 
 
-@cache
+_PARTS: dict[type, tuple[str, ...]] = {}
+
+
 def _parts(cls: type) -> tuple[str, ...]:
-    return tuple(part.name for part in attrs.fields(cls) if part.name not in ("type", "local"))
+    if cls not in _PARTS:
+        names = (part.name for part in attrs.fields(cls))
+        _PARTS[cls] = tuple(name for name in names if name not in ("type", "local"))
+    return _PARTS[cls]
 
 
 def children(node: Node) -> Iterator[Node]:
@@ -45,14 +49,14 @@ def walk(*roots: Node) -> Iterator[Node]:
 
 def rebuild(node: N, change: Callable[[Any], Any]) -> N:
     """`node` with `change` applied to each of its children."""
-    parts: dict[str, object] = {}
+    parts: dict[str, Any] = {}
     for name in _parts(node.__class__):
         part = getattr(node, name)
         if isinstance(part, _NODES):
             parts[name] = change(part)
         elif isinstance(part, tuple):
             parts[name] = tuple(None if item is None else change(item) for item in part)
-    return attrs.evolve(node, **parts) if parts else node  # type: ignore[misc]
+    return attrs.evolve(node, **parts) if parts else node  # type: ignore[arg-type]
 
 
 def substitute(node: N, values: dict[x.Expr, x.Expr]) -> N:
