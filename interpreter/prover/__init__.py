@@ -1,0 +1,25 @@
+"""Proves things about a game's rules over every position, with Z3."""
+
+from ruleboard.interpreter.prover.prover import Prover
+from ruleboard.interpreter.prover.results import (
+    CONTRADICTIONS,
+    Finding,
+    ProofCancelled,
+    Report,
+    Review,
+    Undecided,
+    Unproved,
+    Witness,
+)
+
+__all__ = [
+    "CONTRADICTIONS",
+    "Finding",
+    "ProofCancelled",
+    "Prover",
+    "Report",
+    "Review",
+    "Undecided",
+    "Unproved",
+    "Witness",
+]

@@ -1,0 +1,52 @@
+"""The prover's front door."""
+
+from __future__ import annotations
+
+from ruleboard.dsl.core.expressions import Expr
+from ruleboard.dsl.core.game import Game
+from ruleboard.interpreter.prover.results import Report, Review
+
+
+class Prover:
+    """Answers questions about core games. Keep one for a growing list of rules: it reuses its work.
+
+    Use one prover from one thread at a time; separate provers are independent. Ctrl-C raises
+    `KeyboardInterrupt` promptly, and the prover stays usable. `seconds` is the wall time allowed
+    for one call, a backstop behind limits on effort that do not depend on the machine.
+    """
+
+    def __init__(self, seconds: float = 20.0) -> None:
+        self.seconds = seconds
+
+    def review(self, game: Game, *, only: bool = False, dormancy: bool = True) -> Review:
+        """Judges the last of `game.rules` against those before it, and gives the first finding of:
+        impossible, the contradictions in order, not-new. With none, it lists the dormant rules.
+
+        `only` says that the rule was written `A only when C`, so that it is C that must be
+        possible. `dormancy=False` leaves the dormant rules out. It never raises `Undecided`.
+        """
+        raise NotImplementedError
+
+    def check(self, game: Game) -> Report:
+        """Judges every rule against all the others, leaving out what `game.overlaps` excuses.
+        What does not fit in `seconds` is listed as unproved. It never raises `Undecided`."""
+        raise NotImplementedError
+
+    def same_condition(self, game: Game, first: Expr, second: Expr) -> bool:
+        """Whether two conditions of `game` agree in every arrangement, under some renaming of
+        their free locals (choices and lets, of any actions) and of the kinds. Raises `Undecided`."""
+        raise NotImplementedError
+
+    def every_move_meets(self, game: Game, action: int, condition: Expr) -> bool:
+        """Whether every move of the action, permitted or not, meets a condition on that action's
+        locals, tested before the move. Raises `Undecided`."""
+        raise NotImplementedError
+
+    def tests_only_kinds(self, game: Game, condition: Expr) -> bool:
+        """Whether a condition depends on nothing but the kinds that its free locals hold, or that
+        lie on top of the points that they hold. Raises `Undecided`."""
+        raise NotImplementedError
+
+    def cancel(self) -> None:
+        """From any thread: makes the call in progress, if any, raise `ProofCancelled`."""
+        raise NotImplementedError
