@@ -1,0 +1,55 @@
+# `make run` and `make test` need only Python 3.11 or later, and set up .venv themselves.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# Setting up never reads standard input, which belongs to the game.
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-input
+TYPING := $(addprefix build/typing/ruleboard/,dsl games interpreter)
+
+.PHONY: run test lint types unit docs format clean
+
+run: $(VENV)/.plain
+	@$(BIN)/ruleboard lemma $(ARGS)
+
+test: lint types unit docs
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+types: $(VENV)/.dev | $(TYPING)
+	$(BIN)/mypy --strict -p ruleboard
+
+unit: $(VENV)/.dev
+	$(BIN)/pytest -n auto --maxprocesses 8
+
+docs: $(VENV)/.dev
+	$(BIN)/mkdocs build --strict
+
+format: $(VENV)/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+clean:
+	rm -rf build dist site *.egg-info .mypy_cache .pytest_cache .ruff_cache
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Ruleboard needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)' </dev/null
+	@echo "Setting up $(VENV)" >&2
+	@$(PYTHON) -m venv $(VENV) </dev/null >&2
+
+$(VENV)/.plain: pyproject.toml | $(BIN)/pip
+	@echo "Installing Ruleboard" >&2
+	@$(PIP) --editable . </dev/null >&2
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	@echo "Installing Ruleboard, its extras and its checks" >&2
+	@$(PIP) --editable ".[dev]" </dev/null >&2
+	@touch $@ $(VENV)/.plain
+
+# mypy cannot follow the mapping from top-level folders to ruleboard.*, so it is given links.
+$(TYPING):
+	@mkdir -p $(@D)
+	@ln -sfn ../../../$(@F) $@

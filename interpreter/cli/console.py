@@ -1,0 +1,167 @@
+"""Everything that the commands print. No text that passes through here can drive the terminal."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TextIO
+
+from ruleboard.dsl.errors import Diagnostic, GameFileError, RuleboardError, printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from ruleboard.interpreter import State, View
+
+_SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
+
+
+class UsageError(RuleboardError):
+    """The command line is at fault, rather than a game or a record."""
+
+
+def prepare_streams() -> None:
+    """Lets a terminal of any encoding print, and read, any text without failing."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin is sys.__stdin__:
+        sys.stdin.reconfigure(errors="replace")
+
+
+def use_colour(stream: TextIO | None = None) -> bool:
+    on_terminal = (stream or sys.stdout).isatty() and os.environ.get("TERM") != "dumb"
+    return on_terminal and not os.environ.get("NO_COLOR")
+
+
+def interactive() -> bool:
+    """Whether someone is typing at a terminal, and reading it."""
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def _styled(text: str, style: str, stream: TextIO) -> str:
+    text = printable(text)
+    if not (style and use_colour(stream)):
+        return text
+    from rich.style import Style
+
+    return Style.parse(style).render(text)
+
+
+def say(text: str = "", style: str = "", *, stream: TextIO | None = None, end: str = "\n") -> None:
+    """Prints plain text, in a rich style such as "bold green" where there is colour."""
+    stream = stream or sys.stdout
+    print(_styled(text, style, stream), file=stream, end=end, flush=True)
+
+
+def say_list(items: Iterable[str], indent: str = "  ") -> None:
+    """Prints short items in columns."""
+    items = list(items)
+    pitch = max(map(len, items), default=0) + 3
+    across = max(1, (width() - len(indent)) // pitch)
+    for start in range(0, len(items), across):
+        say(
+            (indent + "".join(item.ljust(pitch) for item in items[start : start + across])).rstrip()
+        )
+
+
+def say_table(rows: Iterable[Sequence[str]], head: Sequence[str] = ()) -> None:
+    """Prints rows of plain text in aligned columns, wrapping them to the terminal."""
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(*map(printable, head), box=None, show_header=bool(head), pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    terminal = rich_console()
+    with terminal.capture() as captured:
+        terminal.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
+
+
+def rich_console(*, stderr: bool = False) -> Console:
+    """For tables and progress bars. It reads no markup, but its text must be `printable`."""
+    from rich.console import Console
+
+    return Console(
+        stderr=stderr,
+        width=width(),
+        color_system="auto" if use_colour(sys.stderr if stderr else sys.stdout) else None,
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+
+
+def draw(position: State | View, *, highlight: Iterable[str] = (), secrets: bool = False) -> None:
+    """Prints a position as well as this terminal can show it."""
+    from ruleboard.interpreter.drawing import to_text
+
+    unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
+    text = to_text(
+        position,
+        highlight=highlight,
+        secrets=secrets,
+        colour=use_colour(),
+        unicode=unicode,
+        width=width(),
+    )
+    print(text, flush=True)
+
+
+def emit(data: Any) -> None:
+    """Prints one line of JSON, all of it ASCII."""
+    print(json.dumps(data), flush=True)
+
+
+def say_diagnostics(diagnostics: Iterable[Diagnostic], *, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stderr
+    for number, diagnostic in enumerate(diagnostics):
+        if number:
+            say(stream=stream)
+        style = _SEVERITY_STYLES[diagnostic.severity]
+        head, _, rest = str(diagnostic).partition(":")
+        say(f"{head}:", style, stream=stream, end="")
+        for line in rest.split("\n"):
+            carets = re.fullmatch(r"( +\| +)(\^.*)", line)
+            say(carets[1] if carets else line, stream=stream, end="" if carets else "\n")
+            if carets:
+                say(carets[2], style, stream=stream)
+
+
+def warn(message: str) -> None:
+    say_diagnostics([Diagnostic(message, severity="warning")])
+
+
+def complain(message: str) -> None:
+    say_diagnostics([Diagnostic(message)])
+
+
+def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    span = diagnostic.span
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "hint": diagnostic.hint,
+        "file": span and span.source.name,
+        "line": span and span.line,
+        "column": span and span.column,
+    }
+
+
+def report(error: RuleboardError, *, as_json: bool = False) -> None:
+    """Tells of an error on standard error and, for a script, on standard output too."""
+    diagnostics = error.diagnostics if isinstance(error, GameFileError) else ()
+    say_diagnostics(diagnostics or [Diagnostic(str(error))])
+    if as_json:
+        emit({"error": str(error), "diagnostics": [diagnostic_json(d) for d in diagnostics]})

@@ -1,0 +1,62 @@
+"""Reads lines: with editing, history and Tab completion at a terminal, and plainly from a pipe."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from ruleboard.dsl.errors import printable
+from ruleboard.interpreter.cli import console
+
+if TYPE_CHECKING:
+    from prompt_toolkit import PromptSession
+
+Completions = Callable[[list[str]], Iterable[str]]
+"""Given the words typed so far, the words that could come next."""
+
+_LONGEST_LINE = 100_000
+
+
+class Prompt:
+    def __init__(self, completions: Completions) -> None:
+        self._completions = completions
+        self._session: PromptSession[str] | None = None
+
+    def ask(self, question: str) -> str:
+        """The next line. Raises EOFError at the end of input."""
+        question = printable(question)
+        if console.interactive():
+            self._session = self._session or self._open()
+            return self._session.prompt(question).strip()
+        console.say(question, end="")
+        line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
+        if not (sys.stdin and sys.stdin.isatty()):
+            console.say(line.strip())
+        if not line:
+            raise EOFError
+        return line.lstrip("\ufeff").strip()
+
+    def forget(self) -> None:
+        """Drops the lines typed so far, so that the next player cannot call them up."""
+        self._session = None
+
+    def _open(self) -> PromptSession[str]:
+        from prompt_toolkit import PromptSession
+        from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+        from prompt_toolkit.document import Document
+
+        completions = self._completions
+
+        class Words(Completer):
+            def get_completions(
+                self, document: Document, complete_event: CompleteEvent
+            ) -> Iterable[Completion]:
+                *typed, partial = document.text_before_cursor.casefold().split(" ")
+                for word in dict.fromkeys(completions([word for word in typed if word])):
+                    if word.casefold().startswith(partial):
+                        yield Completion(f"{printable(word)} ", -len(partial))
+
+        return PromptSession(
+            completer=Words(), complete_while_typing=False, reserve_space_for_menu=6
+        )

@@ -1,0 +1,202 @@
+"""The empty board as it is to be drawn: its style, its points, its lines and its coordinates."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from attrs import frozen
+
+from ruleboard.dsl.core.board import FixedBoard, Layer, OpenBoard, Way
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.look import Style
+from ruleboard.dsl.core.look_properties import COLOURS, EDGES, colour_code
+from ruleboard.dsl.core.types import members
+from ruleboard.interpreter.drawing.colours import ink_on, mix
+from ruleboard.interpreter.drawing.tokens import declared_colour, one_line
+
+_COLUMN_AND_ROW = re.compile(r"([^\W\d]+|-?\d+(?=,)),?(-?\d+)")
+_SHADE = "#7a4a1e"
+
+
+@frozen
+class Site:
+    """A point, at its spot: y runs upward, and neighbouring cells are one unit apart."""
+
+    point: int
+    name: str
+    x: float
+    y: float
+    layer: Layer
+    colour: str | None
+    symbol: str
+    label: str
+
+
+@frozen
+class Ruler:
+    """A column's or a row's name, and the spot just off the board where it stands."""
+
+    text: str
+    x: float
+    y: float
+
+
+@frozen
+class Plan:
+    shape: str
+    """`square`, `hex`, `graph` or `open`."""
+    style: str
+    colour: str
+    ink: str
+    edges: dict[str, str]
+    sites: tuple[Site, ...]
+    cells: tuple[Site, ...]
+    lines: tuple[tuple[Site, Site], ...]
+    columns: tuple[Ruler, ...]
+    rows: tuple[Ruler, ...]
+    named: bool
+    """Each point needs its own name beside it."""
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """The least x and y of any cell, then the greatest."""
+        xs, ys = [cell.x for cell in self.cells], [cell.y for cell in self.cells]
+        return min(xs), min(ys), max(xs), max(ys)
+
+    def ground(self, cell: Site) -> str:
+        """The colour of a cell."""
+        dark = self.style == "chequered" and round(cell.x + cell.y - self._parity) % 2 == 0
+        return cell.colour or (mix(self.colour, _SHADE, 0.45) if dark else self.colour)
+
+    @property
+    def _parity(self) -> float:
+        return self.cells[0].x + self.cells[0].y
+
+
+def plan(game: Game, occupied: Iterable[int], lit: Iterable[int]) -> Plan:
+    """The whole of a fixed board; of an open one, these points and the cells next to pieces."""
+    board = game.board
+    if isinstance(board, FixedBoard):
+        return _fixed_plan(game)
+    points = set(occupied)
+    for point in list(points):
+        if board.layer(point) == "cells":
+            ways = members(board.lines or 0b01010101)
+            points.update(point + board.offset(Way.GRID, direction) for direction in ways)
+    points.update(lit)
+    if not any(board.layer(point) == "cells" for point in points):
+        points.add(board.at(0, 0) or 0)
+    return _plan(game, sorted(points), "open", "cells")
+
+
+@lru_cache(maxsize=32)
+def _fixed_plan(game: Game) -> Plan:
+    board = game.board
+    assert isinstance(board, FixedBoard)
+    return _plan(game, sorted(board.names), board.shape, _usual_style(board))
+
+
+def _usual_style(board: FixedBoard) -> str:
+    """Cells, unless the lines tell a player something that cells would not."""
+    if board.shape == "graph":
+        return "lines"
+    cells = board.layers["cells"]
+    for lines, grid in zip(board.steps[Way.LINE], board.steps[Way.GRID], strict=False):
+        if lines and len(lines) < sum(cells >> point & 1 for point in grid):
+            return "lines"
+    parities = {sum(board.coordinate(point)) % 2 for point in members(cells)}
+    return "chequered" if board.shape == "square" and len(parities) == 1 else "cells"
+
+
+def _region_styles(game: Game) -> dict[int, Style]:
+    """For a game that says nothing: a region named after a colour has it, a small one is marked."""
+    styles: dict[int, Style] = {}
+    if isinstance(game.board, OpenBoard):
+        return styles
+    small = game.board.layers["cells"].bit_count() // 8
+    for name, points in sorted(game.regions.items(), key=lambda region: -region[1].bit_count()):
+        if name in COLOURS:
+            styles |= {point: {"colour": name} for point in members(points)}
+        elif points.bit_count() <= small:
+            shade = mix(COLOURS["wood"], _SHADE, 0.3)
+            styles |= {point: {"colour": shade, "symbol": "+"} for point in members(points)}
+    return styles
+
+
+def _plan(game: Game, points: list[int], shape: str, usual_style: str) -> Plan:
+    board, look = game.board, game.look.board
+    styles = game.look.points or _region_styles(game)
+    sites = {}
+    for point in points:
+        style = styles.get(point, {})
+        sites[point] = Site(
+            point,
+            board.name(point),
+            *board.spot(point),
+            board.layer(point),
+            colour_code(style.get("colour", "")),
+            one_line(style.get("symbol", "")),
+            one_line(style.get("label", "")),
+        )
+    cells = tuple(site for site in sites.values() if site.layer == "cells")
+    joined = {
+        (min(cell.point, end), max(cell.point, end))
+        for cell in cells
+        for direction in range(len(board.directions.labels))
+        if (end := board.step(cell.point, Way.LINE, direction)) is not None and end in sites
+    }
+    coordinates = look.get("coordinates", "edges")
+    columns, rows = _rulers(cells, shape) if coordinates == "edges" else ((), ())
+    colour = declared_colour(look, "colour", COLOURS["wood"])
+    return Plan(
+        shape=shape,
+        style=look.get("style", usual_style),
+        colour=colour,
+        ink=declared_colour(look, "ink", mix(colour, ink_on(colour), 0.75)),
+        edges={edge: declared_colour(look, edge, colour) for edge in EDGES if edge in look},
+        sites=tuple(sites.values()),
+        cells=cells,
+        lines=tuple((sites[start], sites[end]) for start, end in sorted(joined)),
+        columns=columns,
+        rows=rows,
+        named=coordinates != "none" and not columns,
+    )
+
+
+def _rulers(cells: tuple[Site, ...], shape: str) -> tuple[tuple[Ruler, ...], tuple[Ruler, ...]]:
+    """The names of the columns and rows, if every cell is named by its column and its row."""
+    columns: dict[str, list[Site]] = defaultdict(list)
+    rows: dict[str, list[Site]] = defaultdict(list)
+    for cell in cells:
+        if not (match := _COLUMN_AND_ROW.fullmatch(cell.name)):
+            return (), ()
+        columns[match[1]].append(cell)
+        rows[match[2]].append(cell)
+    if not _aligned([{cell.y for cell in row} for row in rows.values()]):
+        return (), ()
+    if shape == "hex":
+        return (
+            tuple(_below_slant(text, column) for text, column in columns.items()),
+            tuple(Ruler(text, min(c.x for c in row) - 1, row[0].y) for text, row in rows.items()),
+        )
+    if not _aligned([{cell.x for cell in column} for column in columns.values()]):
+        return (), ()
+    left, bottom = min(cell.x for cell in cells) - 1, min(cell.y for cell in cells) - 1
+    return (
+        tuple(Ruler(text, column[0].x, bottom) for text, column in columns.items()),
+        tuple(Ruler(text, left, row[0].y) for text, row in rows.items()),
+    )
+
+
+def _aligned(groups: list[set[float]]) -> bool:
+    """Whether each group has one position, which it shares with no other."""
+    return all(len(group) == 1 for group in groups) and len(set().union(*groups)) == len(groups)
+
+
+def _below_slant(text: str, column: list[Site]) -> Ruler:
+    lowest, *above = sorted(column, key=lambda cell: cell.y)
+    lean = -0.5 if above and above[0].x < lowest.x else 0.5
+    return Ruler(text, lowest.x - lean, lowest.y - 3**0.5 / 2)

@@ -1,0 +1,86 @@
+"""Everything that one drawing shows, whether as text or as SVG."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from random import Random
+
+from attrs import frozen
+
+from ruleboard.dsl.core.types import Point
+from ruleboard.interpreter import State, View
+from ruleboard.interpreter.drawing.colours import hatches
+from ruleboard.interpreter.drawing.plan import Plan, plan
+from ruleboard.interpreter.drawing.tables import Table, tables
+from ruleboard.interpreter.drawing.tokens import Token, one_line, tokens
+
+
+@frozen
+class Scene:
+    title: str
+    status: str
+    plan: Plan
+    stacks: dict[int, tuple[Token, ...]]
+    lit: frozenset[int]
+    last: frozenset[int]
+    """The points that the last move named."""
+    tables: list[Table]
+    hatches: dict[str, str]
+    """The character for each colour of a tile; empty in a game without tiles."""
+
+
+def status(state: State) -> str:
+    """Whose move it is, or how the game ended."""
+    outcome = state.outcome
+    if outcome is None:
+        return one_line(f"Turn {state.turn + 1}: {state.mover} to move")
+    winners = outcome.winners
+    text = f"{' and '.join(winners)} win{'s' * (len(winners) == 1)}" if winners else "nobody wins"
+    if outcome.reason:
+        text += f" ({outcome.reason})"
+    if outcome.scores:
+        text += ". Scores: " + ", ".join(f"{who} {score}" for who, score in outcome.scores.items())
+    return one_line(f"Game over: {text}")
+
+
+def scene(
+    position: State | View, highlight: Iterable[str], *, secrets: bool, board_only: bool
+) -> Scene:
+    state = position if isinstance(position, State) else position.sample(Random(0))
+    game = state.game.core
+    players = game.players.labels
+    if isinstance(position, State):
+        viewers = 0 if secrets else (1 << len(players)) - 1
+    else:
+        viewers = 1 << players.index(position.player)
+    seen = {index for index, pile in enumerate(game.piles) if pile.seen_by & viewers == viewers}
+    looks = tokens(game)
+    stacks = {
+        point: tuple(looks[piece] for piece in stack)
+        for point, stack in state.snapshot().stacks.items()
+        if stack
+    }
+    lit = frozenset(point for name in highlight if (point := game.board.find(name)) is not None)
+    tints = [tint for t in looks if t.shape == "tile" for tint in (t.colour, *t.corners)]
+    return Scene(
+        title=one_line(game.title),
+        status=status(state),
+        plan=plan(game, stacks, lit),
+        stacks=stacks,
+        lit=lit,
+        last=_last_points(state, position),
+        tables=[] if board_only else tables(state, seen),
+        hatches=hatches(tints) if tints else {},
+    )
+
+
+def _last_points(state: State, position: State | View) -> frozenset[int]:
+    for move in position.history[-1:]:
+        if move.index >= 0:
+            choices = state.game.core.actions[move.index].choices
+            return frozenset(
+                value
+                for choice, value in zip(choices, move.values, strict=False)
+                if isinstance(choice.local.type, Point) and value is not None
+            )
+    return frozenset()

@@ -1,0 +1,163 @@
+"""A position as terminal text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+
+from ruleboard.interpreter import State, View
+from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
+from ruleboard.interpreter.drawing.scene import Scene, scene
+from ruleboard.interpreter.drawing.tables import NOTHING, Entry, Table
+from ruleboard.interpreter.drawing.text_board import BoardText, chip
+from ruleboard.interpreter.drawing.tokens import one_line
+
+Phrase = list[tuple[str, Pen]]
+_BOLD = Pen(bold=True)
+_GAP = 4
+
+
+def to_text(
+    position: State | View,
+    *,
+    highlight: Iterable[str] = (),
+    colour: bool = False,
+    unicode: bool = True,
+    width: int = 80,
+    secrets: bool = False,
+    board_only: bool = False,
+) -> str:
+    """Draws what everyone may see of a state, or what one player sees in a view.
+
+    `highlight` names points to light up. Tables go beside the board where `width` leaves room.
+    `secrets` shows a state's hidden piles too, and `board_only` leaves out the key and tables.
+    """
+    shown = scene(position, highlight, secrets=secrets, board_only=board_only)
+    board = BoardText(shown, blocks=colour and unicode)
+    parts = [board.draw()] if board.fits else []
+    if parts and shown.plan.named:
+        parts.append(BoardText(shown, blocks=False, names=True).draw())
+    notes = [_stacks(shown, every=not parts)]
+    if not board_only:
+        notes = [_key(shown, width), *notes, *(_table(table, width) for table in shown.tables)]
+    return _arrange(parts, [note for note in notes if note.rows], width).render(
+        colour=colour, unicode=unicode
+    )
+
+
+def _size(canvas: Canvas) -> tuple[int, int]:
+    left, top, right, bottom = canvas.bounds
+    return right - left, bottom - top
+
+
+def _arrange(boards: list[Canvas], notes: list[Canvas], width: int) -> Canvas:
+    """Puts each part to the right of the board while it fits there, and the rest below."""
+    page = Canvas()
+    for board in boards:
+        used, height = _size(page)
+        if used + _GAP + _size(board)[0] <= width or not used:
+            page.paste(board, used and used + _GAP, 0)
+        else:
+            page.paste(board, 0, height + 1)
+    used, height = _size(page)
+    row = 0
+    for note in notes:
+        note_width, note_height = _size(note)
+        if used + _GAP + note_width <= width and row + note_height <= height:
+            page.paste(note, used + _GAP, row)
+            row += note_height + 1
+        else:
+            page.paste(note, 0, _size(page)[1] + bool(page.rows))
+    return page
+
+
+def _write(canvas: Canvas, column: int, row: int, phrase: Phrase) -> None:
+    for text, pen in phrase:
+        column = canvas.write(column, row, text, pen)
+
+
+def _length(phrase: Phrase) -> int:
+    return sum(cell_len(text) for text, _ in phrase)
+
+
+def _flow(phrases: Iterable[Phrase], width: int, gap: str) -> list[Phrase]:
+    """Phrases run together into lines no longer than `width`."""
+    lines: list[Phrase] = []
+    for phrase in phrases:
+        if lines and _length(lines[-1]) + len(gap) + _length(phrase) <= width:
+            lines[-1] += [(gap, PLAIN), *phrase]
+        else:
+            lines.append(list(phrase))
+    return lines
+
+
+def _sheet(lines: Iterable[Phrase]) -> Canvas:
+    canvas = Canvas()
+    for row, line in enumerate(lines):
+        _write(canvas, 0, row, line)
+    return canvas
+
+
+def _key(shown: Scene, width: int) -> Canvas:
+    """What each symbol on the board stands for."""
+    present = {
+        (token.description, token.symbol): token
+        for cell in shown.plan.cells
+        for token in shown.stacks.get(cell.point, ())
+        if token.shape != "tile"
+    }
+    phrases = [
+        [(token.symbol, chip(token)), (f" {token.description}", PLAIN)]
+        for _, token in sorted(present.items())
+    ]
+    return _sheet(phrases if len(phrases) <= 6 else _flow(phrases, width, "   "))
+
+
+def _stacks(shown: Scene, *, every: bool) -> Canvas:
+    """What lies in each stack, bottom first; or on every point of a board too wide to draw."""
+    lines = []
+    for site in shown.plan.sites:
+        stack = shown.stacks.get(site.point, ())
+        if len(stack) > 1 or (stack and every):
+            line: Phrase = [(f"{one_line(site.name)}:", _BOLD)]
+            for token in stack:
+                line += [(" ", PLAIN), (token.symbol, chip(token))]
+            lines.append([*line, (" (top)" * (len(stack) > 1), PLAIN)])
+    return _sheet(lines)
+
+
+def _entry(entry: Entry, width: int) -> list[Phrase]:
+    if isinstance(entry, str):
+        return [[(entry, PLAIN)]]
+    if not entry.size or entry.groups is None:
+        return [[(f"{entry.size} hidden" if entry.size else NOTHING, PLAIN)]]
+    phrases: list[Phrase] = []
+    for token, count in entry.groups:
+        if token.shape == "card" and count <= 4:
+            phrases += [[(token.symbol, chip(token))]] * count
+        else:
+            phrases.append([(f"{count} × ", PLAIN), (token.symbol, chip(token))])
+    cards = all(token.shape == "card" for token, _ in entry.groups)
+    return _flow(phrases, width, " " if cards else ", ")
+
+
+def _table(table: Table, width: int) -> Canvas:
+    rows = [[_entry(entry, width * 2 // 3) for entry in row] for row in table.rows]
+    for row in rows:
+        row[0] = [[(text, _BOLD) for text, _ in line] for line in row[0]]
+    if table.head:
+        rows.insert(0, [[[(title, _BOLD)]] for title in table.head])
+    widths = [
+        max(_length(line) for entry in column for line in entry) + 2
+        for column in zip(*rows, strict=True)
+    ]
+    canvas, top = Canvas(), 0
+    for row in rows:
+        left = 0
+        for entry, column_width in zip(row, widths, strict=True):
+            for offset, line in enumerate(entry):
+                _write(canvas, left, top + offset, line)
+            left += column_width
+        top += max(map(len, row))
+    return canvas

@@ -1,0 +1,167 @@
+"""How each piece looks: what the game declares, filled out with defaults that tell pieces apart."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from string import digits
+
+from attrs import evolve, frozen
+
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.look import Style
+from ruleboard.dsl.core.look_properties import COLOURS, CORNERS, LONGEST, SHAPES, colour_code
+from ruleboard.dsl.core.pieces import KIND, OWNER
+from ruleboard.dsl.core.types import Bool, Enum
+from ruleboard.dsl.errors import printable
+from ruleboard.interpreter.drawing.colours import BLACK, WHITE
+
+_SEATS = ("white", "black", "red", "blue", "green", "yellow", "purple", "orange", "teal", "pink")
+_PLAIN_SHAPES = ("disk", "square", "diamond", "triangle", "hexagon", "star")
+
+
+@frozen
+class Token:
+    name: str
+    """As a move writes it."""
+    description: str
+    symbol: str
+    shape: str
+    colour: str
+    corners: tuple[str, ...]
+    """The colour at each of `CORNERS`."""
+    shaped: bool
+    """The game chose the shape, so the piece keeps it on a side or corner too."""
+    label: str = ""
+    badge: str = ""
+    """Its owner's initial, where colour would otherwise be the only sign of the owner."""
+
+
+def one_line(text: str) -> str:
+    """A stranger's text, made fit to stand in a drawing."""
+    return printable(text.replace("\n", " "))
+
+
+def declared_colour(style: Style, name: str, default: str) -> str:
+    return colour_code(style.get(name, "")) or default
+
+
+@lru_cache(maxsize=64)
+def initials(labels: tuple[str, ...]) -> list[str]:
+    """A short mark for each label, different from the others' as far as its letters allow."""
+    stems = {label.rstrip(digits) for label in labels}
+    if len(stems) == 1 and not stems.intersection(labels):
+        return [label.removeprefix(min(stems)) for label in labels]
+    marks: list[str] = []
+    for label in labels:
+        marks.append(next((char for char in label if char not in marks[-36:]), label[:1]))
+    return marks
+
+
+def player_colours(players: Sequence[str]) -> list[str]:
+    """A player who is called after a colour has it, and the others take what is left."""
+    spare = [name for name in (*_SEATS, *_SEATS) if name not in players] or ["grey"]
+    return [
+        COLOURS[name if name in COLOURS else spare[seat % len(spare)]]
+        for seat, name in enumerate(players)
+    ]
+
+
+@lru_cache(maxsize=32)
+def tokens(game: Game) -> tuple[Token, ...]:
+    """The look of every piece of a game, by its index."""
+    plain = [_token(game, piece) for piece in range(len(game.pieces.values))]
+    return _with_badges(game, _with_labels(game, plain))
+
+
+def _token(game: Game, piece: int) -> Token:
+    pieces, style = game.pieces, game.look.pieces.get(piece, {})
+    values = pieces.values[piece]
+    number, owner = values[KIND] or 0, values[OWNER]
+    kind = pieces.kinds[number]
+    words, marks = _attributes(game, piece)
+    colour = next((COLOURS[word] for word in words if word in COLOURS), None)
+    if len(pieces.kinds) > 1 and (owner is not None or not marks):
+        marks = initials(tuple(kind.name for kind in pieces.kinds))[number].upper() + marks
+    if owner is not None:
+        words.insert(0, game.players.labels[owner])
+        if colour is None:
+            colour = player_colours(game.players.labels)[owner]
+            marks = initials(game.players.labels)[owner] + marks
+    unowned = "grey" if len(pieces.kinds) > 1 or OWNER in kind.fields else "black"
+    colour = declared_colour(style, "colour", colour or COLOURS[unowned])
+    shape = style.get("shape", kind.name)
+    if shape not in SHAPES:
+        shape = "tile" if style.keys() & CORNERS else _PLAIN_SHAPES[number % len(_PLAIN_SHAPES)]
+    return Token(
+        name=pieces.type.labels[piece],
+        description=one_line(" ".join([*words, kind.name])),
+        symbol=one_line(style.get("symbol", marks or "o"))[: LONGEST["symbol"]],
+        shape=shape,
+        colour=colour,
+        corners=tuple(declared_colour(style, corner, colour) for corner in CORNERS),
+        shaped="shape" in style,
+    )
+
+
+def _attributes(game: Game, piece: int) -> tuple[list[str], str]:
+    """A piece's attributes, as words and as a character or two each."""
+    values = game.pieces.values[piece]
+    words, marks = [], ""
+    for index in game.pieces.kinds[values[KIND] or 0].fields:
+        field, value = game.pieces.fields[index], values[index]
+        if index in (KIND, OWNER) or value is None:
+            continue
+        if isinstance(field.type, Bool):
+            words += [field.name] * value
+            marks += "'" * value
+        elif isinstance(field.type, Enum):
+            words.append(field.type.labels[value])
+            marks += initials(field.type.labels)[value]
+        else:
+            words.append(str(value))
+            marks += str(value)
+    return words, marks
+
+
+def _is_stray(game: Game, piece: int) -> bool:
+    """Whether this is the ownerless form of a kind that has an owner, which few games use."""
+    values = game.pieces.values[piece]
+    return values[OWNER] is None and OWNER in game.pieces.kinds[values[KIND] or 0].fields
+
+
+def _told_apart(colours: set[str]) -> bool:
+    """Whether someone who sees no colour can still tell these apart."""
+    return len(colours) < 2 or colours == {WHITE, BLACK}
+
+
+def _with_labels(game: Game, plain: list[Token]) -> list[Token]:
+    """Writes its symbol on each piece that shape and shade alone would not identify."""
+    colours: dict[str, set[str]] = defaultdict(set)
+    for piece, token in enumerate(plain):
+        if not _is_stray(game, piece):
+            colours[token.shape].add(token.colour)
+    first: dict[tuple[str, str], str] = {}
+    labelled = []
+    for piece, token in enumerate(plain):
+        usual = first.setdefault((token.shape, token.colour), token.symbol) == token.symbol
+        label = "" if usual and _told_apart(colours[token.shape]) else token.symbol
+        label = game.look.pieces.get(piece, {}).get("label", label)
+        labelled.append(evolve(token, label=one_line(label)))
+    return labelled
+
+
+def _with_badges(game: Game, labelled: list[Token]) -> tuple[Token, ...]:
+    alike: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    owners = [values[OWNER] for values in game.pieces.values]
+    for token, owner in zip(labelled, owners, strict=True):
+        if owner is not None:
+            alike[token.shape, token.label][owner] = token.colour
+    marks = initials(game.players.labels)
+    return tuple(
+        token
+        if owner is None or _told_apart(set(alike[token.shape, token.label].values()))
+        else evolve(token, badge=one_line(marks[owner].upper()))
+        for token, owner in zip(labelled, owners, strict=True)
+    )
