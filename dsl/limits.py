@@ -7,7 +7,7 @@ POINTS = 10_000
 MOVES_IN_TURN = 1_000
 STEPS = 2_000_000
 """Loop rounds and candidate moves allowed for listing the moves, or for making one."""
-EXPANDED_NODES = 1_000_000
+EXPANDED_NODES = 200_000
 """The size of a game once every `def` is written out where it is used."""
 PLAYERS = 16
 PIECE_TYPES = 4_096

@@ -26,6 +26,4 @@ class Look:
     points: Mapping[int, Style] = field(factory=dict)
     pieces: Mapping[int, Style] = field(factory=dict)
     """By piece. A `symbols` line gives the property `symbol`."""
-    names: Mapping[str, Style] = field(factory=dict)
-    """By the name of a player, kind or enum value."""
     panels: tuple[Panel, ...] = ()

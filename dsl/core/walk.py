@@ -56,7 +56,7 @@ def rebuild(node: N, change: Callable[[Any], Any]) -> N:
             parts[name] = change(part)
         elif isinstance(part, tuple):
             parts[name] = tuple(None if item is None else change(item) for item in part)
-    return attrs.evolve(node, **parts) if parts else node  # type: ignore[arg-type]
+    return attrs.evolve(node, **parts) if parts else node
 
 
 def substitute(node: N, values: dict[x.Expr, x.Expr]) -> N:

@@ -1,0 +1,153 @@
+"""Syntax tree to core form: names, types and sugar."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+
+from ruleboard.dsl import files
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.example import Example
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.errors import GameFileError, Source
+from ruleboard.dsl.lower import (
+    actions,
+    boards,
+    data,
+    diagrams,
+    equipment,
+    examples,
+    looks,
+    past,
+    program,
+    rules,
+    statements,
+    unused,
+)
+from ruleboard.dsl.lower import options as settings
+from ruleboard.dsl.lower.context import Context, Scope
+from ruleboard.dsl.parse import parse_position
+from ruleboard.dsl.rulebook import Rulebook
+
+__all__ = ["lower", "lower_example"]
+
+_FRAMES = 10_000
+"""Python frames enough for a tree nested to the limit, here and in the back ends."""
+
+
+def lower(
+    rulebook: Rulebook, options: Mapping[str, object] | None = None, position: str | None = None
+) -> Game:
+    """The game with these options. `position` holds statements to run in place of the setup."""
+    given = None
+    if position is not None:
+        files.check_size(len(position), "the position")
+        given = parse_position(Source("<position>", files.plain_lines(position)))
+    return _lower(rulebook, options or {}, given, None).game
+
+
+def lower_example(rulebook: Rulebook, example: s.Example) -> Example:
+    given = next((step for step in example.steps if isinstance(step, s.Setup)), None)
+    return _lower(rulebook, {}, given, example)
+
+
+def _lower(
+    book: Rulebook, given: Mapping[str, object], position: s.Setup | None, example: s.Example | None
+) -> Example:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    game = Context(book)
+    steps = example.steps if example else ()
+    equipment.declare_words(game)
+    defaults = [*game.of(s.Setting), *(step for step in steps if isinstance(step, s.Setting))]
+    options = settings.declare(game, defaults, given)
+    _declare_equipment(game)
+    actions.declare(game)
+    piles = data.declare_piles(game)
+    equipment.declare_pool(game)
+    diagrams.declare_symbols(game)
+    for variable in game.of(s.Var):
+        with game.recovering():
+            data.keyed(Scope(game), variable, variable.span)
+    past.watch(game, [*book.declarations, *steps, *filter(None, [position])])
+
+    lowered_actions, lowered_rules = [], []
+    for action in game.action_nodes.values():
+        with game.recovering():
+            lowered_actions.append(rules.lower_action(game, action))
+    for rule in game.of(s.Rule):
+        with game.recovering():
+            lowered_rules.append(rules.lower_rule(game, rule))
+
+    arranged = position or next(iter(game.of(s.Setup)), None)
+    suite = arranged.body if arranged else ()
+    start = suite[-1] if position and suite and isinstance(suite[-1], s.Start) else None
+    setup, code = (), program.in_order(game)
+    with game.recovering():
+        scope = Scope(game, moment="position" if position else "setup")
+        setup = statements.block(scope, suite[:-1] if start else suite)  # type: ignore[assignment]
+    with game.recovering():
+        if start:
+            code = program.lower(game, (s.Do(start.span, start.call),), then_draw=True)
+        elif game.of(s.Play):
+            code = program.lower(game, game.of(s.Play)[0].body)
+
+    look = looks.lower(game)
+    checks = tuple(examples.checks(game, example)) if example else ()
+    overlaps = rules.overlaps(game, game.of(s.Rule))
+    regions = _regions(game)
+    if position is None:
+        unused.check(game)
+    game.stop_if_faulty()
+    rules.check_cycles(lowered_actions, lowered_rules)
+    notes = {note.word: note.text for note in game.of(s.Note)}
+    core = Game(
+        title=next((header.title for header in game.of(s.Header)), book.name),
+        players=game.players,
+        board=game.board,
+        pieces=game.pieces,
+        height=game.height,
+        pile_type=game.pile_type,
+        piles=piles,
+        variables=tuple(game.variables),
+        setup=(*game.initial, *setup),
+        actions=tuple(rules.with_memory(game, action) for action in lowered_actions),
+        rules=tuple(lowered_rules),
+        program=program.with_memory(game, code),
+        in_order=not (start or game.of(s.Play)),
+        slots=game.slots,
+        span=arranged.span if arranged else game.head,
+        options=options,
+        regions=regions,
+        overlaps=overlaps,
+        look=look,
+        about=notes.get("about", ""),
+        credit=notes.get("by", ""),
+    )
+    return Example(example.title if example else "", (example or core).span, core, checks)
+
+
+def _declare_equipment(game: Context) -> None:
+    """Nothing else can be checked without the players, the board and the pieces."""
+    whole = True
+    for declare in (equipment.declare_players, boards.declare, equipment.declare_enums):
+        try:
+            declare(game)
+        except GameFileError as error:
+            game.faults += error.diagnostics
+            whole = False
+    if whole:
+        with game.recovering():
+            equipment.declare_pieces(game)
+    if "occupied" not in game.given:
+        game.stop_if_faulty()
+
+
+def _regions(game: Context) -> dict[str, int]:
+    found = {}
+    for name, node in game.declared.items():
+        if isinstance(node, s.Region):
+            with game.recovering():
+                points = data.keyed(Scope(game), node, node.span).read(())
+                found[name] = (points.value or 0) if isinstance(points, x.Const) else 0
+    return found

@@ -1,0 +1,126 @@
+"""The choices of actions, and the ways of referring to one: `can`, `then` and asking."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+
+from ruleboard.dsl import files
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import Choice
+from ruleboard.dsl.core.types import BOOL, Enum, Type
+from ruleboard.dsl.errors import Source, fault, suggest
+from ruleboard.dsl.lower import build, convert, loops
+from ruleboard.dsl.lower.context import Context, Scope, Signature, Spoilt, Term
+from ruleboard.dsl.lower.terms import condition, form, match_arguments, typed, value
+from ruleboard.dsl.parse import parse
+
+
+def declare(game: Context) -> None:
+    for declaration in game.book.declarations:
+        action = declaration.defines if isinstance(declaration, s.Rule) else declaration
+        if isinstance(action, s.Action):
+            with game.recovering():
+                key, span = action.name.key, action.name.span
+                if key == "stop":
+                    hint = "choose another name"
+                    raise fault("'stop' is the move that declines a follow-up", span, hint)
+                if key in game.action_nodes:
+                    hint = f"permit it with 'may {key} when ...', or choose another name"
+                    message = f"there is already an action called '{key}'"
+                    raise fault(message, span, hint, "duplicate")
+                game.action_nodes[key] = action
+    game.actions = Enum("action", tuple(game.action_nodes))
+    game.types.setdefault("action", game.actions)
+    for at, key in enumerate(game.action_nodes):
+        game.name_constant(key, x.Const(game.actions, at))
+
+
+def index(game: Context, name: s.Name) -> int:
+    if name.key in game.action_nodes:
+        return game.actions.labels.index(name.key)
+    if name.key in game.book.spoilt or "use" in game.book.spoilt:
+        raise Spoilt
+    hint = _where_to_find(name.key) or suggest(name.key, game.action_nodes)
+    hint = hint or f"define it with 'action {name.key}(...):'"
+    raise fault(f"no action is called '{name.span.text}'", name.span, hint, "unknown")
+
+
+def _where_to_find(key: str) -> str:
+    for library, path in files.libraries().items():
+        for found in parse(Source(path.name, files.read_text(path)[0])).declarations:
+            if isinstance(found, s.Action) and found.name.key == key:
+                return f"import it with 'use {library}: {key}'"
+    return ""
+
+
+def _preamble(action: s.Action) -> list[s.Statement]:
+    return list(takewhile(lambda line: isinstance(line, (s.Let, s.Require)), action.body))
+
+
+def names_of(action: s.Action) -> list[str]:
+    """The names that a rule about this action can use."""
+    lets = [line for line in _preamble(action) if isinstance(line, s.Let)]
+    return [binder.name.key for binder in action.choices] + [line.name.key for line in lets]
+
+
+def signature(game: Context, action: s.Action) -> Signature:
+    def lowered() -> Signature:
+        with game.inside(action, action.name.span):
+            return _signature(game, action)
+
+    return game.once(action, lowered)
+
+
+def _signature(game: Context, action: s.Action) -> Signature:
+    scope = Scope(game)
+    choices, lets, conditions = [], [], []
+    names: dict[str, x.Local] = {}
+
+    def name(node: s.Name, local: x.Local) -> None:
+        if node.key in names:
+            hint = "give each its own name"
+            raise fault(f"this action already has a '{node.key}'", node.span, hint, "duplicate")
+        names[node.key] = local
+
+    for binder in action.choices:
+        bound = loops.bind(scope, binder)
+        weight = convert.tally(game, bound.bag, binder.span, bound.local) if bound.bag else None
+        choices.append(Choice(bound.local, bound.set, weight))
+        name(binder.name, bound.local)
+        scope = bound.scope
+    preamble = _preamble(action)
+    for line in preamble:
+        if isinstance(line, s.Let):
+            found = value(scope, line.value)
+            lets.append((game.local(line.name.key, found.type), found))
+            name(line.name, lets[-1][0])
+            scope = scope.bind(line.name.key, lets[-1][0])
+        elif isinstance(line, s.Require):
+            conditions.append(condition(scope, line.condition))
+    at, rest = index(game, action.name), action.body[len(preamble) :]
+    return Signature(at, tuple(choices), tuple(lets), build.logic("and", conditions), names, rest)
+
+
+def offer(scope: Scope, call: s.Call) -> x.Offer:
+    game = scope.game
+    at = index(game, call.name)
+    choices = signature(game, game.action_nodes[call.name.key]).choices
+    given = match_arguments(call, [choice.local.name for choice in choices], 0)
+    return x.Offer(
+        at,
+        tuple(
+            typed(scope, given[c.local.name], c.local.type) if c.local.name in given else None
+            for c in choices
+        ),
+    )
+
+
+def decider(scope: Scope, node: s.Expr | None) -> x.Expr:
+    players = scope.game.players
+    return x.Mover(players) if node is None else typed(scope, node, players)
+
+
+@form(s.Can)
+def _can(scope: Scope, node: s.Can, hint: Type | None) -> Term:
+    return x.Can(BOOL, offer(scope, node.offer), decider(scope, node.player))

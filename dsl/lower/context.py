@@ -1,0 +1,224 @@
+"""What lowering knows of a game so far, and of the place in it being lowered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import attrs
+from attrs import field, frozen
+
+from ruleboard.dsl import limits
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.board import Board
+from ruleboard.dsl.core.effects import Block
+from ruleboard.dsl.core.pieces import Pieces
+from ruleboard.dsl.core.static import Static
+from ruleboard.dsl.core.types import Enum, Scalar, Type
+from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault
+from ruleboard.dsl.rulebook import Rulebook
+
+T = TypeVar("T")
+
+NOTHING = Enum("none", ())
+"""The type of the word `none`, which becomes any other type that is asked for."""
+
+
+@frozen
+class Bag:
+    """Pieces with their copies: for each part, a place, and which pieces count there."""
+
+    parts: tuple[tuple[x.Expr, x.Expr | None], ...]
+
+
+Term = x.Expr | Bag
+
+
+@frozen
+class Deferred:
+    """A constant argument such as `red`, whose meaning waits for the type that its use expects."""
+
+    node: s.Expr
+    scope: Scope
+
+
+@frozen
+class Keyed:
+    """A variable, table or family of piles: `read` gives the entry for some keys."""
+
+    keys: tuple[Scalar, ...]
+    read: Callable[[tuple[x.Expr, ...]], x.Expr]
+    whole: x.Expr | None = None
+    """What the bare name means, although it has keys."""
+
+
+@frozen
+class Signature:
+    """All of an action but its effects. `names` holds its choices and leading lets."""
+
+    index: int
+    choices: tuple[g.Choice, ...]
+    lets: tuple[tuple[x.Local, x.Expr], ...]
+    condition: x.Expr
+    names: Mapping[str, x.Local]
+    rest: s.Suite
+
+
+class Spoilt(GameFileError):
+    """Lowering cannot go on here because of an error that is already reported."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+
+
+def recursion(declaration: s.Named, use: Span) -> GameFileError:
+    message = f"'{declaration.name.key}' is defined in terms of itself"
+    return fault(message, use, "there is no recursion: use a loop, or 'reach'", "cycle")
+
+
+class Context:
+    """The stages in `lower/__init__.py` fill this in, each relying on those before."""
+
+    board: Board
+    pieces: Pieces
+    players: Enum
+    kinds: Enum
+    actions: Enum
+    pile_type: Enum
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        header = next(iter(self.of(s.Header)), None)
+        self.head = header.span if header else Span(book.source, 1, 1, 1, 2)
+        self.static = Static(None, None)
+        self.faults: list[Diagnostic] = list(book.faults)
+        self.constants: dict[str, list[x.Expr]] = {}
+        """The game's own names for values; where one has several meanings, the likeliest first."""
+        self.given: dict[str, x.Expr] = {}
+        """The names that every game has."""
+        self.late: list[tuple[str, x.Expr]] = []
+        """Names to add to `constants` once the likelier meanings are there."""
+        self.types: dict[str, Scalar] = {}
+        self.declared = {
+            d.name.key: d
+            for d in book.declarations
+            if isinstance(d, (s.Def, s.Phase, s.Var, s.Pile, s.Table, s.Region))
+        }
+        self.keyed: dict[str, Keyed] = {}
+        self.action_nodes: dict[str, s.Action] = {}
+        self.variables: list[g.Variable] = []
+        self.memory: dict[tuple[object, ...], int] = {}
+        """The variables that remember the past, by what each remembers."""
+        self.watched: dict[int, x.Expr] = {}
+        """For the variable behind each `ever`, the set that it watches."""
+        self.homes: dict[int, x.Expr] = {}
+        """For a local drawn from a pile, that pile."""
+        self.symbols: dict[str, int] = {}
+        self.enum_symbols: dict[tuple[Enum, str], int] = {}
+        self.facing: tuple[int | None, ...] = ()
+        self.starter: x.Expr | None = None
+        self.height = 1
+        self.initial: Block = ()
+        self.slots = 0
+        self.spent = 0
+        self.used: set[s.Node] = set()
+        self._done: dict[object, Any] = {}
+        self._open: list[object] = []
+
+    def of(self, kind: type[T]) -> list[T]:
+        return [d for d in self.book.declarations if isinstance(d, kind)]
+
+    def name_constant(self, name: str, value: x.Expr) -> None:
+        self.constants.setdefault(name, []).append(value)
+
+    def local(self, name: str, type_: Type) -> x.Local:
+        self.slots += 1
+        return x.Local(type_, self.slots - 1, name)
+
+    def variable(self, variable: g.Variable) -> int:
+        self.variables.append(variable)
+        return len(self.variables) - 1
+
+    def spend(self, nodes: int, span: Span) -> None:
+        self.spent += nodes
+        if self.spent > limits.EXPANDED_NODES:
+            raise fault(
+                f"written out in full, this game passes the limit of {limits.EXPANDED_NODES:,} terms",
+                span,
+                "each use of a def counts as a copy of it: nest fewer of them",
+                "size",
+            )
+
+    def once(self, key: object, make: Callable[[], T]) -> T:
+        """`make()`, worked out only the first time; a failure is raised only that time too."""
+        if key not in self._done:
+            try:
+                self._done[key] = make()
+            except GameFileError:
+                self._done[key] = Spoilt
+                raise
+        if self._done[key] is Spoilt:
+            raise Spoilt
+        result: T = self._done[key]
+        return result
+
+    def is_open(self, declaration: s.Named) -> bool:
+        return declaration in self._open
+
+    @contextmanager
+    def inside(self, declaration: s.Named, use: Span) -> Iterator[None]:
+        """Marks a declaration as being expanded, which is how recursion is caught."""
+        if declaration in self._open:
+            raise recursion(declaration, use)
+        self.used.add(declaration)
+        self._open.append(declaration)
+        try:
+            yield
+        finally:
+            self._open.pop()
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """Notes an error and goes on, so that a file gets all its errors at once."""
+        try:
+            yield
+        except GameFileError as error:
+            self.faults += error.diagnostics
+            if any(found.code == "size" for found in error.diagnostics):
+                self.stop_if_faulty()
+
+    def stop_if_faulty(self) -> None:
+        if self.faults:
+            order = {self.book.name: 1}
+            found = dict.fromkeys(self.faults)
+            raise GameFileError(
+                sorted(
+                    found,
+                    key=lambda d: (
+                        (order.get(d.span.source.name, 0), d.span.source.name, d.span.line)
+                        if d.span
+                        else (2, "", 0)
+                    ),
+                )
+            )
+
+
+@frozen
+class Scope:
+    game: Context
+    names: Mapping[str, Term | Deferred] = field(factory=dict)
+    moment: str = "move"
+    """When effects here run: `body`, `move`, `after turn`, `setup` or `position`."""
+    depth: int = 0
+    copies: int = 1
+    """How many times loops around this place have been written out."""
+
+    def bind(self, name: str, value: Term | Deferred) -> Scope:
+        return Scope(self.game, {**self.names, name: value}, self.moment, self.depth, self.copies)
+
+    def fresh(self) -> Scope:
+        """The scope of a definition used from here, which sees none of the local names."""
+        return attrs.evolve(self, names={})

@@ -1,0 +1,58 @@
+"""The steps of an `example` block."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core import example as c
+from ruleboard.dsl.errors import fault, suggest
+from ruleboard.dsl.lower.context import Context, Scope
+from ruleboard.dsl.lower.terms import condition, known, typed
+
+
+def checks(game: Context, example: s.Example) -> Iterator[c.Check]:
+    begun = False
+    for at, step in enumerate(example.steps):
+        with game.recovering():
+            if isinstance(step, (s.Setting, s.Setup)):
+                again = any(isinstance(s_, s.Setup) for s_ in example.steps[:at])
+                if begun or (again and isinstance(step, s.Setup)):
+                    hint = "put each 'set' and one 'given' first"
+                    raise fault("this example has already started", step.span, hint)
+            else:
+                begun = True
+                yield _check(game, step)
+
+
+def _check(game: Context, step: s.MoveList | s.Expect | s.Outcome) -> c.Check:
+    scope = Scope(game)
+    if isinstance(step, s.Expect):
+        return c.Expect(step.span, condition(scope, step.condition))
+    by = _reason(game, step.by) if step.by else None
+    if isinstance(step, s.Outcome):
+        seats = [known(typed(scope, name, game.players), name) for name in step.players]
+        winners = tuple(game.players.labels[seat] for seat in seats if seat is not None)
+        if step.word == "loses":
+            others = tuple(name for name in game.players.labels if name not in winners)
+            winners = others if len(others) == 1 else ()
+        return c.Result(step.span, None if step.word == "none" else winners, by)
+    moves = tuple(move.value for move in step.moves)
+    if step.word == "moves":
+        counted = len(moves) == 1 and moves[0].isdecimal() and len(moves[0]) < 10
+        return c.Moves(step.span, int(moves[0]) if counted else moves)
+    if step.word == "illegal":
+        return c.Illegal(step.span, moves, by)
+    return (c.Play if step.word == "play" else c.Legal)(step.span, moves)
+
+
+def _reason(game: Context, name: s.Name) -> str:
+    reasons = [
+        *(rule.name.key for rule in game.of(s.Rule) if rule.name),
+        *game.action_nodes,
+        "play",
+    ]
+    if name.key not in (*reasons, *game.book.spoilt):
+        hint = suggest(name.key, reasons) or "name a rule or an action"
+        raise fault(f"no rule is called '{name.key}'", name.span, hint, "unknown")
+    return name.key

@@ -1,0 +1,131 @@
+"""The built-in effects, which put, move and remove pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.board import Way
+from ruleboard.dsl.core.pieces import OWNER
+from ruleboard.dsl.core.types import BOOL, POINT, POINTS
+from ruleboard.dsl.errors import fault
+from ruleboard.dsl.lower import build, convert, functions, names, past
+from ruleboard.dsl.lower.context import Scope
+from ruleboard.dsl.lower.terms import arguments, match_arguments, term, typed
+
+
+def _put(scope: Scope, call: s.Call) -> e.Block:
+    game = scope.game
+    what, where = arguments(call, "piece", "place")
+    given = term(scope, what, game.kinds)
+    if (
+        isinstance(given, x.Expr)
+        and given.type == game.players
+        and not convert.new_piece(game, given)
+    ):
+        hint = f"say which, as in '{what.span.text} {game.kinds.labels[0]}'"
+        raise fault("a player can own several kinds of piece here", what.span, hint, "type")
+    piece = convert.demand(game, given, game.pieces.type, what.span)
+    ownerless = isinstance(given, x.Expr) and given.type not in (game.pieces.type, game.players)
+    if ownerless and scope.moment not in ("setup", "position"):
+        fixed = piece.value if isinstance(piece, x.Const) else None
+        kinds = game.pieces.kinds
+        if fixed is not None:
+            kinds = (kinds[game.pieces.values[fixed][0] or 0],)
+        if any(OWNER in kind.fields for kind in kinds):
+            piece = x.WithField(game.pieces.type, piece, OWNER, x.Mover(game.players))
+    place = functions.place(scope, where)
+    anywhere = build.some(game, place) if place.type == POINTS else build.YES
+    return (*past.mark(scope, "put", anywhere), e.Put(piece, place))
+
+
+def _source(scope: Scope, node: s.Expr) -> tuple[x.Expr, x.Expr | None]:
+    """Where a piece is taken from, and which piece if it was chosen from a pile."""
+    game, found = scope.game, term(scope, node, POINTS)
+    if isinstance(found, x.Local) and found.slot in game.homes:
+        return game.homes[found.slot], found
+    if isinstance(found, x.Expr) and found.type == game.pieces.type:
+        hint = "name its pile too: move(piece, pile, place), or remove(piece, pile)"
+        raise fault("it is not known where this piece lies", node.span, hint, "type")
+    return functions.place(scope, node), None
+
+
+def _taken(
+    scope: Scope, event: str, source: x.Expr, target: x.Expr | None, piece: x.Expr | None
+) -> e.Block:
+    game = scope.game
+    if convert.is_pile(game, source):
+        among = piece and build.gather(game, game.pieces.type, [piece])
+        held: x.Expr = x.Compare(BOOL, "<", build.number(0), x.Tally(build.MANY, source, among))
+    elif source.type == POINT:
+        held = x.Member(BOOL, source, x.Occupied(POINTS))
+    else:
+        held = build.some(game, build.combine(game, "&", [source, x.Occupied(POINTS)]))
+    return (*past.mark(scope, event, held), e.Move(source, target, piece))
+
+
+def _target(scope: Scope, node: s.Expr) -> x.Expr:
+    found = functions.place(scope, node)
+    if found.type == POINTS:
+        raise convert.mismatch(found, POINT, node.span)
+    return found
+
+
+def _from_pile(scope: Scope, piece: s.Expr, pile: s.Expr) -> tuple[x.Expr, x.Expr]:
+    return typed(scope, pile, scope.game.pile_type), typed(scope, piece, scope.game.pieces.type)
+
+
+def _move(scope: Scope, call: s.Call) -> e.Block:
+    if any(argument.name and argument.name.key == "by" for argument in call.arguments):
+        return _move_by(scope, call)
+    piece: x.Expr | None
+    if len(call.arguments) == 3:
+        what, pile, target = arguments(call, "piece", "from", "to")
+        source, piece = _from_pile(scope, what, pile)
+    else:
+        start, target = arguments(call, "from", "to")
+        source, piece = _source(scope, start)
+    return _taken(scope, "move", source, _target(scope, target), piece)
+
+
+def _move_by(scope: Scope, call: s.Call) -> e.Block:
+    """`move(points, by: rotate)`, or `by:` a direction: whole stacks, all at once."""
+    game = scope.game
+    points, by = arguments(call, "from", "by")
+    each = game.local("each", POINT)
+    if isinstance(by, s.Name) and any(
+        isinstance(meaning, s.Def) and meaning.parameters for meaning in names.meanings(game, by)
+    ):
+        argument = s.Argument(by.span, None, s.Name(by.span, " each"))
+        target = typed(scope.bind(" each", each), s.Call(by.span, by, (argument,)), POINT)
+    else:
+        target = x.Step(POINT, Way.GRID, each, typed(scope, by, game.board.directions))
+    carried = build.combine(game, "&", [typed(scope, points, POINTS), x.Occupied(POINTS)])
+    return (*past.mark(scope, "move", build.some(game, carried)), e.Carry(each, carried, target))
+
+
+def _move_stack(scope: Scope, call: s.Call) -> e.Block:
+    game = scope.game
+    start, end = (typed(scope, node, POINT) for node in arguments(call, "from", "to"))
+    carry = e.Carry(game.local("each", POINT), build.gather(game, POINT, [start]), end)
+    return (*past.mark(scope, "move", x.Member(BOOL, start, x.Occupied(POINTS))), carry)
+
+
+def _remove(scope: Scope, call: s.Call) -> e.Block:
+    piece: x.Expr | None
+    if len(call.arguments) == 2:
+        source, piece = _from_pile(scope, *arguments(call, "piece", "from"))
+    else:
+        source, piece = _source(scope, match_arguments(call, ["place"], 1)["place"])
+    return _taken(scope, "remove", source, None, piece)
+
+
+EFFECTS: dict[str, Callable[[Scope, s.Call], e.Block]] = {
+    "put": _put,
+    "move": _move,
+    "move_stack": _move_stack,
+    "remove": _remove,
+}
+names.FUNCTIONS.update(EFFECTS)

@@ -1,0 +1,130 @@
+"""Lays a file's declarations over its parent's: what `drop` and `replace` mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import attrs
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault, suggest
+
+Key = tuple[str, str]
+
+_ONCE: dict[type, str] = {
+    s.Header: "game",
+    s.Players: "players",
+    s.Board: "board",
+    s.Stacks: "stacks",
+    s.Setup: "setup",
+    s.Play: "play",
+}
+_SPACES: dict[type, str] = {s.Action: "action", s.Enum: "enum", s.Option: "option"}
+
+
+def key_of(declaration: s.Declaration) -> Key | None:
+    """What a declaration declares, as (kind of thing, name); None when it only adds."""
+    match declaration:
+        case s.Rule(name=s.Name() as name):
+            return "rule", name.key
+        case s.Board(name=s.Name() as name):
+            return "board", name.key
+        case s.Named():
+            return _SPACES.get(type(declaration), "definition"), declaration.name.key
+        case s.Piece():
+            return "piece", declaration.names[0].key
+        case s.Note():
+            return "line", declaration.word
+    return ("line", _ONCE[type(declaration)]) if type(declaration) in _ONCE else None
+
+
+class Declarations:
+    """A variant's own board, players, stacks, setup or play block takes the place of its parent's.
+    Anything with a name has to say `replace`."""
+
+    def __init__(self) -> None:
+        self._all: dict[Key | int, s.Declaration] = {}
+        self._inherited: set[Key | int] = set()
+        self._rules = 0
+
+    def ordered(self) -> tuple[s.Declaration, ...]:
+        return tuple(self._all.values())
+
+    def inherit(self, declarations: Iterable[s.Declaration]) -> None:
+        for declaration in declarations:
+            if not (isinstance(declaration, s.Note) and declaration.word == "about"):
+                self._all[key_of(declaration) or id(declaration)] = declaration
+                self._rules += isinstance(declaration, s.Rule)
+        self._inherited = set(self._all)
+
+    def borrow(self, declaration: s.Declaration, use: s.Use) -> None:
+        key = key_of(declaration)
+        assert key is not None
+        earlier = self._all.get(key)
+        if isinstance(declaration, s.Board):
+            self._drop_inherited_boards()
+        elif earlier is not None and earlier.span != declaration.span:
+            raise _twice(key, earlier, use.span, "leave it out of this 'use'")
+        self._all[key] = declaration
+
+    def add(self, declaration: s.Declaration) -> None:
+        if isinstance(declaration, s.Drop):
+            self._drop(declaration)
+            return
+        if isinstance(declaration, s.Rule) and not declaration.replaces:
+            self._rules += 1
+            if declaration.name is None:
+                declaration = attrs.evolve(declaration, name=self._number(declaration.span))
+        if isinstance(declaration, s.Board):
+            self._drop_inherited_boards()
+        key = key_of(declaration)
+        if key is None:
+            self._all[id(declaration)] = declaration
+            return
+        name: s.Name | None = getattr(declaration, "name", None)
+        span = name.span if name else declaration.span
+        earlier = self._all.get(key)
+        if key[0] in ("line", "board"):
+            if earlier is not None and key not in self._inherited:
+                raise _twice(key, earlier, span, "keep only one of them")
+        elif declaration.replaces and earlier is None:
+            raise GameFileError([self._missing(key, span, "replace")])
+        elif earlier is not None and not declaration.replaces:
+            word = f"replace {key[1]}:" if key[0] == "rule" else "replace"
+            raise _twice(key, earlier, span, f"choose another name, or start with '{word}'")
+        self._inherited.discard(key)
+        self._all[key] = declaration
+
+    def _number(self, span: Span) -> s.Name:
+        while ("rule", f"r{self._rules}") in self._all:
+            self._rules += 1
+        return s.Name(span, f"r{self._rules}")
+
+    def _drop_inherited_boards(self) -> None:
+        for key in list(self._inherited):
+            if isinstance(self._all.get(key), s.Board):
+                del self._all[key]
+                self._inherited.discard(key)
+
+    def _drop(self, drop: s.Drop) -> None:
+        faults = [
+            self._missing(("rule", name.key), name.span, "drop")
+            for name in drop.names
+            if self._all.pop(("rule", name.key), None) is None
+        ]
+        if faults:
+            raise GameFileError(faults)
+
+    def _missing(self, key: Key, span: Span, verb: str) -> Diagnostic:
+        known = [k[1] for k in self._all if isinstance(k, tuple) and k[0] == key[0]]
+        hint = suggest(key[1], known) or (
+            f"there are {', '.join(known[:20])}" if known else "start with 'game NAME extends GAME'"
+        )
+        return Diagnostic(f"there is no {key[0]} '{key[1]}' to {verb}", span, hint, "no-target")
+
+
+def _twice(key: Key, earlier: s.Declaration, span: Span, hint: str) -> GameFileError:
+    place = f"{earlier.span.source.name}:{earlier.span.line}"
+    what = f"a '{key[1]}' line" if key[0] == "line" else f"a {key[0]} called '{key[1]}'"
+    what = what.replace("a a", "an a", 1).replace("a o", "an o", 1).replace("a e", "an e", 1)
+    return fault(f"there is already {what}, at {place}", span, hint, "duplicate")
