@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-import attrs
-
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault, suggest
 
@@ -74,7 +72,7 @@ class Declarations:
         if isinstance(declaration, s.Rule) and not declaration.replaces:
             self._rules += 1
             if declaration.name is None:
-                declaration = attrs.evolve(declaration, name=self._number(declaration.span))
+                declaration = s.evolve(declaration, name=self._number(declaration.span))
         if isinstance(declaration, s.Board):
             self._drop_inherited_boards()
         key = key_of(declaration)

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeVar, dataclass_transform
 
 import attrs
 from attrs import field
 
 from ruleboard.dsl.errors import Span
 
-node = attrs.frozen(eq=False, repr=False, getstate_setstate=False, slots=False)
-"""Nodes compare by identity, and generate as little code as they can: start-up pays for it."""
+N = TypeVar("N")
+
+
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+def node(cls: type[N]) -> type[N]:
+    """Nodes compare by identity, and generate as little code as they can: start-up pays for it."""
+    return attrs.frozen(eq=False, repr=False, getstate_setstate=False, slots=False)(cls)
+
+
+def evolve(original: N, **changes: object) -> N:
+    return type(original)(**(vars(original) | changes))
 
 
 @node

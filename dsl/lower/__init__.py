@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.effects import Block
 from ruleboard.dsl.core.example import Example
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.errors import GameFileError, Source
@@ -82,10 +83,11 @@ def _lower(
     arranged = position or next(iter(game.of(s.Setup)), None)
     suite = arranged.body if arranged else ()
     start = suite[-1] if position and suite and isinstance(suite[-1], s.Start) else None
-    setup, code = (), program.in_order(game)
+    setup: Block = ()
+    code = program.in_order(game)
     with game.recovering():
         scope = Scope(game, moment="position" if position else "setup")
-        setup = statements.block(scope, suite[:-1] if start else suite)  # type: ignore[assignment]
+        setup = statements.block(scope, suite[:-1] if start else suite)
     with game.recovering():
         if start:
             code = program.lower(game, (s.Do(start.span, start.call),), then_draw=True)

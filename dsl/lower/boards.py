@@ -58,7 +58,7 @@ def declare(game: Context) -> None:
             game.declared.setdefault(part.name.key, part)
     game.types |= {"point": POINT, "direction": board.directions}
     if isinstance(board, FixedBoard):
-        layers = {name: x.Const(POINTS, mask) for name, mask in board.layers.items() if mask}
+        layers = {str(name): x.Const(POINTS, mask) for name, mask in board.layers.items() if mask}
         game.given |= {"board": x.Const(POINTS, board.points), **layers}
     else:
         game.given["board"] = x.Endless(POINTS, board.kept)

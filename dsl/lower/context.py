@@ -146,7 +146,7 @@ class Context:
         self.spent += nodes
         if self.spent > limits.EXPANDED_NODES:
             raise fault(
-                f"written out in full, this game passes the limit of {limits.EXPANDED_NODES:,} terms",
+                f"written out in full, this passes the limit of {limits.EXPANDED_NODES:,} terms",
                 span,
                 "each use of a def counts as a copy of it: nest fewer of them",
                 "size",

@@ -256,7 +256,7 @@ def where(scope: Scope, node: s.Expr | None, cells: dict[int, tuple[int, int]]) 
 
 
 def declare_piles(game: Context) -> tuple[Pile, ...]:
-    scope, piles = Scope(game), []
+    scope, piles = Scope(game), list[Pile]()
     families = []
     for node in game.of(s.Pile):
         with game.recovering():

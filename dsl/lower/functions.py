@@ -33,12 +33,12 @@ def place(scope: Scope, node: s.Expr) -> x.Expr:
 
 @function("pieces")
 def _pieces(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    return Bag(((place(scope, *arguments(call, "place")), None),))
+    return Bag(((place(scope, arguments(call, "place")[0]), None),))
 
 
 @function("height")
 def _height(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    point = typed(scope, *arguments(call, "point"), want=POINT)
+    point = typed(scope, arguments(call, "point")[0], POINT)
     return x.Tally(Int(0, scope.game.height), point)
 
 
@@ -61,7 +61,7 @@ def _number(scope: Scope, call: s.Call, hint: Type | None) -> Term:
 @function("seat")
 def _seat(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, count = scope.game, len(scope.game.players.labels)
-    place_ = typed(scope, *arguments(call, "number"), want=NUMBER)
+    place_ = typed(scope, arguments(call, "number")[0], NUMBER)
     wrapped = build.arithmetic(game, "%", place_, build.number(count), call.span)
     return build.lookup(
         game, "seat", game.players, [wrapped], lambda: {(n,): (n - 1) % count for n in range(count)}
@@ -71,14 +71,14 @@ def _seat(scope: Scope, call: s.Call, hint: Type | None) -> Term:
 @function("facing")
 def _facing(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    player = typed(scope, *arguments(call, "player"), want=game.players)
+    player = typed(scope, arguments(call, "player")[0], game.players)
     return build.mapped(game, "facing", game.board.directions, player, game.facing.__getitem__)
 
 
 @function("following")
 def _following(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    return following(scope, typed(scope, *arguments(call, "player"), want=game.players))
+    return following(scope, typed(scope, arguments(call, "player")[0], game.players))
 
 
 def following(scope: Scope, player: x.Expr) -> x.Expr:

@@ -81,9 +81,8 @@ def alike(scope: Scope, nodes: Sequence[s.Expr], hint: Type | None) -> list[x.Ex
     types = [one.type for one in terms if isinstance(one, x.Expr)]
     if hint is not None and all(t in (NOTHING, SetOf(NOTHING)) for t in types):
         types = [hint]
-    if types and all(t == types[0] for t in types) and len(types) == len(terms):
-        if types[0] != hint:
-            return [one for one in terms if isinstance(one, x.Expr)]
+    if len(set(types)) == 1 and len(types) == len(terms) and types[0] != hint:
+        return [one for one in terms if isinstance(one, x.Expr)]
     return _unify(scope.game, terms, nodes, [*types, hint])
 
 
@@ -270,8 +269,8 @@ def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) 
             return build.negate(build.some(game, item))
         return build.fold(game, x.IsNone(BOOL, item))
     if isinstance(have, SetOf):
-        types = [have, convert.set_of(other) if other else None, POINTS]
-        for want in filter(None, types):
+        types: list[Type | None] = [have, convert.set_of(other) if other else None, POINTS]
+        for want in (type_ for type_ in types if type_ is not None):
             sides = [convert.convert(game, one, want) for one in (item, right)]
             if sides[0] and sides[1]:
                 outside = build.combine(game, "-", [sides[0], sides[1]])

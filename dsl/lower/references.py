@@ -11,7 +11,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.static import NotStatic
-from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Type, blank
+from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Type, Value, blank
 from ruleboard.dsl.core.walk import substitute
 from ruleboard.dsl.errors import Span, fault, suggest
 from ruleboard.dsl.lower import build, convert, data, geometry, names, operators, past
@@ -276,10 +276,11 @@ def enter(scope: Scope, found: s.Def | s.Phase, call: s.Call) -> Entered:
         elif isinstance(argument, x.Const) and operators.is_flexible(home, node):
             inner = inner.bind(key, Deferred(node, home))
             continue
-        if isinstance(argument, x.Expr):
-            if not (build.is_plain(argument) if pure else isinstance(argument, (x.Const, x.Local))):
-                lets.append((game.local(key, argument.type), argument))
-                argument = lets[-1][0]
+        if not (
+            isinstance(argument, (Bag, x.Const, x.Local)) or (pure and build.is_plain(argument))
+        ):
+            lets.append((game.local(key, argument.type), argument))
+            argument = lets[-1][0]
         inner = inner.bind(key, argument)
     return Entered(inner, tuple(lets), tuple(lifted))
 
@@ -332,6 +333,8 @@ def _by_mover(game: Context, found: s.Def, result: Term) -> Term:
     with suppress(NotStatic):
         if game.static.value(general, {seat.slot: None}) == blank(result.type):
             seats = range(len(game.players.labels))
-            entries = {(p,): game.static.value(general, {seat.slot: p}) for p in seats}
-            return x.Lookup(result.type, x.Table(found.name.key, dict(entries)), (mover,))
+            entries: dict[tuple[int, ...], Value] = {
+                (p,): game.static.value(general, {seat.slot: p}) for p in seats
+            }
+            return x.Lookup(result.type, x.Table(found.name.key, entries), (mover,))
     return result

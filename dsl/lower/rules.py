@@ -47,7 +47,7 @@ def lower_rule(game: Context, node: s.Rule) -> Rule:
     form = Form.NEVER if node.form == "only" else Form(node.form)
     clauses = []
     for action, scope in _subjects(game, node):
-        test = build.NO
+        test: x.Expr = build.NO
         with game.recovering():
             test = condition(scope, node.condition)
         goal = None

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import attrs
 import lark
 
 from ruleboard.dsl import syntax as s
@@ -90,7 +89,7 @@ class Builder:
         return s.Text(span, unquote(text))
 
     def _bracketed(self, span: Span, inner: s.Expr) -> s.Expr:
-        return inner if isinstance(inner, s.Name) else attrs.evolve(inner, span=span)
+        return inner if isinstance(inner, s.Name) else s.evolve(inner, span=span)
 
     def _compare(self, span: Span, left: s.Expr, op: str, right: s.Expr) -> s.Expr:
         return s.Compare(span, op, left, right)
@@ -218,15 +217,15 @@ class Builder:
         return self._on_stuck(span, condition, (result,))
 
     def _named_rule(self, span: Span, name: s.Name, rule: s.Rule) -> s.Rule:
-        return attrs.evolve(rule, span=span, name=name)
+        return s.evolve(rule, span=span, name=name)
 
     def _replaced_rule(self, span: Span, name: s.Name, rule: s.Rule) -> s.Rule:
-        return attrs.evolve(rule, span=span, name=name, replaces=True)
+        return s.evolve(rule, span=span, name=name, replaces=True)
 
     # Other declarations
 
     def _replaced(self, span: Span, declaration: s.Declaration) -> s.Declaration:
-        return attrs.evolve(declaration, span=span, replaces=True)
+        return s.evolve(declaration, span=span, replaces=True)
 
     def _header(self, span: Span, title: s.Name | s.Text, parent: Any) -> s.Header:
         return s.Header(span, title.value if isinstance(title, s.Text) else title.span.text, parent)

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-import attrs
 import lark
 import platformdirs
 from attrs import frozen
@@ -79,7 +78,7 @@ def parse(source: Source) -> Parsed:
                 continue
             found = _read(source, tokens, "start")
             if said:
-                found = attrs.evolve(found, description=" ".join(unquote(t.text) for t in said))
+                found = s.evolve(found, description=" ".join(unquote(t.text) for t in said))
             declarations.append(found)
         except GameFileError as error:
             faults += error.diagnostics
