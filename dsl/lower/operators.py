@@ -269,8 +269,7 @@ def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) 
             return build.negate(build.some(game, item))
         return build.fold(game, x.IsNone(BOOL, item))
     if isinstance(have, SetOf):
-        types: list[Type | None] = [have, convert.set_of(other) if other else None, POINTS]
-        for want in (type_ for type_ in types if type_ is not None):
+        for want in (have, (other and convert.set_of(other)) or have, POINTS):
             sides = [convert.convert(game, one, want) for one in (item, right)]
             if sides[0] and sides[1]:
                 outside = build.combine(game, "-", [sides[0], sides[1]])
@@ -293,6 +292,8 @@ def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) 
             return build.compare(game, "==", item, single)
     if (set_ := convert.convert(game, right, SetOf(have))) is not None:
         return build.member(game, item, set_)
+    if isinstance(have, Int) and (point := convert.convert(game, item, POINT)) is not None:
+        return _holds(game, point, right, left_span, span)
     if other in (POINT, POINTS) and (points := convert.convert(game, item, POINTS)) is not None:
         there = convert.demand(game, right, POINTS, span)
         return build.some(game, build.combine(game, "&", [points, there]))

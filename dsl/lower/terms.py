@@ -85,10 +85,11 @@ def match_arguments(call: s.Call, parameters: Sequence[str], required: int) -> M
     called = call.name.key
     usage = f"write {called}({', '.join(parameters)})" if parameters else f"write just '{called}'"
     found: dict[str, s.Expr] = {}
-    for at, argument in enumerate(call.arguments):
-        if argument.name is None and at >= len(parameters):
+    for argument in call.arguments:
+        left = [key for key in parameters if key not in found]
+        if argument.name is None and not left:
             raise fault(f"this is more than '{called}' takes", argument.span, usage, "arguments")
-        key = argument.name.key if argument.name else parameters[at]
+        key = argument.name.key if argument.name else left[0]
         if key not in parameters:
             hint = suggest(key, parameters) or usage
             raise fault(f"'{called}' takes no '{key}'", argument.span, hint, "arguments")

@@ -27,7 +27,7 @@ _INDENT = re.compile(rf"[{_SPACE}]*")
 _WORD_TAIL = re.compile(r"\w*")
 _TYPOGRAPHY = {"–": "-", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "…": "..", "×": "x"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_JOINS_AFTER = {"and", "or", ",", "=", "+", "-", "*", "/", "&", "|"}
+_JOINS_AFTER = {"and", "or", "else", ",", "=", "+", "-", "*", "/", "&", "|"}
 _JOINS_BEFORE = {"and", "or", "when", "where", "by", "with", "+", "-", "&", "|"}
 _MOVE_WORDS = {"play", "legal", "illegal", "moves"}
 _BY = re.compile(r"\sby(\s|$)", re.IGNORECASE)
