@@ -1,5 +1,7 @@
 """The limits that keep a stranger's file from hanging the program or filling memory."""
 
+import sys
+
 FILE_BYTES = 1_000_000
 NESTING = 200
 IMPORT_DEPTH = 20
@@ -18,3 +20,8 @@ STACK_HEIGHT = 64
 DIRECTIONS = 64
 INTEGER = 2**62
 TURNS = 1_000_000
+
+
+def allow_deep_trees() -> None:
+    """Gives Python frames enough for a tree that is nested to the limit."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 50 * NESTING))

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping
 
-from ruleboard.dsl import files
+from ruleboard.dsl import files, limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.effects import Block
@@ -33,9 +32,6 @@ from ruleboard.dsl.rulebook import Rulebook
 
 __all__ = ["lower", "lower_example"]
 
-_FRAMES = 10_000
-"""Python frames enough for a tree nested to the limit, here and in the back ends."""
-
 
 def lower(
     rulebook: Rulebook, options: Mapping[str, object] | None = None, position: str | None = None
@@ -56,7 +52,7 @@ def lower_example(rulebook: Rulebook, example: s.Example) -> Example:
 def _lower(
     book: Rulebook, given: Mapping[str, object], position: s.Setup | None, example: s.Example | None
 ) -> Example:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    limits.allow_deep_trees()
     game = Context(book)
     steps = example.steps if example else ()
     equipment.declare_words(game)

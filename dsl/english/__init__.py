@@ -1,0 +1,37 @@
+"""Reads a rulebook back in plain English."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from ruleboard.dsl import limits
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.english import equipment, moves, rules
+from ruleboard.dsl.english.conditions import claim
+from ruleboard.dsl.english.scope import Scope, Vocabulary
+from ruleboard.dsl.rulebook import Rulebook
+
+__all__ = ["read_back"]
+
+_vocabulary = lru_cache(maxsize=4)(Vocabulary)
+
+
+def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | None = None) -> str:
+    """A declaration as sentences, or as an outline of several lines where blocks nest.
+
+    A condition comes back as a clause, in which the choices of the rule it is `within` are known.
+    """
+    limits.allow_deep_trees()
+    scope = Scope(_vocabulary(book))
+    match node:
+        case s.Expr():
+            return claim(
+                moves.enter(scope, moves.actions_of(scope, within) if within else ()), node
+            )
+        case s.Rule():
+            return rules.rule(scope, node)
+        case s.Action():
+            return rules.action(scope, node)
+        case s.Def() | s.Phase():
+            return rules.definition(scope, node)
+    return equipment.declaration(scope, node)

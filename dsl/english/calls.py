@@ -1,0 +1,261 @@
+"""Functions, definitions, variables and piles in English."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.english import phrases, terms
+from ruleboard.dsl.english.phrases import Phrase, area, group, thing
+from ruleboard.dsl.english.scope import Scope
+from ruleboard.dsl.english.words import clipped, listed, owned, singular, spaced
+
+_DEEPEST = 4
+"""How far to follow definitions to learn what sort of thing one stands for."""
+_SLOT = re.compile(r"\{(\w+)\}")
+_SUM = re.compile(r" (plus|minus|times|divided by|modulo) ")
+_STEPS = ("points", "directions", "steps")
+_RAYS = ("points", "directions", "through")
+_BUILT_IN: dict[str, tuple[tuple[str, ...], str, str]] = {
+    "height": (("point",), "the height of the stack on {point}", "number"),
+    "number": (("value",), "the number of {value}", "number"),
+    "seat": (("number",), "the player in seat {number}", "player"),
+    "facing": (("player",), "the direction that {player} faces", "direction"),
+    "following": (("player",), "the next player after {player}", "player"),
+    "next": (_STEPS, "a point along a line from {points}", ""),
+    "shift": (_STEPS, "a point across the grid from {points}", ""),
+    "touching": (_STEPS, "a point touching {points}", ""),
+    "rays": (_RAYS, "a point on a clear line from {points}", ""),
+    "sight": (_RAYS, "a point in sight of {points}", ""),
+    "spread": (("start", "gates", "across"), "a point reached from {start}", ""),
+    "direction": (("from", "to"), "the direction from {from} to {to}", "direction"),
+    "distance": (("from", "to"), "the distance from {from} to {to}", "number"),
+    "opposite": (("directions",), "the opposite of {directions}", "direction"),
+    "point": (("x", "y"), "the point in column {x} and row {y}", "point"),
+    "x": (("thing",), "the column number of {thing}", "number"),
+    "y": (("thing",), "the row number of {thing}", "number"),
+}
+"""Each function's parameters, template and sort of result."""
+_EXTRAS = {
+    "directions": "going {}",
+    "ways": "going {}",
+    "within": "each of them {}",
+    "steps": "steps: {}",
+    "through": "passing over {}",
+    "gates": "stepping only from {}",
+    "across": "across the grid: {}",
+}
+_FOLDS = {
+    "sum": "the sum of",
+    "min": "the least of",
+    "max": "the greatest of",
+    "union": "everything in",
+    "intersection": "what is common to",
+}
+
+
+def has_template(found: s.Declaration) -> bool:
+    """A description that does not start with a capital is a phrase, to be used in sentences."""
+    return bool(found.description) and not found.description[0].isupper()
+
+
+def given(scope: Scope, keys: Sequence[str], arguments: Sequence[s.Argument]) -> dict[str, Phrase]:
+    return {
+        a.name.key if a.name else keys[at] if at < len(keys) else str(at): terms.term(
+            scope, a.value
+        )
+        for at, a in enumerate(arguments)
+    }
+
+
+def filled(scope: Scope, template: str, values: Mapping[str, Phrase], effect: bool = False) -> str:
+    """An argument that the template has no place for follows it in brackets."""
+    template = clipped(template.partition(";")[0])
+    of_one = phrases.described(template, "") is not None
+
+    def slot(match: re.Match[str]) -> str:
+        found, lead = values.get(match[1].casefold()), template[: match.start()]
+        if found is None:
+            return spaced(match[1])
+        if found.noun == "number" and _SUM.search(found.name):
+            return f"({found.name})"
+        if lead.endswith((" a ", " an ")):
+            return found.value().removeprefix("the ")
+        if lead.endswith("} "):
+            return found.bare(several=True)
+        if effect and (found.piece or found.noun == "point") and not _after_preposition(lead):
+            return terms.top(scope, found)
+        return found.some() if of_one else found.whole() if found.piece else found.value()
+
+    used = {key.casefold() for key in _SLOT.findall(template)}
+    extras = [
+        _EXTRAS.get(key, f"{spaced(key)}: {{}}").replace("{}", _extra(key, found))
+        for key, found in values.items()
+        if key not in used
+    ]
+    words = _SLOT.sub(slot, template)
+    return clipped(f"{words} ({', '.join(extras)})" if extras else words)
+
+
+def _extra(key: str, found: Phrase) -> str:
+    if found.noun == "direction" and found.form == "group":
+        return f"in {found.some()}"
+    return found.choice() if key in ("directions", "ways") else found.some()
+
+
+def _after_preposition(lead: str) -> bool:
+    return lead.endswith((" on ", " at ", " to ", " from ", " of ", " in "))
+
+
+def arguments_of(
+    scope: Scope, found: s.Def | s.Phase, call: Sequence[s.Argument]
+) -> dict[str, Phrase]:
+    values = given(scope, [parameter.name.key for parameter in found.parameters], call)
+    for parameter in found.parameters:
+        key, default = parameter.name.key, parameter.default
+        if default and f"{{{key}}}" in found.description and key not in values:
+            deeper = Scope(scope.words, depth=scope.depth + 1)
+            values[key] = terms.term(deeper, default) if scope.depth < _DEEPEST else thing(key)
+    return values
+
+
+def call(scope: Scope, node: s.Call) -> Phrase:
+    words, key = scope.words, node.name.key
+    found = words.definition(node.name)
+    takes = getattr(found, "parameters", None) or getattr(found, "keys", None)
+    is_own = found is not None and node.span.source not in words.book.libraries
+    if found and takes and (key not in _BUILT_IN or is_own) and key not in words.attributes:
+        return use(scope, found, node.arguments)
+    if key in words.kinds or key in scope.names:
+        return _new_piece(scope, node)
+    if key in _FOLDS:
+        return _fold(scope, node)
+    if key in _BUILT_IN and not (key == "point" and len(node.arguments) == 1):
+        keys, template, noun = _BUILT_IN[key]
+        text = filled(scope, template, given(scope, keys, node.arguments))
+        return phrases.described(text, words.plain) or thing(text, noun)
+    parts = [terms.term(scope, argument.value) for argument in node.arguments]
+    if len(parts) == 1:
+        return _of_one(scope, key, parts[0])
+    return thing(f"the {spaced(key)} of {listed(part.value() for part in parts)}")
+
+
+def _of_one(scope: Scope, key: str, part: Phrase) -> Phrase:
+    plain = scope.words.plain
+    match key:
+        case "point":
+            return thing(part.value(), "point")
+        case "count":
+            return thing(f"the number of {part.bare(several=True)}", "number")
+        case "only":
+            return thing(f"the only {part.bare()}", part.noun, part.piece)
+        case "top":
+            where = "in" if part.form == "area" and part.piece else "on"
+            return thing(f"the top {plain} {where} {part.whole()}", plain, piece=True)
+        case "pieces":
+            return group(plain, piece=True).narrowed(f"at any height on {part.value()}")
+        case "was" if part.many:
+            spot = group("point") if part.piece else evolve(part.as_group(), before=(), after=())
+            verbs = ("held", "held") if part.piece else ("was", "were")
+            tails = (f"that {verb} {part.some()} before this move" for verb in verbs)
+            return spot.narrowed(*tails)
+        case "was":
+            return evolve(part, name=f"{part.name} before this move", top="")
+        case "ever":
+            verb = "held" if part.piece else "been"
+            tails = (f"that {have} ever {verb} {part.some()}" for have in ("has", "have"))
+            return group("point").narrowed(*tails)
+    is_field = key in ("kind", "owner", *scope.words.attributes)
+    holder = part.value()
+    if is_field and part.form == "group":
+        holder = f"the {part.bare()}"
+    elif is_field and part.noun == "point" and not part.many:
+        holder = terms.top(scope, part)
+    noun = "player" if key == "owner" else spaced(key)
+    return thing(f"the {spaced(key)} of {holder}", noun)
+
+
+def _fold(scope: Scope, node: s.Call) -> Phrase:
+    key, values = node.name.key, [argument.value for argument in node.arguments]
+    if len(values) == 1 and isinstance(values[0], s.Generator):
+        body, over = terms.generated(scope, values[0])
+        words = f"{_FOLDS[key]} {body.value()}, taken over {over}"
+    else:
+        body = thing("", "point")
+        words = f"{_FOLDS[key]} {listed(terms.value(scope, one) for one in values)}"
+    if key in ("union", "intersection"):
+        return area(words, body.noun or "point")
+    return thing(words, "number")
+
+
+def _new_piece(scope: Scope, node: s.Call) -> Phrase:
+    fields = [
+        f"{spaced(a.name.key)} {terms.value(scope, a.value)}"
+        if a.name
+        else terms.value(scope, a.value)
+        for a in node.arguments
+    ]
+    return terms.term(scope, node.name).narrowed(f"with {listed(fields)}")
+
+
+def use(scope: Scope, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase:
+    """A declared name, with its arguments or keys."""
+    words, name = scope.words, spaced(found.name.key)
+    if isinstance(found, s.Option):
+        return thing(f"the {name} option", "option")
+    if isinstance(found, s.Region):
+        single = isinstance(found.points, s.Name) and found.points.key[-1].isdigit()
+        return thing(f"the {name}", "point") if single else phrases.region(name)
+    if isinstance(found, s.Def) and has_template(found):
+        text = filled(scope, found.description, arguments_of(scope, found, arguments))
+        return phrases.described(text, words.plain) or _like(_sort(scope, found), text)
+    parts = [terms.term(scope, argument.value) for argument in arguments]
+    text = f"the {name}"
+    if parts and (parts[0].noun == "player" or parts[0].name[:1].isupper()):
+        text = owned(parts.pop(0).name, name)
+    if parts:
+        keys = listed(part.value() for part in parts)
+        text += f" {'of' if text.startswith('the ' + name) else 'for'} {keys}"
+    if isinstance(found, s.Pile):
+        return area(text, words.plain, piece=True)
+    if isinstance(found, s.Def):
+        sort = _sort(scope, found)
+        if sort.many and not arguments:
+            return group(sort.noun or "point", singular(name), piece=sort.piece)
+        return _like(sort, text)
+    type_ = getattr(found, "type", None)
+    noun = type_.key if isinstance(type_, s.Name) else ""
+    rows = found.rows if isinstance(found, s.Table) else ()
+    first = rows[0].values if rows else None
+    if noun == "points" or (isinstance(first, tuple) and isinstance(first[0], s.Listed)):
+        return area(text)
+    return thing(text, noun)
+
+
+def _like(sort: Phrase, text: str) -> Phrase:
+    if sort.many:
+        return area(text, sort.noun or "point")
+    return thing(text, sort.noun, sort.piece)
+
+
+def parameters(scope: Scope, found: s.Def | s.Phase) -> Scope:
+    """The scope of a definition's body."""
+    inner = Scope(scope.words, depth=scope.depth + 1)
+    for parameter in found.parameters:
+        key = parameter.name.key
+        type_ = parameter.type.key if isinstance(parameter.type, s.Name) else ""
+        name = key.upper() if len(key) <= 2 or key in ("from", "here") else f"the {spaced(key)}"
+        many = singular(type_) != type_
+        inner = inner.bind(key, area(name, singular(type_)) if many else thing(name, type_))
+    return inner
+
+
+def _sort(scope: Scope, found: s.Def) -> Phrase:
+    sorts = scope.words.sorts
+    if found not in sorts and scope.depth < _DEEPEST and not isinstance(found.body, tuple):
+        sorts[found] = thing("")
+        sorts[found] = terms.term(parameters(scope, found), found.body)
+    return sorts.get(found, thing(""))

@@ -1,0 +1,150 @@
+"""Conditions in English."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.english import calls, terms
+from ruleboard.dsl.english.phrases import Phrase
+from ruleboard.dsl.english.scope import Scope
+from ruleboard.dsl.english.words import clipped, indefinite, listed, spaced
+
+_ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+_AMOUNT = {**_ORDER, "<": "fewer than", "==": "exactly"}
+_DENIALS = ("is not", "not in", "!=")
+_PREPOSITIONS = ("from", "to", "at", "over")
+
+
+def claim(scope: Scope, node: s.Expr, deny: bool = False, nested: bool = False) -> str:
+    """`nested` asks for brackets around anything that a following word could be taken to join."""
+    match node:
+        case s.Unary(op="not"):
+            return claim(scope, node.operand, not deny, nested)
+        case s.Unary(op="some" | "no"):
+            return _exists(terms.term(scope, node.operand), deny == (node.op == "no"))
+        case s.Chain(ops=("and" | "or" as word, *_)):
+            if deny:
+                word = "or" if word == "and" else "and"
+            parts = [claim(scope, part, deny, nested=True) for part in node.operands]
+            words = clipped(f" {word} ".join(parts))
+            return f"({words})" if nested else words
+        case s.Compare():
+            return _compare(scope, node, deny != (node.op in _DENIALS))
+        case s.Quantifier():
+            words = _quantifier(scope, node, deny)
+            return f"({words})" if nested else words
+        case s.Can():
+            who = terms.value(scope, node.player) if node.player else "the mover"
+            return f"{who} {'cannot' if deny else 'can'} {offer(scope, node.offer)}"
+        case s.Conditional():
+            then, otherwise = (claim(scope, n, deny, True) for n in (node.then, node.otherwise))
+            return clipped(f"({then} if {claim(scope, node.condition)}, and otherwise {otherwise})")
+    return _flag(scope, node, deny)
+
+
+def offer(scope: Scope, call: s.Call) -> str:
+    """An action with some of its choices fixed: `jump from the destination`."""
+    action = scope.words.actions.get(call.name.key)
+    keys = [choice.name.key for choice in action.choices] if action else []
+    said = [spaced(call.name.key)]
+    for key, fixed in calls.given(scope, keys, call.arguments).items():
+        if key in _PREPOSITIONS:
+            said.append(f"{key} {fixed.value()}")
+        else:
+            said.append(f"with {fixed.value()} as the {spaced(key)}")
+    return clipped(" ".join(said))
+
+
+def offers(scope: Scope, called: Sequence[s.Call]) -> str:
+    return listed((offer(scope, call) for call in called), "or")
+
+
+def _exists(found: Phrase, any_: bool) -> str:
+    if found.form == "area" and found.piece:
+        return f"{found.name} is {'not ' * any_}empty"
+    return f"there is {indefinite(found.bare()) if any_ else f'no {found.bare()}'}"
+
+
+def _quantifier(scope: Scope, node: s.Quantifier, deny: bool) -> str:
+    if node.word == "every" and not deny:
+        inner, over = terms.each(scope, node.binders, None, "every")
+        return clipped(f"for {over}, {claim(inner, node.body)}")
+    inner, over = terms.each(scope, node.binders, None, "some")
+    if node.word != "every" and deny == (node.word == "some"):
+        over = f"no {over.removeprefix('some ')}"
+    return clipped(f"there is {over} for which {claim(inner, node.body, node.word == 'every')}")
+
+
+def _compare(scope: Scope, node: s.Compare, deny: bool) -> str:
+    op = "==" if node.op == "!=" else node.op
+    is_ = "is not" if deny else "is"
+    right = terms.term(scope, node.right)
+    counted = _counted(scope, node.left)
+    if counted is not None and isinstance(node.right, s.Number) and op in _AMOUNT:
+        several = node.right.value != 1
+        there = f"there {'are' if several else 'is'}{' not' * deny}"
+        what = terms.term(scope, counted).bare(several)
+        return clipped(f"{there} {_AMOUNT[op]} {right.name} {what}")
+    left = terms.term(scope, node.left)
+    if op in _ORDER or (op == "==" and "number" in (left.noun, right.noun)):
+        first, second = terms.number(node.left, left), terms.number(node.right, right)
+        return clipped(f"{first} {is_} {_ORDER[op] + ' ' if op in _ORDER else ''}{second}")
+    if op == "==" and left.many and not (left.name and right.name):
+        return clipped(f"{left.whole()} are{' not' * deny} exactly {right.whole()}")
+    return clipped(_belongs(scope, left, right, deny))
+
+
+def _counted(scope: Scope, node: s.Expr) -> s.Expr | None:
+    counts = isinstance(node, s.Call) and node.name.key == "count" and len(node.arguments) == 1
+    return node.arguments[0].value if counts and isinstance(node, s.Call) else None
+
+
+def _belongs(scope: Scope, left: Phrase, right: Phrase, deny: bool) -> str:
+    is_ = "is not" if deny else "is"
+    if left.form == "group" and left.name and right.many and not right.name:
+        return f"{'no' if deny else 'some'} {left.bare()} stands on {right.some()}"
+    if left.form == "area" and left.piece:
+        return f"the top {scope.words.plain} in {left.name} {is_} {right.member()}"
+    if left.many and not (left.form == "group" and left.name):
+        return f"{'not ' * deny}every {left.bare()} is {right.member()}"
+    if left.piece and not left.many:
+        if right.piece and not right.many:
+            return f"{left.name} {is_} the same as {right.name}"
+        if right.name in right.before:
+            return f"{left.name} {is_} {right.name}"
+        stands = right.many and right.noun == "point" and right.form != "area"
+        return f"{left.name} {is_} {'on ' * stands}{right.member()}"
+    if left.noun in ("point", "square", "corner", "side"):
+        if right.piece and right.form != "area":
+            return f"{left.name} {'does not hold' if deny else 'holds'} {right.some()}"
+        return f"{left.name} {is_} {right.member()}"
+    return f"{left.name} {is_} {'on ' * (right.name == 'the board')}{right.choice()}"
+
+
+def _flag(scope: Scope, node: s.Expr, deny: bool) -> str:
+    """A name, field or call that is itself a condition."""
+    is_ = "is not" if deny else "is"
+    if isinstance(node, s.Attribute):
+        node = s.Call(node.span, node.name, (s.Argument(node.span, None, node.value),))
+    name = node if isinstance(node, s.Name) else node.name if isinstance(node, s.Call) else None
+    arguments = node.arguments if isinstance(node, s.Call) else ()
+    if name is None or name.key in scope.names:
+        return f"{terms.value(scope, node)} is {'no' if deny else 'yes'}"
+    if name.key in ("yes", "true", "no", "false"):
+        return "anything goes" if deny == (name.key in ("no", "false")) else "nothing goes"
+    if name.key == "was" and arguments:
+        return f"before this move {claim(scope, arguments[0].value, deny, nested=True)}"
+    if name.key in scope.words.attributes and arguments:
+        return f"{terms.top(scope, terms.term(scope, arguments[0].value))} {is_} {spaced(name.key)}"
+    found = scope.words.definition(name)
+    if isinstance(found, s.Option):
+        return f"the {spaced(name.key)} option is {'off' if deny else 'on'}"
+    if isinstance(found, s.Def) and calls.has_template(found):
+        words = calls.filled(scope, found.description, calls.arguments_of(scope, found, arguments))
+        if deny and found.description.startswith("there is a "):
+            return words.replace("there is a ", "there is no ", 1)
+        return f"it is not so that {words}" if deny else words
+    subjects = listed(terms.value(scope, argument.value) for argument in arguments)
+    holds = f'"{spaced(name.key)}" {"does not hold" if deny else "holds"}'
+    return f"{holds} for {subjects}" if subjects else holds

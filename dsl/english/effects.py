@@ -1,0 +1,178 @@
+"""Effects and the order of play in English, as instructions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve, frozen
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.english import calls, terms
+from ruleboard.dsl.english.conditions import claim, offers
+from ruleboard.dsl.english.phrases import Phrase
+from ruleboard.dsl.english.scope import Scope
+from ruleboard.dsl.english.terms import term, top, value
+from ruleboard.dsl.english.words import capital, indefinite, listed, spaced
+
+
+@frozen
+class Step:
+    words: str
+    under: tuple[Step, ...] = ()
+
+
+def told(step: Step) -> str:
+    """One sentence where that cannot be misread, and otherwise an outline."""
+    inline = _inline(step)
+    return f"{capital(inline)}." if inline else "\n".join(_outline(step, ""))
+
+
+def _inline(step: Step) -> str | None:
+    if not step.under:
+        return step.words
+    if len(step.under) == 1:
+        rest = _inline(step.under[0])
+        return rest and f"{step.words}, {rest}"
+    if len(step.under) > 3 or any(inner.under for inner in step.under):
+        return None
+    return f"{step.words}, {', and then '.join(inner.words for inner in step.under)}"
+
+
+def _outline(step: Step, margin: str) -> Iterator[str]:
+    bullet = f"{margin[2:]}- " if margin else ""
+    if inline := _inline(step):
+        yield f"{bullet}{capital(inline)}."
+        return
+    yield f"{bullet}{capital(step.words)}:"
+    for inner in step.under:
+        yield from _outline(inner, f"{margin}  ")
+
+
+def steps(scope: Scope, suite: s.Suite) -> tuple[Step, ...]:
+    found: list[Step] = []
+    for node in suite:
+        if isinstance(node, s.Let):
+            meaning, name = term(scope, node.value), f'"{spaced(node.name.key)}"'
+            found.append(Step(f"let {name} be {meaning.value()}"))
+            named = Phrase("area" if meaning.many else "one", name, meaning.noun, meaning.piece)
+            scope = scope.bind(node.name.key, named)
+        elif isinstance(node, s.If):
+            found.append(Step(f"if {claim(scope, node.condition)}", steps(scope, node.then)))
+            if node.otherwise:
+                found.append(Step("otherwise", steps(scope, node.otherwise)))
+        else:
+            found.append(_step(scope, node))
+    return tuple(found)
+
+
+def _step(scope: Scope, node: s.Statement) -> Step:
+    match node:
+        case s.For():
+            inner, over = terms.each(scope, node.binders, node.condition)
+            start = f", starting with {value(scope, node.start)}" if node.start else ""
+            return Step(f"for {over}{start}", steps(inner, node.body))
+        case s.While():
+            return Step(f"as long as {claim(scope, node.condition)}", steps(scope, node.body))
+        case s.Repeat():
+            often = f"{value(scope, node.count)} times over" if node.count else "again and again"
+            return Step(often, steps(scope, node.body))
+        case s.Turn() if node.body is not None:
+            return Step(f"as a turn for {value(scope, node.player)}", steps(scope, node.body))
+    return Step(_simple(scope, node))
+
+
+def _simple(scope: Scope, node: s.Statement) -> str:
+    match node:
+        case s.Do():
+            return _do(scope, node.call)
+        case s.Start():
+            return f"start at {_do(scope, node.call)}"
+        case s.Assign():
+            return _assign(scope, node)
+        case s.Require():
+            return f"check that {claim(scope, node.condition)}"
+        case s.Then():
+            who = value(scope, node.player) if node.player else "the mover"
+            what = offers(scope, node.offers)
+            return {
+                "plain": f"{who} goes on to {what}, if possible",
+                "may": f"{who} may go on to {what}",
+                "must": f"{who} must be able to {what}, and does so next",
+            }[node.mode]
+        case s.Ask():
+            verb = "may" if node.optional else "is to"
+            return f"{value(scope, node.player)} {verb} {offers(scope, node.offers)}"
+        case s.Turn():
+            return f"{value(scope, node.player)} takes a turn"
+        case s.Result(word="draw"):
+            return "the game is drawn"
+        case s.Result():
+            return f"{value(scope, node.player) if node.player else 'the mover'} {node.word}s"
+        case s.ByScore():
+            inner = scope.bind("player", Phrase("one", "that player", "player"))
+            ties = "a tie is a draw" if node.ties == "draw" else "those who tie share the win"
+            return f"the player with {terms.ranked(inner, node.rank)} wins, and {ties}"
+    assert isinstance(node, s.Diagram)
+    mirrored = listed(capital(spaced(name.key)) for name in node.mirrored)
+    return "lay out the pieces as drawn" + (f", mirrored for {mirrored}" if mirrored else "")
+
+
+def _do(scope: Scope, call: s.Call) -> str:
+    key, found = call.name.key, scope.words.definition(call.name)
+    if isinstance(found, (s.Def, s.Phase)) and calls.has_template(found):
+        values = calls.arguments_of(scope, found, call.arguments)
+        return calls.filled(scope, found.description, values, effect=True)
+    parts = [term(scope, argument.value) for argument in call.arguments]
+    by = bool(call.arguments) and getattr(call.arguments[-1].name, "key", "") == "by"
+    match key, parts:
+        case "put", [piece, place]:
+            return f"put {piece.some()} {_onto(place, 'on')}"
+        case "move", [source, way] if by:
+            return f"move the stacks on {source.whole()} all at once, by {way.value()}"
+        case "move", [source, target]:
+            return f"move {top(scope, source)} {_onto(target, 'to')}"
+        case "move", [piece, pile, target]:
+            return f"move {piece.some()} from {pile.value()} {_onto(target, 'to')}"
+        case "move_stack", [source, target]:
+            return f"move the whole stack on {source.whole()} to {target.whole()}"
+        case "remove", [place]:
+            return f"remove {top(scope, place)}"
+        case "remove", [piece, pile]:
+            return f"remove {piece.some()} from {pile.value()}"
+        case "setup", []:
+            return "set up as usual"
+    return _named(found, key, parts)
+
+
+def _named(found: s.Named | None, key: str, parts: Sequence[Phrase]) -> str:
+    objects = listed(part.value() for part in parts)
+    if isinstance(found, s.Phase):
+        return f"play the {spaced(key)} phase" + (f" for {objects}" if parts else "")
+    return f"{spaced(key)} {objects}".strip()
+
+
+def _onto(place: Phrase, word: str) -> str:
+    if place.form == "area" and place.piece:
+        return f"{'in' if word == 'on' else word} {place.name}"
+    if place.form in ("group", "area"):
+        return f"{word} every {place.bare()}"
+    return f"{word} {place.whole()}"
+
+
+def _assign(scope: Scope, node: s.Assign) -> str:
+    target, new = node.target, term(scope, node.value)
+    if isinstance(target, s.Attribute) and node.op == "=":
+        key = target.name.key
+        if key in ("kind", "owner", *scope.words.attributes):
+            pieces = top(scope, term(scope, target.value))
+            if key == "kind" and new.piece:
+                return f"turn {pieces} into {indefinite(evolve(new, after=()).bare())}"
+            if key == "owner":
+                return f"give {pieces} to {'nobody' if new.name == 'none' else new.value()}"
+            if new.name in ("yes", "no", "true", "false"):
+                return f"mark {pieces} as {'not ' * (new.name in ('no', 'false'))}{spaced(key)}"
+            return f"set the {spaced(key)} of {pieces} to {new.value()}"
+    old = value(scope, target)
+    if node.op == "=":
+        return f"set {old} to {new.value()}"
+    return f"add {new.value()} to {old}" if node.op == "+=" else f"take {new.value()} from {old}"
