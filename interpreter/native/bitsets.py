@@ -1,0 +1,160 @@
+"""Sets as machine code: one word, or a vector of words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ruleboard.interpreter.native.ir import BIT, WORD, Function, Val, bits, words
+
+
+def length(set_: Val) -> int:
+    return bits(set_.type) // 64
+
+
+def _shuffle(set_: Val, lanes: Sequence[int]) -> Val:
+    """A vector of the words of `set_` at these places, with zero for a place that it lacks."""
+    size = length(set_)
+    order = ", ".join(f"i32 {lane if 0 <= lane < size else size}" for lane in lanes)
+    return set_.f.emit(
+        f"<{len(lanes)} x i64>",
+        f"shufflevector {set_}, {set_.type} zeroinitializer, <{len(lanes)} x i32> <{order}>",
+    )
+
+
+def lanes(f: Function, values: Sequence[int]) -> Val:
+    """A constant with these words."""
+    return f.const(
+        sum(value % 2**64 << 64 * n for n, value in enumerate(values)), words(len(values))
+    )
+
+
+def splat(value: Val, size: int) -> Val:
+    return value if size == 1 else _shuffle(value.cast("bitcast", "<1 x i64>"), [0] * size)
+
+
+def word(set_: Val, index: Val | int) -> Val:
+    if set_.type == WORD:
+        return set_
+    return set_.f.emit(WORD, f"extractelement {set_}, {set_.f.const(0).like(index)}")
+
+
+def resize(set_: Val, type_: str) -> Val:
+    if set_.type == type_:
+        return set_
+    if set_.const is not None:
+        return set_.f.const(set_.const % 2 ** bits(set_.type), type_)
+    if type_ == WORD:
+        return word(set_, 0)
+    vector = set_.cast("bitcast", "<1 x i64>") if set_.type == WORD else set_
+    return _shuffle(vector, range(bits(type_) // 64))
+
+
+def single(member: Val, type_: str) -> Val:
+    """The set of one member, which must be within the type."""
+    f, size = member.f, bits(type_) // 64
+    if member.const is not None:
+        return f.const(1 << member.const, type_)
+    if size == 1:
+        return f.const(1) << member
+    table = f.table([1 << n for n in range(64 * size)], 8 * size)
+    return table.at(member * (8 * size)).load(type_)
+
+
+def has(set_: Val, member: Val) -> Val:
+    """Whether `member`, which must be within the type, is in the set."""
+    if set_.type == WORD:
+        return ((set_ >> member) & 1).ne(0)
+    return some(set_ & single(member, set_.type))
+
+
+def some(set_: Val) -> Val:
+    f = set_.f
+    if set_.const is not None:
+        return f.const(set_.const != 0, BIT)
+    if set_.type == WORD:
+        return set_.ne(0)
+    return f.external(f"llvm.vector.reduce.or.v{length(set_)}i64", WORD, set_).ne(0)
+
+
+def count(set_: Val) -> Val:
+    if length(set_) > 2:
+        name = f"llvm.vector.reduce.add.v{length(set_)}i64"
+        return set_.f.external(name, WORD, set_.intrinsic("ctpop"))
+    counts = [word(set_, n).intrinsic("ctpop") for n in range(length(set_))]
+    return sum(counts[1:], counts[0])
+
+
+def _trailing(value: Val) -> Val:
+    return value.intrinsic("cttz", value.f.const(0, BIT))
+
+
+def first(set_: Val) -> Val:
+    """The lowest member; for the empty set, a number that may be outside the type."""
+    f, size = set_.f, length(set_)
+    if size == 1:
+        return _trailing(set_)
+    if size == 2:
+        low, high = word(set_, 0), word(set_, 1)
+        return low.ne(0).pick(_trailing(low), _trailing(high) + 64, erratic=True)
+    used = f.emit(f"<{size} x i1>", f"icmp ne {set_}, zeroinitializer")
+    index = _trailing(used.cast("bitcast", f"i{size}").to(WORD) | 1 << size - 1)
+    return index * 64 + _trailing(word(set_, index))
+
+
+def from_member(member: Val, type_: str) -> Val:
+    """Every number from `member` up, which must be within the type."""
+    f, size = member.f, bits(type_) // 64
+    if size == 1:
+        return f.const(-1) << member
+    table = f.table([-1 << n for n in range(64 * size)], 8 * size)
+    return table.at(member * (8 * size)).load(type_)
+
+
+def nth(set_: Val, rank: Val) -> Val:
+    """The member that has `rank` members below it."""
+    f = set_.f
+    chosen, base, before = word(set_, 0), f.const(0), f.const(0)
+    total = f.const(0)
+    for index in range(1, length(set_)):
+        total += word(set_, index - 1).intrinsic("ctpop")
+        beyond = rank >= total
+        chosen = beyond.pick(word(set_, index), chosen, erratic=True)
+        base += beyond.to(WORD) << 6
+        before = beyond.pick(total, before, erratic=True)
+    if "+bmi2" in f.module.features:
+        bit = f.external("llvm.x86.bmi.pdep.64", WORD, f.const(1) << rank - before, chosen)
+        return base + bit.intrinsic("cttz", f.const(1, BIT))
+    rest = f.cell(chosen)
+    with f.count(rank - before):
+        rest.set(rest.get() & rest.get() - 1)
+    return base + _trailing(rest.get())
+
+
+def slide(set_: Val, offset: int) -> Val:
+    """Adds `offset` to every member. Those that leave the type are lost."""
+    size = length(set_)
+    if set_.const is not None:
+        known = set_.const % 2 ** (64 * size)
+        return set_.like(known << offset if offset > 0 else known >> -offset)
+    if size == 1:
+        return set_ << offset if offset > 0 else set_ >> -offset
+    whole, part = divmod(offset, 64)
+    near = _shuffle(set_, range(-whole, size - whole)) if whole else set_
+    if not part:
+        return near
+    far = _shuffle(set_, range(-whole - 1, size - whole - 1))
+    return near << lanes(set_.f, [part] * size) | far >> lanes(set_.f, [64 - part] * size)
+
+
+@contextmanager
+def each(set_: Val) -> Iterator[Val]:
+    """Loops over the members, lowest first."""
+    f = set_.f
+    rest = f.cell(set_)
+    with f.loop() as done:
+        left = rest.get()
+        f.jump_if(~some(left), done)
+        member = first(left)
+        rest.set(left & left - 1 if left.type == WORD else left ^ single(member, left.type))
+        yield member

@@ -1,0 +1,62 @@
+"""The block of memory that every compiled function is handed, and how a fault gets out."""
+
+from __future__ import annotations
+
+from ruleboard.dsl import limits
+from ruleboard.interpreter.native.ir import WORD, Cell, Function, Val
+
+RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, SIZE = range(0, 48, 8)
+"""After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
+playout, `RANDOM` is as it was then and `PLAYING_OUT` is its cap on moves, else 0."""
+FAULT = -1
+"""What a function gives when a rule goes wrong. The engine is then asked to say what it was."""
+_STACK_BYTES = 1 << 21
+
+
+class Context:
+    """A function's first argument."""
+
+    def __init__(self, f: Function) -> None:
+        self.f, self.address = f, f.arguments[0]
+
+    def __getitem__(self, offset: int) -> Cell:
+        return Cell(self.address.at(offset))
+
+    def fault_if(self, condition: Val) -> None:
+        self.f.give_if(condition, FAULT, rare=True)
+
+    def call(self, target: Function | Val, *given: Val | int, inline: bool = False) -> Val:
+        """Calls a function that takes the context, and passes its fault on."""
+        result = self.f.call(target, self.address, *given, inline=inline)
+        self.fault_if(result < 0)
+        return result
+
+    def refill(self) -> None:
+        self[STEPS].set(limits.STEPS)
+
+    def spend(self, steps: Val | int = 1) -> None:
+        left = self[STEPS].get() - steps
+        self[STEPS].set(left)
+        self.fault_if(left < 0)
+
+    def _depth(self) -> Val:
+        return self.f.reserve(8).cast("ptrtoint", WORD)
+
+    def mark_stack(self) -> None:
+        self[STACK_FLOOR].set(self._depth() - _STACK_BYTES)
+
+    def check_stack(self) -> None:
+        self.fault_if(self._depth().test("ult", self[STACK_FLOOR].get()))
+
+
+def _wide_product(a: Val, b: Val | int) -> tuple[Val, Val]:
+    product = a.to("i128") * a.like(b).to("i128")
+    return (product >> 64).to(WORD), product.to(WORD)
+
+
+def random_below(seed: Cell, limit: Val) -> Val:
+    """A number below `limit`, by Wang Yi's wyrand and Lemire's multiplication."""
+    state = seed.get() + 0xA0761D6478BD642F
+    seed.set(state)
+    high, low = _wide_product(state, state ^ 0xE7037ED1A0B428DB)
+    return _wide_product(high ^ low, limit)[0]

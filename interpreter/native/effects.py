@@ -1,0 +1,314 @@
+"""Machine code for effects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from attrs import evolve, frozen
+
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import PLAYING
+from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Value
+from ruleboard.interpreter.native import bitsets
+from ruleboard.interpreter.native.ir import BIT, Cell, Val
+from ruleboard.interpreter.native.layout import OVER, WINNERS
+from ruleboard.interpreter.native.queue import enqueue
+from ruleboard.interpreter.native.store import Store
+from ruleboard.interpreter.native.tables import Held, Key, look_up
+from ruleboard.interpreter.native.values import Scene
+
+_WHOLE_SET_VALUES = 64
+
+
+def _on_board(place: x.Expr) -> bool:
+    return place.type in (POINT, POINTS)
+
+
+@frozen(eq=False)
+class Moment:
+    """Some effects and rules that run together."""
+
+    finished: str
+    """The label to go to when the game is ended."""
+    older: Val
+    """How many decisions were queued before it began."""
+    lost: Cell
+    """Whether it has put a player out."""
+
+
+@frozen(eq=False)
+class Runner:
+    scene: Scene
+    moment: Moment
+    failed: str | None = None
+    """In an action's body, the label to go to when an effect fails."""
+    trusted: bool = False
+    """It is already known that no effect fails."""
+
+    def within(self, scene: Scene) -> Runner:
+        return evolve(self, scene=scene)
+
+    @contextmanager
+    def attempt(self, possible: Val) -> Iterator[None]:
+        f = possible.f
+        if self.failed and not self.trusted:
+            f.jump_if(~possible, self.failed)
+        if self.failed or possible.const:
+            yield
+        else:
+            with f.when(possible):
+                yield
+
+    def insist(self, possible: Val) -> None:
+        if self.failed:
+            with self.attempt(possible):
+                pass
+
+    def run(self, block: e.Block) -> None:
+        for effect in block:
+            self._run(effect)
+            self.scene.forget()
+
+    def _run(self, effect: e.Effect) -> None:
+        scene, now, f = self.scene, self.scene.now, self.scene.now.f
+        match effect:
+            case e.Put():
+                self._put(effect)
+            case e.Move() if _on_board(effect.source):
+                self._move(effect)
+            case e.Move():
+                self._draw(effect)
+            case e.Change():
+                self._change(effect)
+            case e.Carry():
+                self._carry(effect)
+            case e.Assign():
+                self._assign(effect)
+            case e.Require():
+                self.insist(scene.bit(effect.condition))
+            case e.Bind():
+                self.within(scene.bind(effect.local.slot, scene.held(effect.value))).run(
+                    effect.body
+                )
+            case e.If():
+                holds = scene.bit(effect.condition)
+                for block, taken in ((effect.then, holds), (effect.otherwise, ~holds)):
+                    if block and taken.const != 0:
+                        with f.when(taken):
+                            self.run(block)
+            case e.ForEach():
+                source = scene.set(effect.set)
+                scene.forget()
+                with scene.each(effect.local, source) as (inner, _):
+                    self.within(inner).run(effect.body)
+            case e.While():
+                scene.forget()
+                with f.loop() as done:
+                    inner = evolve(scene, rounds=1 << 20)
+                    f.jump_if(~inner.bit(effect.condition), done)
+                    scene.context.spend()
+                    self.within(inner).run(effect.body)
+            case e.Then():
+                enqueue(scene, effect, self.moment.older)
+            case e.Finish():
+                now.header(WINNERS).set(scene.set(effect.winners))
+                now.header(OVER).set(1)
+                f.jump(self.moment.finished)
+            case e.Lose():
+                cell, _ = now.entry(PLAYING, ())
+                out = scene.set(x.Gather(SetOf(now.layout.game.players), (effect.player,)))
+                self.moment.lost.set(self.moment.lost.get() | (cell.get() & out).ne(0))
+                cell.set(cell.get() & ~out)
+
+    def _assign(self, effect: e.Assign) -> None:
+        scene, now = self.scene, self.scene.now
+        type_, given = now.layout.game.variables[effect.variable].type, effect.value.type
+        value = scene.held(effect.value)
+        cell, valid = now.entry(effect.variable, [scene.held(key) for key in effect.keys])
+        with self.attempt(valid):
+            if isinstance(type_, Int) and isinstance(given, Int):
+                if given.low < type_.low or given.high > type_.high:
+                    scene.context.fault_if(~value.none & ~value.value.within(type_.low, type_.high))
+            elif isinstance(type_, SetOf) and isinstance(type_.member, Int):
+                scene.context.fault_if(
+                    bitsets.some(value.value & ~now.layout.facts.universe(type_))
+                )
+            now.write(effect.variable, cell, value)
+
+    def _sites(self, place: x.Expr | None) -> Callable[[], AbstractContextManager[Held]]:
+        """Works out a place now, and gives a loop over its points or pile for later."""
+        scene = self.scene
+        held = scene.held(place) if place else Held.sure(scene.now.f.const(0))
+
+        @contextmanager
+        def each() -> Iterator[Held]:
+            if place is None or place.type != POINTS:
+                yield held
+            else:
+                with scene.each(None, held.value) as (_, point):
+                    yield Held.sure(point)
+
+        return each
+
+    def _whole(self, place: x.Expr) -> Val | None:
+        """The points of a place, if they can all be changed at once."""
+        layout = self.scene.now.layout
+        if not layout.plain or layout.supplied or not _on_board(place):
+            return None
+        if place.type == POINT:
+            self.insist(~self.scene.held(place).none)
+        return self.scene.points(place)
+
+    def _room(self, place: x.Expr, at: Held) -> Val:
+        now = self.scene.now
+        if not _on_board(place):
+            return ~at.none
+        return ~at.none & (now.height(at.value) < now.layout.game.height)
+
+    def _add(self, place: x.Expr | None, at: Held, piece: Val) -> None:
+        now = self.scene.now
+        if place is None:
+            now.account(piece, -1)
+        elif _on_board(place):
+            now.push(at.value, piece)
+        else:
+            now.deposit(at.value, piece, 1)
+
+    def _put(self, effect: e.Put) -> None:
+        now, piece = self.scene.now, self.scene.held(effect.piece)
+        if (points := self._whole(effect.place)) is not None:
+            occupied = now.occupied.get()
+            self.insist(~bitsets.some(piece.none.pick(points, points & occupied)))
+            now.paint(points if self.failed else points & ~occupied, piece)
+            return
+        with self._sites(effect.place)() as at:
+            fits = ~piece.none & now.in_supply(piece.value) & self._room(effect.place, at)
+            with self.attempt(fits):
+                now.account(piece.value, 1)
+                self._add(effect.place, at, piece.value)
+
+    def _arrives(self, effect: e.Move, source: Held, target: Held) -> Val:
+        """Whether the target can take a piece from the source."""
+        if effect.target is None:
+            return source.none.like(1)
+        room = self._room(effect.target, target)
+        if _on_board(effect.target) != _on_board(effect.source):
+            return room
+        return room | (source.value.eq(target.value) & ~target.none)
+
+    def _move(self, effect: e.Move) -> None:
+        now, targets = self.scene.now, self._sites(effect.target)
+        if effect.target is None and (points := self._whole(effect.source)) is not None:
+            self.insist(~bitsets.some(points & ~now.occupied.get()))
+            now.wipe(points)
+            return
+        with self._sites(effect.source)() as source, targets() as target:
+            piece = now.top(source)
+            with self.attempt(~piece.none & self._arrives(effect, source, target)):
+                if now.layout.plain and effect.target and _on_board(effect.target):
+                    now.shift_piece(source.value, target.value)
+                else:
+                    now.pop(source.value)
+                    self._add(effect.target, target, piece.value)
+
+    @contextmanager
+    def _each_copy(self, pile: Held) -> Iterator[Val]:
+        """Loops over the pieces that a pile holds now, whatever the body does to it."""
+        now, f = self.scene.now, self.scene.now.f
+        contents = pile.none.pick(0, now.contents(pile.value).get())
+        self.insist(bitsets.some(contents))
+        counts = f.reserve(8 * len(now.layout.game.pieces.values))
+        with bitsets.each(contents) as piece:
+            counts.at(piece * 8).store(now.copies(pile.value, piece))
+        self.scene.context.spend(now.total(pile.value))
+        with bitsets.each(contents) as piece, f.count(counts.at(piece * 8).load()):
+            yield piece
+
+    def _draw(self, effect: e.Move) -> None:
+        now, pile = self.scene.now, self.scene.held(effect.source)
+        named = effect.piece and self.scene.held(effect.piece)
+        with (
+            self._sites(effect.target)() as target,
+            nullcontext(named.value) if named else self._each_copy(pile) as piece,
+        ):
+            possible = self._arrives(effect, pile, target)
+            if named:
+                possible &= ~pile.none & ~named.none & now.copies(pile.value, piece).ne(0)
+            with self.attempt(possible):
+                now.deposit(pile.value, piece, -1)
+                self._add(effect.target, target, piece)
+
+    def _change(self, effect: e.Change) -> None:
+        scene, now = self.scene, self.scene.now
+        value = scene.held(effect.value)
+        if self._change_whole(effect, value):
+            return
+
+        @contextmanager
+        def changing(old: Held) -> Iterator[Val]:
+            new = scene.changed(old, effect.field, value, effect.value.type)
+            supplied = now.in_supply(new.value) | now.kind(new.value).eq(now.kind(old.value))
+            with self.attempt(~new.none & supplied):
+                now.account(old.value, -1)
+                now.account(new.value, 1)
+                yield new.value
+
+        if _on_board(effect.place):
+            with self._sites(effect.place)() as at, changing(now.top(at)) as new:
+                now.pop(at.value)
+                now.push(at.value, new)
+        else:
+            pile = scene.held(effect.place)
+            with self._each_copy(pile) as old, changing(Held.sure(old)) as new:
+                now.deposit(pile.value, old, -1)
+                now.deposit(pile.value, new, 1)
+
+    def _change_whole(self, effect: e.Change, value: Held) -> bool:
+        """Repaints whole sets, if the change always succeeds and touches just its own field."""
+        now, field = self.scene.now, effect.field
+        layout, pieces = now.layout, now.layout.game.pieces
+        key = Key.of(layout, value, effect.value.type)
+        if key.span.stop - key.span.start > _WHOLE_SET_VALUES:
+            return False
+
+        def simple(new: Value) -> bool:
+            return all(
+                (changed := pieces.changed(piece, field, new)) is not None
+                and pieces.values[changed] == (*values[:field], new, *values[field + 1 :])
+                for piece, values in enumerate(pieces.values)
+            )
+
+        if not all(map(simple, key.cases())) or (points := self._whole(effect.place)) is None:
+            return False
+        occupied = now.occupied.get()
+        self.insist(~bitsets.some(points & ~occupied))
+        for (index, shown), offset in layout.own_planes.items():
+            if index == field:
+                same = look_up(now.f, layout, [key], BOOL, lambda new: new == shown)  # noqa: B023
+                plane = now.plane(offset)
+                plane.set(plane.get() & ~points | same.value.pick(points & occupied, 0))
+        return True
+
+    def _carry(self, effect: e.Carry) -> None:
+        scene, now, f = self.scene, self.scene.now, self.scene.now.f
+        points, targets = scene.points(effect.points), f.reserve(8 * now.layout.board.size)
+        possible = f.cell(f.const(1, BIT))
+        with scene.each(effect.local, points) as (inner, point):
+            target = inner.held(effect.target)
+            targets.at(point * 8).store(target.value)
+            possible.set(possible.get() & ~target.none & now.height(point).ne(0))
+        before, done, undo = Store.fresh(f, now.layout), f.label(), f.label()
+        with self.attempt(possible.get()):
+            before.load(now)
+            with bitsets.each(points) as point, f.count(before.height(point)):
+                now.pop(point)
+            with bitsets.each(points) as point, f.count(before.height(point)) as level:
+                at = targets.at(point * 8).load()
+                f.jump_if(now.height(at) >= now.layout.game.height, self.failed or undo)
+                now.push(at, before.piece(point, level))
+            f.jump(done)
+            f.place(undo)
+            now.load(before)
+            f.place(done)

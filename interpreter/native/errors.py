@@ -1,0 +1,17 @@
+"""Why a game, or one position of it, is left to the engine."""
+
+from __future__ import annotations
+
+from ruleboard.dsl.errors import RuleboardError, Span, printable
+
+
+class Declined(RuleboardError):
+    """The game is sound, but machine code cannot run it. The engine still can."""
+
+    def __init__(self, reason: str, span: Span | None = None) -> None:
+        super().__init__(reason, span)
+        self.reason, self.span = reason, span
+
+    def __str__(self) -> str:
+        place = f"{self.span.source.name}:{self.span.line}: " if self.span else ""
+        return printable(f"{place}not compiled, because {self.reason}")

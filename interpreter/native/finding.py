@@ -1,0 +1,252 @@
+"""Machine code that finds the legal moves of a decision."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from functools import cached_property, partial
+
+from attrs import evolve
+
+from ruleboard.dsl.core import expressions as x
+from ruleboard.interpreter.native import bitsets
+from ruleboard.interpreter.native.candidates import Candidates, RowFormat
+from ruleboard.interpreter.native.context import Context
+from ruleboard.interpreter.native.errors import Declined
+from ruleboard.interpreter.native.ir import BIT, POINTER, WORD, Function, Val, words
+from ruleboard.interpreter.native.layout import NONE, OVER, QUEUED, STOP, Pattern, Shape, can_apply
+from ruleboard.interpreter.native.making import Maker
+from ruleboard.interpreter.native.plan import Group
+from ruleboard.interpreter.native.queue import FIXED, PLAYER, SHAPE, decision
+from ruleboard.interpreter.native.store import Store
+from ruleboard.interpreter.native.tables import Held
+from ruleboard.interpreter.native.values import Scene
+from ruleboard.interpreter.native.writer import POSITION
+
+_MOST_BYTES = 1 << 20
+
+
+class Finder(Maker):
+    def groups(self, shape: Shape) -> list[Group]:
+        return [group for offer in shape.offers for group in self.planner.groups(offer)]
+
+    @cached_property
+    def form(self) -> RowFormat:
+        groups = (group for shape in self.layout.shapes for group in self.groups(shape))
+        widest = max((self.layout.words(group.members.type) for group in groups), default=1)
+        return RowFormat(words(widest), len(self.planner.duties))
+
+    @cached_property
+    def room(self) -> int:
+        """The bytes that the rows of any decision fit in."""
+        rows = max(sum(map(self.planner.rounds, self.groups(s))) for s in self.layout.shapes)
+        if rows * self.form.size > _MOST_BYTES:
+            widest = max(self.game.actions, key=lambda action: len(action.choices))
+            raise Declined("an action can have too many moves", widest.span)
+        return max(1, rows) * self.form.size
+
+    def needs_trial(self, shape: Shape) -> bool:
+        return any(self.planner.needs_trial(action) for action, _ in shape.offers)
+
+    def has_goal(self, duty: int) -> bool:
+        return any(clause.goal for clause in self.planner.duties[duty].clauses)
+
+    def fill(self, offer: Pattern) -> Function:
+        """(position, mover, rows, fixed values...) writes an offer's rows, and gives how many."""
+        action, fixed = offer
+        name = f"fill{action}_{sum(known << n for n, known in enumerate(fixed))}"
+        types = [*POSITION, WORD, POINTER, *[WORD] * sum(fixed)]
+        return self.define(name, types, partial(self._fill, offer))
+
+    def _fill(self, offer: Pattern, context: Context, *given: Val) -> None:
+        (action, fixed), f, (mover, address, *values) = offer, context.f, given[2:]
+        scene = self.scene(context, Store(self.layout, *given[:2]), mover=mover)
+        choices = [
+            c for c, known in zip(self.game.actions[action].choices, fixed, strict=True) if known
+        ]
+        valid = f.const(1, BIT)
+        for choice, value in zip(choices, values, strict=True):
+            span = self.layout.facts.span(choice.local.type)
+            fits = value.within(max(0, span.start), span.stop - 1)
+            valid &= fits
+            scene = scene.bind(choice.local.slot, Held.sure(fits.pick(value, max(0, span.start))))
+        rows, length = Candidates(address, self.form, f.const(0)), f.cell(0)
+        for group in self.planner.groups(offer):
+            with ExitStack() as loops:
+                inner = scene
+                for local, source in group.loops:
+                    loop = inner.each(local, inner.set(source), group.members)
+                    inner, _ = loops.enter_context(loop)
+                base, stride, row = f.const(action + 1), 0, rows.row(length.get())
+                for part, (start, _) in zip(group.values, self.layout.fields[action], strict=True):
+                    base += (
+                        part << start if isinstance(part, int) else inner.held(part).value << start
+                    )
+                    stride += isinstance(part, int) << start
+                row.base.set(base)
+                row.stride.set(stride)
+                row.members.set(
+                    valid.pick(bitsets.resize(inner.set(group.members), self.form.set), 0)
+                )
+                for cell, duty in zip(row.duties, group.duties, strict=True):
+                    cell.set(bitsets.resize(inner.set(duty), self.form.set))
+                length.add(1)
+        f.give(length.get())
+
+    def gather(
+        self, context: Context, now: Store, shape: Shape, at: Val, rows: Val, inline: bool = False
+    ) -> Candidates:
+        """The candidates of the decision `at`, which has this shape."""
+        length, offset = context.f.const(0), FIXED
+        for offer in shape.offers:
+            values = [at.at(offset + 8 * n).load() for n in range(sum(offer[1]))]
+            offset += 8 * len(values)
+            if groups := self.planner.groups(offer):
+                given = at.at(PLAYER).load(), rows.at(length * self.form.size), *values
+                added = context.call(self.fill(offer), *now.pointers, *given, inline=inline)
+                length += added if any(group.loops for group in groups) else len(groups)
+        return Candidates(rows, self.form, length)
+
+    def _gather_any(self, context: Context, now: Store, at: Val, rows: Val) -> Candidates:
+        def write(context: Context, registers: Val, arrays: Val, at: Val, rows: Val) -> None:
+            f, now = context.f, Store(self.layout, registers, arrays)
+            context.check_stack()
+            for number, shape in enumerate(self.layout.shapes):
+                with f.when(at.at(SHAPE).load().eq(number)):
+                    f.give(self.gather(context, now, shape, at, rows).length)
+
+        gather = self.define("gather", [*POSITION, POINTER, POINTER], write)
+        return Candidates(rows, self.form, context.call(gather, *now.pointers, at, rows))
+
+    @cached_property
+    def _tried(self) -> list[int]:
+        offered = {action for shape in self.layout.shapes for action, _ in shape.offers}
+        return [action for action in sorted(offered) if self.planner.needs_trial(action)]
+
+    def _passes(self, context: Context, now: Store, at: Val, move: Val) -> Val:
+        """Whether a candidate is legal, duties aside."""
+
+        def write(context: Context, registers: Val, arrays: Val, mover: Val, move: Val) -> None:
+            f, now = context.f, Store(self.layout, registers, arrays)
+            doubtful = f.const(0, BIT)
+            for action in self._tried:
+                doubtful |= self.is_of(move, action)
+            f.give_if(~doubtful, 1)
+            context.spend()
+            after = Store.fresh(f, self.layout)
+            after.load(now)
+            after.header(QUEUED).set(0)
+            f.give(context.call(self.make(), *after.pointers, *now.pointers, mover, move, 1))
+
+        if not self._tried:
+            return context.f.const(1, BIT)
+        trial = self.define("trial", [*POSITION, WORD, WORD], write)
+        return context.call(trial, *now.pointers, at.at(PLAYER).load(), move).ne(0)
+
+    def exists(self) -> Function:
+        """(position, decision) gives whether there is a legal move."""
+
+        def write(context: Context, registers: Val, arrays: Val, at: Val) -> None:
+            f, now = context.f, Store(self.layout, registers, arrays)
+            with self._gather_any(context, now, at, f.reserve(self.room)).each() as (row, member):
+                f.give_if(self._passes(context, now, at, row.move(member)), 1)
+            f.give(0)
+
+        return self.define("exists", [*POSITION, POINTER], write)
+
+    def can(self, scene: Scene, node: x.Can) -> Val:
+        f = scene.now.f
+        at, found = f.reserve(self.layout.entry), f.cell(f.const(0, BIT))
+        for n, word in enumerate(decision(scene, Shape.of(node), node.player, [node.offer])):
+            at.at(8 * n).store(word)
+        with f.when(at.at(PLAYER).load() >= 0):
+            found.set(scene.context.call(self.exists(), *scene.now.detached().pointers, at).ne(0))
+        return found.get()
+
+    def legal(self, context: Context, position: Val, at: Val, goals: bool = True) -> Candidates:
+        """The legal moves, bar `stop`, of a decision in a position that lies in one piece."""
+
+        def write(context: Context, position: Val, at: Val, rows: Val, goals: Val) -> None:
+            f, now = context.f, Store(self.layout, position)
+            found = self._gather_any(context, now, at, rows)
+            if self._tried:
+                with found.each() as (row, member):
+                    with f.when(~self._passes(context, now, at, row.move(member))):
+                        row.drop(member)
+            for duty in range(len(self.planner.duties)):
+                if self.has_goal(duty):
+                    with f.when(goals.ne(0)):
+                        self._keep_best(context, position, at, found, duty)
+                        found.narrow(duty)
+                else:
+                    found.narrow(duty)
+            f.give(found.length)
+
+        legal = self.define("legal", [POINTER, POINTER, POINTER, WORD], write)
+        rows = context.f.reserve(self.room)
+        return Candidates(rows, self.form, context.call(legal, position, at, rows, goals))
+
+    def may_stop(self, at: Val) -> Val:
+        found = at.f.const(0, BIT)
+        for number, shape in enumerate(self.layout.shapes):
+            if shape.mode == "may":
+                found |= at.at(SHAPE).load().eq(number)
+        return found
+
+    def _keep_best(
+        self, context: Context, position: Val, at: Val, found: Candidates, duty: int
+    ) -> None:
+        """Leaves as meeting a duty only the moves that can reach the greatest value of its goal."""
+        f = context.f
+        best, value = f.cell(NONE), f.cell(NONE)
+        with f.count(2) as sweep, found.each(duty) as (row, member):
+            move = row.move(member)
+            value.set(NONE)
+            context.call(self._reach(duty), position, at, move, position, move, value.address)
+            best.set(best.get().intrinsic("smax", value.get()))
+            with f.when(sweep.ne(0) & (value.get() < best.get())):
+                met = row.duties[duty]
+                met.set(met.get() & ~bitsets.single(member, met.type))
+
+    def _reach(self, duty: int) -> Function:
+        """(position, decision, move, the first position and move, best) raises `best` to the value
+        that the move can reach."""
+
+        def write(
+            context: Context, position: Val, at: Val, move: Val, start: Val, first: Val, best: Val
+        ) -> None:
+            f, was = context.f, Store(self.layout, position)
+            now, mover, next_ = (
+                Store.fresh(f, self.layout),
+                at.at(PLAYER).load(),
+                f.reserve(self.layout.entry),
+            )
+            context.spend()
+            now.load(was, queue=True)
+            self.take(context, now, was, at, move)
+            queued = now.header(QUEUED)
+            with f.loop() as done:
+                f.jump_if(now.header(OVER).get().ne(0) | queued.get().eq(0), done)
+                f.copy(next_, now.decision(queued.get() - 1), self.layout.entry)
+                player = next_.at(PLAYER).load()
+                found = self.legal(context, now.arrays, next_, goals=False)
+                with f.when(found.total().ne(0) & self.is_in(now, player)):
+                    f.jump_if(player.ne(mover), done)
+                    with found.each() as (row, member):
+                        context.call(f, now.arrays, next_, row.move(member), start, first, best)
+                    with f.when(self.may_stop(next_)):
+                        context.call(f, now.arrays, next_, STOP, start, first, best)
+                    f.give()
+                queued.add(-1)
+            for clause in self.planner.duties[duty].clauses:
+                if clause.action is None or clause.goal is None or not can_apply(clause):
+                    continue
+                with f.when(self.is_of(first, clause.action)):
+                    scene = self.scene(context, Store(self.layout, start), mover=mover)
+                    scene = self.with_lets(
+                        self.with_choices(scene, clause.action, first), clause.action
+                    )
+                    value = evolve(scene, now=now).held(self.simplify(clause.goal))
+                    best.store(best.load().intrinsic("smax", value.packed(NONE)))
+            f.give()
+
+        return self.define(f"reach{duty}", [POINTER, POINTER, WORD, POINTER, WORD, POINTER], write)

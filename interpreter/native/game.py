@@ -1,0 +1,253 @@
+"""A compiled game, as Python uses it."""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import threading
+import time
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn
+from weakref import WeakKeyDictionary
+
+from attrs import evolve, frozen
+
+from ruleboard.dsl import limits
+from ruleboard.dsl.core import game as core
+from ruleboard.dsl.core.effects import Then
+from ruleboard.dsl.core.walk import walk
+from ruleboard.interpreter.engine import Game, Snapshot, State, fingerprint
+from ruleboard.interpreter.engine.counting import _checked as checked_depth
+from ruleboard.interpreter.extras import has_extra, require_extra
+from ruleboard.interpreter.native import context, jobs
+from ruleboard.interpreter.native.codec import Codec, Key, Position
+from ruleboard.interpreter.native.errors import Declined
+from ruleboard.interpreter.native.exports import SIGNATURES, write_game
+from ruleboard.interpreter.native.jit import Entry, Unit
+from ruleboard.interpreter.native.layout import QUEUE_LENGTH, Layout
+from ruleboard.interpreter.native.memory import Job, Memory, bursts
+
+MOVE_CAP = 10_000
+"""The moves after which a playout is given up as unfinished."""
+MOVE_ROOM = limits.STEPS + 1
+"""The longest list of moves that there can be."""
+_PERFT_BYTES = 1 << 27
+_compiled: WeakKeyDictionary[core.Game, dict[bool, Unit]] = WeakKeyDictionary()
+
+
+@frozen
+class Playouts:
+    games: int
+    moves: int
+    turns: int
+    wins: tuple[int, ...]
+    """By seat. A shared win counts for each winner."""
+    draws: int
+    unfinished: int
+    seconds: float
+
+
+class Workspace(Memory):
+    """The context of one thread's calls."""
+
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(context.SIZE)
+        self.reseed(seed)
+
+    def reseed(self, seed: int) -> None:
+        self.view[:8] = hashlib.sha256(str(seed).encode()).digest()[:8]
+
+    def __getitem__(self, offset: int) -> int:
+        return self.words[offset // 8]
+
+
+def _layout(game: Game) -> Layout:
+    """The setup is left to the engine, unless it queues a decision."""
+    queues = any(isinstance(node, Then) for node in walk(*game.core.setup))
+    return Layout(game.core if queues else evolve(game.core, setup=()))
+
+
+def _meaning(layout: Layout) -> str:
+    return repr((fingerprint(layout.game), layout.variables, layout.fields, layout.capacity))
+
+
+def compile_game(game: Game, *, optimise: bool = True) -> NativeGame:
+    """`game` as machine code, or else `Declined`. Without `optimise` it compiles sooner and runs
+    several times slower."""
+    began, layout = time.perf_counter(), _layout(game)
+    require_extra("native", "Compiling a game")
+    units = _compiled.setdefault(game.core, {})
+    known = optimise in units
+    if not known:
+        units[optimise] = Unit(_meaning(layout), partial(write_game, layout=layout), optimise)
+    unit = units[optimise]
+    return NativeGame(game, layout, unit, known or unit.cached, time.perf_counter() - began)
+
+
+def is_cached(game: Game) -> bool:
+    """Whether `compile_game` would find the game already compiled."""
+    if True in _compiled.get(game.core, {}):
+        return True
+    try:
+        return has_extra("native") and Entry(_meaning(_layout(game)), True).read() is not None
+    except Declined:
+        return False
+
+
+class NativeGame:
+    """Wherever a method takes a `start`, that is an engine's state or a `Position`."""
+
+    def __init__(
+        self, game: Game, layout: Layout, unit: Unit, cached: bool, seconds: float
+    ) -> None:
+        self.game, self.layout, self.unit = game, layout, unit
+        self.cached, self.compile_seconds = cached, seconds
+        self.codec = Codec(layout)
+        self._functions = {name: unit.function(name, types) for name, types in SIGNATURES.items()}
+        self._local = threading.local()
+
+    def position(self, start: State | Position) -> Position:
+        return start if isinstance(start, Position) else self.codec.encode(start.snapshot())
+
+    def snapshot(self, position: Position) -> Snapshot:
+        """For the engine to restore. It does not say how a finished game ended."""
+        return self.codec.decode(position)
+
+    def place(self, position: Position | None = None) -> Memory:
+        return Memory(self.layout.capacity, position.data if position else b"")
+
+    def _scratch(self) -> tuple[Workspace, Memory, Memory, Memory]:
+        if not hasattr(self._local, "scratch"):
+            self._local.scratch = Workspace(), self.place(), self.place(), Memory(8 * MOVE_ROOM)
+        scratch: tuple[Workspace, Memory, Memory, Memory] = self._local.scratch
+        return scratch
+
+    def call(self, function: str | Callable[..., int], work: Workspace, *given: int) -> int:
+        """Calls machine code. If a rule goes wrong, raises the engine's error for it."""
+        result = (self._functions[function] if isinstance(function, str) else function)(
+            work.address, *given
+        )
+        if result == context.FAULT:
+            self._explain(work)
+        return result
+
+    def _beyond(self) -> Declined:
+        reason = f"play queued more than {QUEUE_LENGTH} decisions, or needed too many steps"
+        return Declined(reason, self.game.core.span)
+
+    def _explain(self, work: Workspace) -> NoReturn:
+        """Takes the engine to the last sound position, where it meets the same fault."""
+        start = ctypes.string_at(work[context.CULPRIT], self.layout.capacity)
+        before, after = Memory(len(start), start), self.place()
+        seed, cap = work[context.RANDOM], work[context.PLAYING_OUT]
+
+        def faults(moves: int) -> bool:
+            work.words[context.RANDOM // 8] = seed
+            return (
+                self._functions["playout"](work.address, before.address, moves, after.address) < 0
+            )
+
+        if sound := bisect_left(range(1, cap + 1), True, key=faults):
+            faults(sound)
+            start = bytes(after.view)
+        state = self.game.restore(self.snapshot(self.codec.trim(start)))
+        for move in state.moves:
+            state.play(move).moves  # noqa: B018
+        raise self._beyond()
+
+    def _codes(self, position: Position) -> list[int]:
+        work, before, _, moves = self._scratch()
+        before.view[: len(position.data)] = position.data
+        if position.winners is not None:
+            return []
+        return moves.words[
+            : self.call("list", work, before.address, moves.address, MOVE_ROOM)
+        ].tolist()
+
+    def moves(self, start: State | Position) -> list[Key]:
+        """The legal moves, in no particular order."""
+        return list(map(self.codec.key, self._codes(self.position(start))))
+
+    def weights(self, start: State | Position) -> list[int]:
+        """How chance weighs each of `moves`."""
+        work, before, _, _ = self._scratch()
+        codes = self._codes(self.position(start))
+        return [self.call("weight", work, before.address, code) for code in codes]
+
+    def play(self, start: State | Position, move: Key) -> Position:
+        work, before, after, _ = self._scratch()
+        code = self.codec.code(move)
+        if code not in self._codes(self.position(start)):
+            raise ValueError(f"{move} is not a legal move")
+        self.call("play", work, before.address, code, after.address)
+        return self.codec.trim(bytes(after.view))
+
+    def perft(self, start: State | Position, depth: int) -> list[int]:
+        """How many sequences of whole turns there are, of each length from 1 to `depth`."""
+        position, counts = self.position(start), Memory(8 * checked_depth(depth))
+        if depth < 1 or position.winners is not None:
+            return [0] * depth
+        levels, room = _PERFT_BYTES // self.layout.capacity, 4 * MOVE_ROOM
+        job = Job(
+            jobs.PERFT,
+            positions=Memory(levels * self.layout.capacity, position.data),
+            frames=Memory(levels * jobs.FRAME),
+            moves=Memory(8 * room),
+            counts=counts,
+            level=-1,
+            levels=levels,
+            end=room,
+            depth=depth,
+        )
+        work = Workspace()
+        for job["fuel"] in bursts():
+            if self.call("perft", work, job.address):
+                break
+        return counts.words.tolist()
+
+    def divide(self, state: State, depth: int) -> dict[str, int]:
+        """The count at `depth`, split by first turn. The moves of a turn are joined by commas."""
+        counts: dict[str, int] = {}
+        stack: list[tuple[tuple[str, ...], State]] = [((), state)] if checked_depth(depth) else []
+        while stack:
+            moves, here = stack.pop()
+            if moves and (here.outcome or here.turn != state.turn):
+                counts[", ".join(moves)] = [1, *self.perft(here, depth - 1)][-1]
+            else:
+                stack += (((*moves, str(move)), here.play(move)) for move in reversed(here.moves))
+        return counts
+
+    def playouts(
+        self,
+        start: State | Position,
+        count: int | None = None,
+        *,
+        seconds: float | None = None,
+        seed: int = 0,
+        move_cap: int = MOVE_CAP,
+    ) -> Playouts:
+        """Plays `count` uniformly random games, or as many as `seconds` allows, but at least one."""
+        if (count is None and seconds is None) or move_cap < 1:
+            raise ValueError("playouts need a count or a time, and a cap of one move or more")
+        position, players, began = self.position(start), len(self.game.players), time.perf_counter()
+        wanted = limits.INTEGER if count is None else count
+        if position.winners is not None:
+            games = 1 if count is None else count
+            wins = tuple(games * (seat in position.winners) for seat in range(players))
+            return Playouts(games, 0, 0, wins, games * (not position.winners), 0, 0.0)
+        places = {"root": self.place(position), "left": self.place(), "right": self.place()}
+        job, work = (
+            Job(jobs.PLAYOUTS, players, wanted=wanted, cap=move_cap, **places),
+            Workspace(seed),
+        )
+        for limit in (seconds, None):
+            for job["fuel"] in bursts(limit):
+                self.call("playouts", work, job.address)
+                if job["games"] >= job["wanted"]:
+                    break
+            job["wanted"] = min(1, wanted)
+        wins = tuple(job.words[len(jobs.PLAYOUTS) :])
+        totals = job["games"], job["moves"], job["turns"], wins, job["draws"], job["unfinished"]
+        return Playouts(*totals, time.perf_counter() - began)

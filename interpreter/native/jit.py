@@ -1,0 +1,147 @@
+"""Turns IR into object code and loads it, keeping the object code in the user's cache."""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from ruleboard.dsl import core
+from ruleboard.interpreter.native.ir import Module
+
+_DIGEST = hashlib.sha256().digest_size
+_ENTRIES = 500
+"""The most units that the cache keeps. The least recently used go first."""
+_LOCK = threading.Lock()
+
+
+@cache
+def _llvm() -> Any:
+    from llvmlite import binding
+
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return binding
+
+
+@cache
+def _host() -> tuple[str, str]:
+    return _llvm().get_host_cpu_name(), _llvm().get_host_cpu_features().flatten()
+
+
+@cache
+def _compiler() -> bytes:
+    """A digest of all that decides the object code, apart from the game."""
+    digest = hashlib.sha256(
+        repr((_llvm().llvm_version_info, _llvm().get_process_triple())).encode()
+    )
+    folders = Path(__file__).parent, Path(core.__file__).parent
+    for path in (
+        *(p for f in folders for p in sorted(f.glob("*.py"))),
+        folders[1].parent / "limits.py",
+    ):
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+def folder() -> Path:
+    return platformdirs.user_cache_path("ruleboard") / "native"
+
+
+class Entry:
+    """A file of the cache. It starts with a digest of its key and its code, so that one that is
+    damaged, or was made for another game, compiler or processor, is never run."""
+
+    def __init__(self, meaning: str, optimise: bool) -> None:
+        self.key = hashlib.sha256(
+            _compiler() + repr((_host(), meaning, optimise)).encode()
+        ).digest()
+        self.path = folder() / f"{self.key.hex()[:32]}.o"
+
+    def _seal(self, code: bytes) -> bytes:
+        return hashlib.sha256(self.key + code).digest()
+
+    def read(self) -> bytes | None:
+        try:
+            status = self.path.stat()
+            if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+                return None
+            data = self.path.read_bytes()
+        except OSError:
+            return None
+        with suppress(OSError):
+            self.path.touch()
+        return data[_DIGEST:] if data[:_DIGEST] == self._seal(data[_DIGEST:]) else None
+
+    def write(self, code: bytes) -> None:
+        """A cache that cannot be written costs only time."""
+        with suppress(OSError):
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(
+                dir=self.path.parent, suffix=".o", delete=False
+            ) as file:
+                file.write(self._seal(code) + code)
+            os.replace(file.name, self.path)
+            paths = sorted(self.path.parent.glob("*.o"), key=lambda path: path.stat().st_mtime)
+            for path in paths[:-_ENTRIES]:
+                path.unlink()
+
+
+def _machine(optimise: bool) -> Any:
+    llvm, (cpu, features) = _llvm(), _host()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(cpu, features, opt=2 if optimise else 0, jit=True)
+
+
+def _assemble(source: Module, optimise: bool) -> bytes:
+    llvm, machine = _llvm(), _machine(optimise)
+    module = llvm.parse_assembly(str(source))
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    if optimise:
+        options = llvm.create_pipeline_tuning_options(2)
+        options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
+        builder = llvm.create_pass_builder(machine, options)
+        builder.getModulePassManager().run(module, builder)
+    code: bytes = machine.emit_object(module)
+    return code
+
+
+class Unit:
+    """Loaded machine code, which stays in memory for as long as this object does."""
+
+    def __init__(self, meaning: str, write: Callable[[Module], object], optimise: bool) -> None:
+        began = time.perf_counter()
+        with _LOCK:
+            llvm, entry = _llvm(), Entry(meaning, optimise)
+            code = entry.read()
+            self.cached = code is not None
+            if code is None:
+                source = Module(_host()[1])
+                write(source)
+                code = _assemble(source, optimise)
+                entry.write(code)
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(False))
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            self._engine.finalize_object()
+        self.seconds = time.perf_counter() - began
+
+    def address(self, name: str) -> int:
+        found: int = self._engine.get_function_address(name)
+        assert found, name
+        return found
+
+    def function(self, name: str, types: Sequence[str]) -> Callable[..., int]:
+        """A function that takes these IR types, pointers or words, and gives a word."""
+        passed = (ctypes.c_void_p if type_ == "ptr" else ctypes.c_int64 for type_ in types)
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *passed)(self.address(name))

@@ -1,0 +1,127 @@
+"""Monte Carlo tree search on a compiled game."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Literal
+
+from attrs import frozen
+
+from ruleboard.dsl import limits
+from ruleboard.interpreter.engine import State
+from ruleboard.interpreter.native import tree
+from ruleboard.interpreter.native.codec import Key, Position
+from ruleboard.interpreter.native.game import MOVE_ROOM, NativeGame, Workspace
+from ruleboard.interpreter.native.jit import Unit
+from ruleboard.interpreter.native.memory import Job, Memory, bursts
+
+Proven = Literal["win", "draw", "loss"]
+
+
+@frozen
+class Branch:
+    """What the search knows of one move, from the side of the player who makes it."""
+
+    move: Key
+    visits: int
+    value: float
+    """1 for a win and 0 for a loss. A draw is worth one over the number of players, at most 0.5."""
+    proven: Proven | None
+
+
+@cache
+def _unit() -> Unit:
+    return Unit("search", tree.write_search, optimise=True)
+
+
+class Search:
+    """A tree of at most `nodes` nodes, 32 bytes each. Once it is full, it is refined but not grown.
+
+    The same seed and number of simulations give the same tree, however `run` shares them out.
+    """
+
+    def __init__(
+        self,
+        native: NativeGame,
+        start: State | Position,
+        seed: int = 0,
+        nodes: int = 1_000_000,
+        exploration: float = 0.7,
+        move_cap: int = 1_000,
+    ) -> None:
+        if move_cap < 1 or not 0 < nodes < 2**31 or exploration < 0:
+            raise ValueError(
+                "a search needs nodes, a cap of one move or more, and no negative setting"
+            )
+        self.native, self._nodes = native, nodes
+        self._search = _unit().function("search", tree.SIGNATURE)
+        self._arena, self._root = Memory(tree.NODE.size * (nodes + MOVE_ROOM)), native.place()
+        self._work = Workspace()
+        self._job = Job(
+            tree.JOB,
+            root=self._root,
+            left=native.place(),
+            right=native.place(),
+            moves=Memory(8 * MOVE_ROOM),
+            room=MOVE_ROOM,
+            nodes=self._arena,
+            players=len(native.game.players),
+            cap=move_cap,
+            exploration=round(1000 * exploration),
+            **{name: native.unit.address(name) for name in tree.JOB[:4]},
+        )
+        self.restart(start, seed)
+
+    def restart(self, start: State | Position, seed: int = 0) -> None:
+        """Forgets the tree, to search another position in the same memory."""
+        self.position = self.native.position(start)
+        if self.position.winners is not None:
+            raise ValueError("a finished game cannot be searched")
+        self._root.view[: len(self.position.data)] = self.position.data
+        self._arena.view[: tree.NODE.size] = bytes(tree.NODE.size)
+        self._work.reseed(seed)
+        self._job["used"], self._job["limit"] = 1, self._nodes
+        self.simulations = 0
+
+    def run(self, simulations: int | None = None, seconds: float | None = None) -> None:
+        """Searches further, until either limit is reached or the result is proven."""
+        if simulations is None and seconds is None:
+            raise ValueError("a search needs a number of simulations or a time")
+        left = min(
+            limits.INTEGER if simulations is None else simulations, 2**31 - 9 - self.simulations
+        )
+        for size in bursts(seconds):
+            ran = self.native.call(self._search, self._work, self._job.address, min(size, left))
+            self.simulations += ran
+            left -= ran
+            if ran < size or left <= 0:
+                break
+
+    def branches(self) -> list[Branch]:
+        """Every legal move, in an order that the seed decides."""
+        if not self.simulations:
+            self.run(1)
+        first, count = tree.NODE.unpack_from(self._arena.view)[3:5]
+        rows = self._arena.view[first * tree.NODE.size : (first + count) * tree.NODE.size]
+        return [
+            self._branch(self.native.codec.key(code), visits, mean, proof)
+            for code, mean, visits, _, _, proof, _ in tree.NODE.iter_unpack(rows)
+        ]
+
+    def _branch(self, move: Key, visits: int, mean: float, proof: int) -> Branch:
+        mover = self.position.mover
+        if not proof or mover is None:
+            return Branch(move, visits, mean, None)
+        if not proof >> mover & 1:
+            return Branch(move, visits, 0.0, "loss")
+        if proof & tree.DRAWN:
+            return Branch(move, visits, 1 / max(2, self._job["players"]), "draw")
+        return Branch(move, visits, 1.0, "win")
+
+    def best(self) -> Key:
+        """A proven win; else the most visited move that is not a proven loss, if there is one."""
+        branches = self.branches()
+        best = max(
+            branches, key=lambda b: (b.proven == "win", b.proven != "loss", b.visits, b.value)
+        )
+        return best.move

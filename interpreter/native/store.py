@@ -1,0 +1,239 @@
+"""Machine code that reads and changes a position: its points, piles and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ruleboard.dsl.core.pieces import KIND
+from ruleboard.dsl.core.types import BOOL, Bool, Int, SetOf, Type, Value
+from ruleboard.interpreter.native import bitsets
+from ruleboard.interpreter.native.ir import BIT, POINTER, VOID, WORD, Cell, Function, Val, words
+from ruleboard.interpreter.native.layout import NONE, QUEUED, Array, Layout
+from ruleboard.interpreter.native.tables import Held, Key, look_up
+
+
+class Store:
+    """A position, reached by one pointer for its registers and one for the rest. Offsets are the
+    same from both, so for a position that lies in one piece the two are equal."""
+
+    def __init__(self, layout: Layout, registers: Val, arrays: Val | None = None) -> None:
+        self.layout, self.f = layout, registers.f
+        self.registers, self.arrays = registers, registers if arrays is None else arrays
+        self.pointers = self.registers, self.arrays
+        self.points = words(layout.points)
+        self.pieces = words(layout.words(SetOf(layout.game.pieces.type)))
+
+    @classmethod
+    def fresh(cls, f: Function, layout: Layout, *, apart: bool = False) -> Store:
+        arrays = f.reserve(layout.capacity)
+        return cls(layout, f.reserve(layout.registers) if apart else arrays, arrays)
+
+    def load(self, other: Store, *, queue: bool = False) -> None:
+        start, size = self.layout.registers, self.layout.size
+        self.f.copy(self.registers, other.registers, start)
+        self.f.copy(self.arrays.at(start), other.arrays.at(start), size - start)
+        if queue and self.layout.queues:
+            queued = other.header(QUEUED).get()
+            with self.f.when(queued.ne(0)):
+                self.f.copy(self.arrays.at(size), other.arrays.at(size), queued * self.layout.entry)
+
+    def detached(self) -> Store:
+        """The same position for a function to read, without giving the registers an address."""
+        if self.registers is self.arrays:
+            return self
+        registers = self.f.reserve(self.layout.registers)
+        self.f.copy(registers, self.registers, self.layout.registers)
+        return Store(self.layout, registers, self.arrays)
+
+    def header(self, offset: int) -> Cell:
+        return Cell(self.registers.at(offset))
+
+    def decision(self, index: Val) -> Val:
+        return self.arrays.at(index * self.layout.entry + self.layout.size)
+
+    def plane(self, offset: int) -> Cell:
+        return Cell(self.registers.at(offset), self.points)
+
+    @property
+    def occupied(self) -> Cell:
+        return self.plane(self.layout.occupied)
+
+    def _item(self, array: Array, index: Val, type_: str = "") -> Cell:
+        base = self.registers if array.offset < self.layout.registers else self.arrays
+        return Cell(base.at(index * array.item + array.offset), type_ or f"i{8 * array.item}")
+
+    def _number(self, array: Array, index: Val) -> Val:
+        return self._item(array, index).get().to(WORD, signed=True)
+
+    def _add(self, array: Array, index: Val, change: int) -> None:
+        self._item(array, index).add(change)
+
+    def of_piece(self, piece: Held, type_: Type, entry: Callable[[int | None], Value]) -> Held:
+        key = Key.of(self.layout, piece, self.layout.game.pieces.type)
+        return look_up(self.f, self.layout, [key], type_, entry)
+
+    # Variables
+
+    def entry(self, variable: int, keys: Sequence[Held]) -> tuple[Cell, Val]:
+        """Where an entry lies, and whether there is such an entry."""
+        declared = self.layout.game.variables[variable]
+        index, valid = self.f.const(0), self.f.const(1, BIT)
+        for key, type_ in zip(keys, declared.keys, strict=True):
+            span = self.layout.facts.span(type_)
+            valid &= ~key.none
+            if isinstance(type_, Int):
+                valid &= key.value.within(type_.low, type_.high)
+            index = index * len(span) + (key.value - span.start)
+        array = self.layout.variables[variable]
+        type_name = words(array.item // 8) if isinstance(declared.type, SetOf) else ""
+        return self._item(array, valid.pick(index, 0), type_name), valid
+
+    def read(self, variable: int, keys: Sequence[Held] = ()) -> Held:
+        cell, valid = self.entry(variable, keys)
+        type_ = self.layout.game.variables[variable].type
+        if isinstance(type_, SetOf):
+            return Held.sure(valid.pick(cell.get(), 0))
+        if isinstance(type_, Bool):
+            return Held.sure(valid & cell.get().ne(0))
+        stored = cell.get().to(WORD, signed=True)
+        if self.layout.never_none(variable):
+            return Held.sure(stored)
+        held = Held.unpacked(stored, self._none(variable))
+        return Held(held.value, held.none | ~valid)
+
+    def write(self, variable: int, cell: Cell, held: Held) -> None:
+        if isinstance(self.layout.game.variables[variable].type, SetOf):
+            cell.set(bitsets.resize(held.value, cell.type))
+        elif held.value.type == BIT:
+            cell.set(held.value.to(cell.type))
+        else:
+            cell.set(held.packed(self._none(variable)).to(cell.type))
+
+    def _none(self, variable: int) -> int:
+        return NONE >> 64 - 8 * self.layout.variables[variable].item
+
+    # Points
+
+    def having(self, field: int, value: Held) -> Val:
+        planes = {v: at for (index, v), at in self.layout.planes.items() if index == field}
+        type_ = self.layout.game.pieces.fields[field].type
+        found = self.f.const(0, self.points)
+        covered = not isinstance(type_, Int) and len(planes) == len(self.layout.facts.span(type_))
+        for n, (known, offset) in enumerate(planes.items()):
+            same = self.f.const(1, BIT) if covered and not n else value.value.eq(known)
+            if same.const != 0:
+                found = same.pick(self.plane(offset).get(), found)
+        return value.none.pick(0, found)
+
+    def height(self, point: Val) -> Val:
+        if self.layout.plain:
+            return bitsets.has(self.occupied.get(), point).to(WORD)
+        return self._number(self.layout.heights, point)
+
+    def piece(self, point: Val, level: Val) -> Val:
+        """The piece at a level that is in use."""
+        layout, pieces = self.layout, self.layout.game.pieces
+        if not layout.plain:
+            return self._number(layout.stacks, point * layout.game.height + level)
+        code = self.f.const(0)
+        for n, offset in enumerate(layout.own_planes.values()):
+            code |= bitsets.has(self.plane(offset).get(), point).to(WORD) << n
+        known = {
+            sum(
+                (values[field] == value) << n for n, (field, value) in enumerate(layout.own_planes)
+            ): p
+            for p, values in enumerate(pieces.values)
+        }
+        key = Key(Held.sure(code), range(2 ** len(layout.own_planes)))
+        return look_up(self.f, layout, [key], pieces.type, known.get).value
+
+    def top(self, point: Held) -> Held:
+        height = self.height(point.value)
+        piece = self.piece(point.value, (height - 1).intrinsic("smax", 0))
+        return Held(piece, point.none | height.eq(0))
+
+    def paint(self, points: Val, piece: Held) -> None:
+        """Adds points, which show nothing now, to the sets that a piece belongs to."""
+        self.occupied.set(self.occupied.get() | piece.none.pick(0, points))
+        pieces = self.layout.game.pieces
+        for (field, value), offset in self.layout.own_planes.items():
+            shows = self.of_piece(piece, BOOL, lambda p: pieces.read(p, field) == value)  # noqa: B023
+            self.plane(offset).set(self.plane(offset).get() | shows.value.pick(points, 0))
+
+    def wipe(self, points: Val) -> None:
+        for offset in (self.layout.occupied, *self.layout.own_planes.values()):
+            self.plane(offset).set(self.plane(offset).get() & ~points)
+
+    def push(self, point: Val, piece: Val) -> None:
+        """Puts a piece on a point that has room."""
+        if self.layout.plain:
+            self.paint(bitsets.single(point, self.points), Held.sure(piece))
+        else:
+            self.f.call(self._restack(), *self.pointers, point, piece)
+
+    def pop(self, point: Val) -> None:
+        """Takes the top piece from a point that has one."""
+        if self.layout.plain:
+            self.wipe(bitsets.single(point, self.points))
+        else:
+            self.f.call(self._restack(), *self.pointers, point, NONE)
+
+    def shift_piece(self, source: Val, target: Val) -> None:
+        """On a plain board, moves a piece to a point that is empty, or is its own."""
+        start = bitsets.single(source, self.points)
+        both = start ^ bitsets.single(target, self.points)
+        self.occupied.set(self.occupied.get() ^ both)
+        for plane in map(self.plane, self.layout.own_planes.values()):
+            plane.set(plane.get() ^ bitsets.some(plane.get() & start).pick(both, 0, erratic=True))
+
+    def _restack(self) -> Function:
+        module, layout = self.f.module, self.layout
+        if "restack" not in module.functions:
+            f = module.function("restack", VOID, [POINTER, POINTER, WORD, WORD], "noinline")
+            store, (point, piece) = Store(layout, *f.arguments[:2]), f.arguments[2:]
+            popping, height = piece.eq(NONE), store.height(point)
+            level = height - popping.to(WORD)
+            cell = store._item(layout.stacks, point * layout.game.height + level)
+            cell.set(popping.pick(0, piece).to(cell.type))
+            store._item(layout.heights, point).set(popping.pick(level, level + 1).to("i8"))
+            bit = bitsets.single(point, store.points)
+            store.wipe(bit)
+            store.paint(bit, store.top(Held.sure(point)))
+            f.give()
+        return module.functions["restack"]
+
+    # Piles and the supply
+
+    def contents(self, pile: Val) -> Cell:
+        return self._item(self.layout.contents, pile, self.pieces)
+
+    def total(self, pile: Val) -> Val:
+        return self._number(self.layout.totals, pile)
+
+    def copies(self, pile: Val, piece: Val) -> Val:
+        return self._number(self.layout.copies, pile * len(self.layout.game.pieces.values) + piece)
+
+    def deposit(self, pile: Val, piece: Val, change: int) -> None:
+        self._add(self.layout.copies, pile * len(self.layout.game.pieces.values) + piece, change)
+        self._add(self.layout.totals, pile, change)
+        bit, held = bitsets.single(piece, self.pieces), self.contents(pile).get()
+        kept = self.copies(pile, piece).ne(0) if change < 0 else self.f.const(1, BIT)
+        self.contents(pile).set(kept.pick(held | bit, held & ~bit))
+
+    def kind(self, piece: Val) -> Val:
+        pieces = self.layout.game.pieces
+        return self.of_piece(Held.sure(piece), Int(0, 0), lambda p: pieces.read(p, KIND)).value
+
+    def in_supply(self, piece: Val) -> Val:
+        """Whether one more of this piece's kind may come into the game."""
+        if not self.layout.supplied:
+            return self.f.const(1, BIT)
+        pieces = self.layout.game.pieces
+        supply = self.of_piece(
+            Held.sure(piece), Int(0, 0), lambda p: pieces.kinds[pieces.read(p, KIND) or 0].supply
+        )
+        return supply.none | (self._number(self.layout.used, self.kind(piece)) < supply.value)
+
+    def account(self, piece: Val, change: int) -> None:
+        if self.layout.supplied:
+            self._add(self.layout.used, self.kind(piece), change)

@@ -1,0 +1,407 @@
+"""Machine code for expressions."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import reduce
+
+from attrs import evolve, frozen
+
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import SEAT
+from ruleboard.dsl.core.static import NotStatic
+from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
+from ruleboard.dsl.core.walk import Node, children
+from ruleboard.interpreter.native import bitsets, geometry
+from ruleboard.interpreter.native.context import Context
+from ruleboard.interpreter.native.facts import MOVER, Slide
+from ruleboard.interpreter.native.ir import BIT, WORD, Val, bits, words
+from ruleboard.interpreter.native.simplify import only
+from ruleboard.interpreter.native.store import Store
+from ruleboard.interpreter.native.tables import Held, Key, look_up
+from ruleboard.interpreter.native.wholesets import Optimiser
+
+_QUICK = {
+    *(x.Local, x.Mover, x.Const, x.Not, x.Logic, x.Choose, x.Compare, x.IsNone),
+    *(x.Arithmetic, x.Gather, x.Member),
+}
+"""What is quicker to work out than to look up."""
+_TABLE_CASES = 2048
+_FREE_ROUNDS = 4096
+"""Loops that can never go round more often than this, together, are not charged to the budget."""
+_SLOW = (x.Filter, x.Fold, x.Spread, x.Rays)
+_JOIN = {"and": operator.and_, "or": operator.or_, "&": operator.and_, "|": operator.or_}
+
+
+@frozen(eq=False)
+class Scene:
+    """Where an expression is worked out."""
+
+    context: Context
+    optimiser: Optimiser
+    can: Callable[[Scene, x.Can], Val]
+    now: Store
+    was: Store
+    locals: Mapping[int, Held]
+    """By slot. Between moves the mover is not among them."""
+    rounds: int = 1
+
+    def bind(self, slot: int, value: Held) -> Scene:
+        return evolve(self, locals={**self.locals, slot: value})
+
+    def bit(self, node: x.Expr) -> Val:
+        return self.held(node).value
+
+    def set(self, node: x.Expr, type_: Type | None = None) -> Val:
+        found = self.held(node).value
+        return found if type_ is None else bitsets.resize(found, self._words(type_))
+
+    def _words(self, type_: Type) -> str:
+        return words(self.now.layout.words(type_))
+
+    def constant(self, type_: Type, value: Value) -> Held:
+        f = self.now.f
+        if isinstance(type_, Bool | SetOf):
+            return Held.sure(f.const(value or 0, BIT if type_ == Bool() else self._words(type_)))
+        return Held(f.const(value or 0), f.const(value is None, BIT))
+
+    def typed(self, node: x.Expr, type_: Type) -> Held:
+        return Held.sure(self.set(node, type_)) if isinstance(type_, SetOf) else self.held(node)
+
+    @contextmanager
+    def each(self, local: x.Local | None, source: Val, *body: Node) -> Iterator[tuple[Scene, Val]]:
+        """Loops over a set. What is slow in `body` and the same every round is worked out first."""
+        for node in body:
+            self._hoist(node)
+        rounds = self.rounds * bits(source.type)
+        if rounds > _FREE_ROUNDS:
+            self.context.spend(bitsets.count(source))
+        with bitsets.each(source) as member:
+            inner = evolve(self, rounds=rounds)
+            yield inner.bind(local.slot, Held.sure(member)) if local else inner, member
+
+    def _hoist(self, node: Node) -> None:
+        traits = self.optimiser.facts.of(node)
+        if not traits.costly or isinstance(node, x.Was):
+            return
+        ready = traits.free.keys() <= {MOVER, *self.locals} and x.Can not in traits.kinds
+        if ready and isinstance(node, _SLOW):
+            self.held(node)
+        else:
+            for child in children(node):
+                self._hoist(child)
+
+    def forget(self) -> None:
+        """Call this whenever the position may have changed."""
+        for scope in self.now.f.scopes:
+            scope.clear()
+
+    def held(self, node: x.Expr) -> Held:
+        facts = self.optimiser.facts
+        traits = facts.of(node)
+        if (
+            traits.static
+            and not traits.kinds <= _QUICK
+            and facts.affordable(node, cases=_TABLE_CASES)
+        ):
+            keys = [self._key(local) for local in traits.free.values()]
+            with suppress(NotStatic):
+                return self._look_up(
+                    keys,
+                    node.type,
+                    lambda *values: facts.static.value(
+                        node, dict(zip(traits.free, values, strict=True))
+                    ),
+                )
+        if not isinstance(node, _SLOW):
+            return self._compute(node)
+        name = (node, id(self.now), *(self.locals.get(slot) for slot in traits.free))
+        for scope in self.now.f.scopes:
+            if isinstance(known := scope.get(name), Held):
+                return known
+        found = self.now.f.scopes[-1][name] = self._compute(node)
+        return found
+
+    def _key(self, node: x.Expr) -> Key:
+        return Key.of(self.now.layout, self.held(node), node.type)
+
+    def _look_up(self, keys: Sequence[Key], type_: Type, entry: Callable[..., Value]) -> Held:
+        layout = self.now.layout
+        gaps = ~layout.board.points
+
+        def checked(*values: Value) -> Value:
+            for key, value in zip(keys, values, strict=True):
+                if key.point and value is not None and gaps >> value & 1:
+                    return blank(type_)
+            return entry(*values)
+
+        return look_up(self.now.f, layout, keys, type_, checked)
+
+    def _strict(self, node: x.Expr, keys: Sequence[Key], entry: Callable[..., Value]) -> Held:
+        """A table for a function that gives the blank when any operand is none."""
+        return self._look_up(
+            keys, node.type, lambda *values: blank(node.type) if None in values else entry(*values)
+        )
+
+    def _bounded(self, node: x.Expr, values: Sequence[int]) -> Key:
+        """A key of which only these values matter."""
+        key = self._key(node)
+        return (
+            evolve(key, span=range(min(values), max(values) + 1)) if key.loose and values else key
+        )
+
+    def _compute(self, node: x.Expr) -> Held:
+        held, now = self.held, self.now
+        pieces, board = now.layout.game.pieces, now.layout.board
+        match node:
+            case x.Const():
+                return self.constant(node.type, node.value)
+            case x.Local():
+                return self.locals[node.slot]
+            case x.Mover():
+                return self.locals.get(MOVER) or now.read(SEAT)
+            case x.Let():
+                return self.bind(node.local.slot, held(node.value)).held(node.body)
+            case x.Lookup():
+                entries, missing = node.table.entries, blank(node.type)
+                keys = [self._bounded(k, [e[n] for e in entries]) for n, k in enumerate(node.keys)]
+                return self._strict(node, keys, lambda *values: entries.get(values, missing))
+            case x.Choose():
+                return self._choose(node)
+            case x.Arithmetic():
+                return _arithmetic(node.op, held(node.left), held(node.right))
+            case x.Count():
+                return Held.sure(bitsets.count(self.set(node.set)))
+            case x.First():
+                return self._first(node)
+            case x.Fold():
+                return self._fold(node)
+            case x.Step():
+                keys = [self._key(node.point), self._key(node.direction)]
+                return self._strict(node, keys, lambda p, d: board.step(p, node.way, d))
+            case x.Between():
+                keys = [self._key(node.start), self._key(node.end)]
+                return self._strict(node, keys, getattr(board, node.op))
+            case x.Coordinate():
+                keys = [self._key(node.point)]
+                return self._strict(node, keys, lambda p: board.coordinate(p)[node.axis])
+            case x.At():
+                xs, ys = zip(*board.coordinates.values(), strict=True)
+                keys = [self._bounded(node.x, xs), self._bounded(node.y, ys)]
+                return self._strict(node, keys, board.at)
+            case x.FieldOf():
+                return now.of_piece(
+                    held(node.piece), node.type, lambda p: pieces.read(p, node.field)
+                )
+            case x.WithField():
+                return self.changed(held(node.piece), node.field, held(node.value), node.value.type)
+            case x.Read():
+                return now.read(node.variable, [held(key) for key in node.keys])
+            case x.Top() if node.place.type == POINT:
+                return now.top(held(node.place))
+            case x.Top():
+                return _lowest(self.set(x.Contents(SetOf(pieces.type), node.place)))
+            case x.Tally():
+                return Held.sure(self._tally(node))
+            case x.Was():
+                return evolve(self, now=self.was).held(node.operand)
+        return Held.sure(self._set(node) if isinstance(node.type, SetOf) else self._test(node))
+
+    def changed(self, piece: Held, field: int, value: Held, type_: Type) -> Held:
+        layout = self.now.layout
+        pieces = layout.game.pieces
+        key = Key.of(layout, value, type_)
+        if key.loose:
+            key = evolve(key, span=layout.facts.span(pieces.fields[field].type))
+        keys = [Key.of(layout, piece, pieces.type), key]
+        return self._look_up(keys, pieces.type, lambda p, v: pieces.changed(p, field, v))
+
+    def _choose(self, node: x.Choose) -> Held:
+        f, condition = self.now.f, self.bit(node.condition)
+        sides = node.then, node.otherwise
+        if not any(self.optimiser.facts.of(side).costly for side in sides):
+            a, b = (self.typed(side, node.type) for side in sides)
+            return Held(condition.pick(a.value, b.value), condition.pick(a.none, b.none))
+        value, none = f.cell(self.constant(node.type, 0).value), f.cell(f.const(0, BIT))
+        for side, taken in zip(sides, (condition, ~condition), strict=True):
+            with f.when(taken):
+                found = self.typed(side, node.type)
+                value.set(found.value)
+                none.set(found.none)
+        return Held(value.get(), none.get())
+
+    def _test(self, node: x.Expr) -> Val:
+        f = self.now.f
+        match node:
+            case x.Not():
+                return ~self.bit(node.operand)
+            case x.Logic():
+                result = self.bit(node.operands[0])
+                for operand in node.operands[1:]:
+                    if not self.optimiser.facts.of(operand).costly:
+                        result = _JOIN[node.op](result, self.bit(operand))
+                        continue
+                    cell = f.cell(result)
+                    with f.when(result if node.op == "and" else ~result):
+                        cell.set(self.bit(operand))
+                    result = cell.get()
+                return result
+            case x.Compare() if isinstance(node.left.type, SetOf):
+                widest = max(node.left.type, node.right.type, key=self.now.layout.words)
+                return ~bitsets.some(self.set(node.left, widest) ^ self.set(node.right, widest))
+            case x.Compare():
+                a, b = self.held(node.left), self.held(node.right)
+                op = {"==": "eq", "<": "slt", "<=": "sle"}[node.op]
+                return a.value.test(op, b.value) & ~a.none & ~b.none
+            case x.IsNone():
+                return self.held(node.operand).none
+            case x.Member():
+                source = self.set(node.set)
+                item = self._fitted(node.item, source.type)
+                return bitsets.has(source, item.value) & ~item.none
+            case x.Some():
+                return bitsets.some(self.set(node.set))
+        assert isinstance(node, x.Can), node
+        return self.can(self, node)
+
+    def _fitted(self, node: x.Expr, type_: str) -> Held:
+        """A value as a member of a set: none if it is outside the set's type."""
+        key = self._key(node)
+        if not key.loose:
+            return key.held
+        fits = key.held.value.within(0, bits(type_) - 1)
+        return Held(fits.pick(key.held.value, 0), key.held.none | ~fits)
+
+    def _set(self, node: x.Expr) -> Val:
+        f, board, type_ = self.now.f, self.now.layout.board, self._words(node.type)
+        found = f.const(0, type_)
+        match node:
+            case x.Gather():
+                for item in (self._fitted(item, type_) for item in node.items):
+                    found |= item.none.pick(0, bitsets.single(item.value, type_))
+                return found
+            case x.Combine():
+                parts = [self.set(operand, node.type) for operand in node.operands]
+                return reduce(_JOIN.get(node.op, lambda a, b: a & ~b), parts)
+            case x.Filter():
+                kept, source = f.cell(found), self.set(node.set, node.type)
+                with self.each(node.local, source, node.condition) as (inner, member):
+                    passes = inner.bit(node.condition)
+                    kept.set(kept.get() | passes.pick(bitsets.single(member, type_), 0))
+                return kept.get()
+            case Slide():
+                return bitsets.slide(self.set(node.set), node.offset)
+            case x.Shift():
+                points = self.set(node.points)
+                for direction, taken in self._directions(node.directions).items():
+                    found |= taken.pick(geometry.shift(board, node.way, direction, points), 0)
+                return found
+            case x.Rays():
+                ways, through = self._directions(node.directions), self.set(node.through)
+                if (origin := only(node.points)) is None:
+                    return geometry.rays(board, node.way, ways, self.set(node.points), through)
+                point = self.held(origin)
+                found = geometry.rays_from(board, node.way, ways, point.value, through)
+                return point.none.pick(0, found)
+            case x.Spread():
+                gates = [(gate.direction, self.set(gate.open)) for gate in node.gates]
+                if self.rounds * bits(type_) > _FREE_ROUNDS:
+                    self.context.spend()
+                return geometry.spread(board, node.way, self.set(node.start), gates)
+            case x.Occupied():
+                return self.now.occupied.get()
+            case x.Having():
+                return self.now.having(node.field, self.held(node.value))
+        assert isinstance(node, x.Contents), node
+        if node.place.type not in (POINT, POINTS):
+            pile = self.held(node.place)
+            return pile.none.pick(0, self.now.contents(pile.value).get())
+        kept = f.cell(found)
+        with self._pieces(node.place) as piece:
+            kept.set(kept.get() | bitsets.single(piece, type_))
+        return kept.get()
+
+    def _directions(self, node: x.Expr) -> geometry.Directions:
+        found, possible = self.set(node), self.optimiser.limit(node)
+        if isinstance(node, x.Const):
+            return {direction: found.f.const(1, BIT) for direction in members(possible)}
+        return {direction: (found >> direction & 1).ne(0) for direction in members(possible)}
+
+    def points(self, place: x.Expr) -> Val:
+        return self.set(place if place.type == POINTS else x.Gather(POINTS, (place,)))
+
+    @contextmanager
+    def _pieces(self, place: x.Expr) -> Iterator[Val]:
+        with (
+            self.each(None, self.points(place) & self.now.occupied.get()) as (_, point),
+            self.now.f.count(self.now.height(point)) as level,
+        ):
+            yield self.now.piece(point, level)
+
+    def _tally(self, node: x.Tally) -> Val:
+        now, f = self.now, self.now.f
+        among = node.among and self.set(node.among)
+        total = f.cell(0)
+        if node.place.type not in (POINT, POINTS):
+            pile = self.held(node.place)
+            if among is None:
+                return pile.none.pick(0, now.total(pile.value))
+            with self.each(None, now.contents(pile.value).get() & among) as (_, piece):
+                total.add(now.copies(pile.value, piece))
+            return pile.none.pick(0, total.get())
+        if among is None and node.place.type == POINT:
+            point = self.held(node.place)
+            return point.none.pick(0, now.height(point.value))
+        if among is None and now.layout.game.height == 1:
+            return bitsets.count(self.set(node.place) & now.occupied.get())
+        with self._pieces(node.place) as piece:
+            total.add(1 if among is None else bitsets.has(among, piece).to(WORD))
+        return total.get()
+
+    def _first(self, node: x.First) -> Held:
+        source = self.set(node.set)
+        if node.start is not None:
+            start = self._fitted(node.start, source.type)
+            later = source & bitsets.from_member(start.none.pick(0, start.value), source.type)
+            source = bitsets.some(later).pick(later, source)
+        return _lowest(source)
+
+    def _fold(self, node: x.Fold) -> Held:
+        f, op = self.now.f, node.op
+        total = f.cell(self.constant(node.type, op == "every").value)
+        none, done = f.cell(f.const(op in ("min", "max"), BIT)), f.label()
+        with self.each(node.local, self.set(node.set), node.body) as (inner, _):
+            found, before = inner.typed(node.body, node.type), total.get()
+            if op in ("some", "every"):
+                total.set(found.value)
+                f.jump_if(found.value if op == "some" else ~found.value, done)
+            elif op in ("sum", "union"):
+                total.set(before + found.packed(0) if op == "sum" else before | found.value)
+            else:
+                best = none.get().pick(found.value, before.intrinsic(f"s{op}", found.value))
+                total.set(found.none.pick(before, best))
+                none.set(none.get() & found.none)
+        f.place(done)
+        return Held(total.get(), none.get() if op in ("min", "max") else f.const(0, BIT))
+
+
+def _lowest(source: Val) -> Held:
+    some = bitsets.some(source)
+    return Held(some.pick(bitsets.first(source), 0), ~some)
+
+
+def _arithmetic(op: str, left: Held, right: Held) -> Held:
+    a, b, none = left.value, right.value, left.none | right.none
+    if op in ("min", "max"):
+        return Held(a.intrinsic(f"s{op}", b), none)
+    if op in "+-*":
+        return Held(a + b if op == "+" else a - b if op == "-" else a * b, none)
+    none |= b.eq(0)
+    b = none.pick(1, b)
+    rest = a.binary("srem", b)
+    behind = rest.ne(0) & ((rest ^ b) < 0)
+    if op == "/":
+        return Held(a.binary("sdiv", b) - behind.to(WORD), none)
+    return Held(rest + behind.pick(b, 0), none)

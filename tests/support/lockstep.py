@@ -1,0 +1,28 @@
+"""Plays the engine and machine code side by side."""
+
+import random
+
+
+def key(move):
+    return move.index, move.values
+
+
+def lockstep(native, seed, moves=200):
+    """Plays one random game on both, checking every list of moves and every position on the way.
+    Gives the last state."""
+    rng, state = random.Random(seed), native.game.start()
+    position = native.position(state)
+    for _ in range(moves):
+        if state.outcome or state.stuck:
+            break
+        history = [str(move) for move in state.history]
+        assert sorted(native.moves(position)) == sorted(map(key, state.moves)), history
+        move = rng.choice(state.moves)
+        state, position = state.play(move), native.play(position, key(move))
+        if not state.outcome:
+            assert native.game.restore(native.snapshot(position)) == state, (history, str(move))
+        assert position == native.position(state), (history, str(move))
+    if state.outcome:
+        assert tuple(native.game.players[s] for s in position.winners) == state.outcome.winners
+        assert position.turn == state.turn
+    return state
