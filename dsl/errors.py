@@ -33,7 +33,9 @@ def printable(text: str) -> str:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A "did you mean" for the known word nearest to `word`, or "" when none is near."""
-    close = difflib.get_close_matches(word[:60], sorted(set(known) - {word})[:5000], 1, 0.6)
+    others = sorted(set(known) - {word})[:5000]
+    close = [other for other in others if sorted(other) == sorted(word[:60])]
+    close = close or difflib.get_close_matches(word[:60], others, 1, 0.7)
     return f"did you mean '{close[0]}'?" if close else ""
 
 

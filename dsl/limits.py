@@ -11,6 +11,8 @@ STEPS = 2_000_000
 """Loop rounds and candidate moves allowed for listing the moves, or for making one."""
 EXPANDED_NODES = 200_000
 """The size of a game once every `def` is written out where it is used."""
+ERRORS = 100
+"""After this many errors in a file, no more are looked for."""
 PLAYERS = 16
 PIECE_TYPES = 4_096
 SET_MEMBERS = 10_000

@@ -10,7 +10,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.effects import Block
 from ruleboard.dsl.core.example import Example
 from ruleboard.dsl.core.game import Game
-from ruleboard.dsl.errors import GameFileError, Source
+from ruleboard.dsl.errors import GameFileError, OptionError, Source
 from ruleboard.dsl.lower import (
     actions,
     boards,
@@ -26,7 +26,7 @@ from ruleboard.dsl.lower import (
     unused,
 )
 from ruleboard.dsl.lower import options as settings
-from ruleboard.dsl.lower.context import Context, Scope
+from ruleboard.dsl.lower.context import Context, GaveUp, Scope
 from ruleboard.dsl.parse import parse_position
 from ruleboard.dsl.rulebook import Rulebook
 
@@ -54,6 +54,21 @@ def _lower(
 ) -> Example:
     limits.allow_deep_trees()
     game = Context(book)
+    try:
+        return _stages(game, given, position, example)
+    except OptionError:
+        raise
+    except GameFileError as error:
+        game.faults += error.diagnostics
+    except GaveUp:
+        pass
+    raise game.error() from None
+
+
+def _stages(
+    game: Context, given: Mapping[str, object], position: s.Setup | None, example: s.Example | None
+) -> Example:
+    book = game.book
     steps = example.steps if example else ()
     equipment.declare_words(game)
     defaults = [*game.of(s.Setting), *(step for step in steps if isinstance(step, s.Setting))]
@@ -96,7 +111,8 @@ def _lower(
     regions = _regions(game)
     if position is None:
         unused.check(game)
-    game.stop_if_faulty()
+    if game.faults:
+        raise GaveUp
     rules.check_cycles(lowered_actions, lowered_rules)
     notes = {note.word: note.text for note in game.of(s.Note)}
     core = Game(
@@ -138,7 +154,7 @@ def _declare_equipment(game: Context) -> None:
         with game.recovering():
             equipment.declare_pieces(game)
     if "occupied" not in game.given:
-        game.stop_if_faulty()
+        raise GaveUp
 
 
 def _regions(game: Context) -> dict[str, int]:

@@ -12,7 +12,7 @@ from ruleboard.dsl.core.types import BOOL, Enum, Type
 from ruleboard.dsl.errors import Source, fault, suggest
 from ruleboard.dsl.lower import build, convert, loops
 from ruleboard.dsl.lower.context import Context, Scope, Signature, Spoilt, Term
-from ruleboard.dsl.lower.terms import condition, form, match_arguments, typed, value
+from ruleboard.dsl.lower.terms import condition, deeper, form, match_arguments, typed, value
 from ruleboard.dsl.parse import parse
 
 
@@ -38,7 +38,9 @@ def declare(game: Context) -> None:
 
 def index(game: Context, name: s.Name) -> int:
     if name.key in game.action_nodes:
-        return game.actions.labels.index(name.key)
+        return game.once("actions", lambda: {k: at for at, k in enumerate(game.action_nodes)})[
+            name.key
+        ]
     if name.key in game.book.spoilt or "use" in game.book.spoilt:
         raise Spoilt
     hint = _where_to_find(name.key) or suggest(name.key, game.action_nodes)
@@ -84,7 +86,7 @@ def _signature(game: Context, action: s.Action) -> Signature:
         names[node.key] = local
 
     for binder in action.choices:
-        bound = loops.bind(scope, binder)
+        bound = loops.bind(deeper(scope, binder), binder)
         weight = convert.tally(game, bound.bag, binder.span, bound.local) if bound.bag else None
         choices.append(Choice(bound.local, bound.set, weight))
         name(binder.name, bound.local)
@@ -95,7 +97,7 @@ def _signature(game: Context, action: s.Action) -> Signature:
             found = value(scope, line.value)
             lets.append((game.local(line.name.key, found.type), found))
             name(line.name, lets[-1][0])
-            scope = scope.bind(line.name.key, lets[-1][0])
+            scope = deeper(scope, line).bind(line.name.key, lets[-1][0])
         elif isinstance(line, s.Require):
             conditions.append(condition(scope, line.condition))
     at, rest = index(game, action.name), action.body[len(preamble) :]

@@ -171,6 +171,7 @@ def _grid(
     families = [(_family(part), part.condition) for part in lines] or [(list(default), None)]
     drawn: list[dict[int, int]] = [{} for _ in vectors]
     for directions, condition in families:
+        scope.game.spend(len(own), grid.span)
         joined = set(data.where(scope, condition, own))
         for d in directions:
             drawn[d] |= {a: b for a, b in across[d].items() if a in joined and b in joined}

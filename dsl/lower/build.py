@@ -12,8 +12,8 @@ from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.static import ARITHMETIC, NotStatic
 from ruleboard.dsl.core.types import BOOL, POINTS, Enum, Int, Point, SetOf, Type, Value, blank
 from ruleboard.dsl.core.walk import POSITIONAL, children
-from ruleboard.dsl.errors import Span, fault
-from ruleboard.dsl.lower.context import Context
+from ruleboard.dsl.errors import Diagnostic, Span, fault
+from ruleboard.dsl.lower.context import Context, GaveUp
 
 YES = x.Const(BOOL, True)
 NO = x.Const(BOOL, False)
@@ -67,6 +67,10 @@ def fold(game: Context, node: x.Expr) -> x.Expr:
 def worked_out(game: Context, node: x.Expr, bound: dict[int, Value] | None = None) -> x.Expr:
     with suppress(NotStatic):
         return constant(game, node.type, game.static.value(node, bound))
+    if game.static.steps < 0:
+        message = f"working out this game's constants passes the limit of {limits.STEPS:,} steps"
+        game.faults.append(Diagnostic(message, game.reached, "loop over fewer values", "limit"))
+        raise GaveUp
     return node
 
 

@@ -19,6 +19,7 @@ from ruleboard.dsl.core.pieces import Pieces
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.types import Enum, Scalar, Type
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault
+from ruleboard.dsl.parse.tokens import too_deep
 from ruleboard.dsl.rulebook import Rulebook
 
 T = TypeVar("T")
@@ -74,6 +75,10 @@ class Spoilt(GameFileError):
         super().__init__(())
 
 
+class GaveUp(Exception):
+    """There are too many errors, or the game is too large, to look for more."""
+
+
 def recursion(declaration: s.Named, use: Span) -> GameFileError:
     message = f"'{declaration.name.key}' is defined in terms of itself"
     return fault(message, use, "there is no recursion: use a loop, or 'reach'", "cycle")
@@ -91,8 +96,11 @@ class Context:
 
     def __init__(self, book: Rulebook) -> None:
         self.book = book
+        self._done: dict[object, Any] = {}
         header = next(iter(self.of(s.Header)), None)
         self.head = header.span if header else Span(book.source, 1, 1, 1, 2)
+        self.reached = self.head
+        """The latest place outside a library that lowering has come to."""
         self.static = Static(None, None)
         self.faults: list[Diagnostic] = list(book.faults)
         self.constants: dict[str, list[x.Expr]] = {}
@@ -123,13 +131,13 @@ class Context:
         self.height = 1
         self.initial: Block = ()
         self.slots = 0
+        self._failures = 0
         self.spent = 0
         self.used: set[s.Node] = set()
-        self._done: dict[object, Any] = {}
         self._open: list[object] = []
 
     def of(self, kind: type[T]) -> list[T]:
-        return [d for d in self.book.declarations if isinstance(d, kind)]
+        return self.once(kind, lambda: [d for d in self.book.declarations if isinstance(d, kind)])
 
     def name_constant(self, name: str, value: x.Expr) -> None:
         self.constants.setdefault(name, []).append(value)
@@ -144,12 +152,14 @@ class Context:
 
     def spend(self, nodes: int, span: Span) -> None:
         self.spent += nodes
+        if span.source not in self.book.libraries:
+            self.reached = span
         if self.spent > limits.EXPANDED_NODES:
             raise fault(
                 f"written out in full, this passes the limit of {limits.EXPANDED_NODES:,} terms",
-                span,
-                "each use of a def counts as a copy of it: nest fewer of them",
-                "size",
+                self.reached,
+                "each use of a def counts as a copy of it: nest fewer, or keep less data",
+                "limit",
             )
 
     def once(self, key: object, make: Callable[[], T]) -> T:
@@ -173,6 +183,8 @@ class Context:
         """Marks a declaration as being expanded, which is how recursion is caught."""
         if declaration in self._open:
             raise recursion(declaration, use)
+        if len(self._open) > limits.NESTING:
+            raise too_deep(use)
         self.used.add(declaration)
         self._open.append(declaration)
         try:
@@ -187,23 +199,18 @@ class Context:
             yield
         except GameFileError as error:
             self.faults += error.diagnostics
-            if any(found.code == "size" for found in error.diagnostics):
-                self.stop_if_faulty()
+            self._failures += 1
+            if self._failures > limits.ERRORS or self.spent > limits.EXPANDED_NODES:
+                raise GaveUp from None
 
-    def stop_if_faulty(self) -> None:
-        if self.faults:
-            order = {self.book.name: 1}
-            found = dict.fromkeys(self.faults)
-            raise GameFileError(
-                sorted(
-                    found,
-                    key=lambda d: (
-                        (order.get(d.span.source.name, 0), d.span.source.name, d.span.line)
-                        if d.span
-                        else (2, "", 0)
-                    ),
-                )
-            )
+    def error(self) -> GameFileError:
+        """Every fault so far, once each, file by file and with the game's own file last."""
+
+        def order(found: Diagnostic) -> tuple[bool, str, int]:
+            name, line = (found.span.source.name, found.span.line) if found.span else ("", 0)
+            return name == self.book.name, name, line
+
+        return GameFileError(sorted(dict.fromkeys(self.faults), key=order))
 
 
 @frozen

@@ -115,13 +115,15 @@ def _single(game: Context, term: x.Expr, want: Type) -> x.Expr | None:
         return None if field is None else build.fold(game, x.FieldOf(want, term, field))
     if want == game.pieces.type:
         return new_piece(game, term)
-    labels, others = have.labels, want.labels
-    if {*labels} <= {*others} or {*others} <= {*labels}:
-        return build.mapped(
-            game, "name", want, term,
-            lambda value: others.index(labels[value]) if labels[value] in others else None,
-        )  # fmt: skip
-    return None
+    places = game.once(("namesakes", have, want), lambda: _namesakes(have, want))
+    return build.mapped(game, "name", want, term, places.get) if places else None
+
+
+def _namesakes(have: Enum, want: Enum) -> dict[int, int]:
+    """Two enums stand for each other when all the names of one are among the other's."""
+    index = {name: at for at, name in enumerate(want.labels)}
+    places = {at: index[name] for at, name in enumerate(have.labels) if name in index}
+    return places if len(places) == min(len(have.labels), len(want.labels)) else {}
 
 
 def new_piece(game: Context, value: x.Expr) -> x.Expr | None:

@@ -87,13 +87,16 @@ def key(scope: Scope, node: s.Expr) -> Key:
     return Key(name, build.member_type(set_), list(members(known(set_, node) or 0)))
 
 
-def combinations(keys: Sequence[Key], span: Span, most: int) -> list[tuple[int, ...]]:
+def combinations(
+    game: Context, keys: Sequence[Key], span: Span, most: int
+) -> list[tuple[int, ...]]:
     if any(one.values is None for one in keys):
         raise fault("an open board has too many points to list", span, "use a 'var' instead")
     ranges = [one.values or () for one in keys]
     if math.prod(map(len, ranges)) > most:
         message = f"this has more entries than the limit of {most:,}"
         raise fault(message, span, "use fewer or smaller keys", "limit")
+    game.spend(math.prod(map(len, ranges)) // 4, span)
     return list(itertools.product(*ranges))
 
 
@@ -132,13 +135,15 @@ def _variable(scope: Scope, node: s.Var) -> Keyed:
     game = scope.game
     keys = [key(scope, one) for one in node.keys]
     type_ = stored_type(scope, node.type)
-    combinations([k for k in keys if k.values is not None], node.name.span, limits.TABLE_CELLS)
+    combinations(
+        game, [k for k in keys if k.values is not None], node.name.span, limits.TABLE_CELLS
+    )
     start = min(max(0, type_.low), type_.high) if isinstance(type_, Int) else blank(type_)
     values: dict[tuple[int, ...], x.Expr] = {}
     if node.initial is not None:
         used = {inner.key for inner in s.walk(node.initial) if isinstance(inner, s.Name)}
         if any(one.name in used for one in keys):
-            for at in combinations(keys, node.name.span, limits.TABLE_CELLS):
+            for at in combinations(game, keys, node.name.span, limits.TABLE_CELLS):
                 values[at] = typed(with_keys(scope, keys, at), node.initial, type_)
                 in_range(type_, known(values[at], node.initial), node.initial.span)
             start = blank(type_)
@@ -166,7 +171,7 @@ def _table(scope: Scope, node: s.Table) -> Keyed:
     if not keys:
         hint = "write 'table NAME per KEY: ...', or use 'def' for one value"
         raise fault("a table needs a key", node.name.span, hint)
-    combinations(keys, node.name.span, limits.TABLE_CELLS)
+    combinations(game, keys, node.name.span, limits.TABLE_CELLS)
     stated = stored_type(scope, node.type) if node.type else None
     written: dict[tuple[int, ...], s.Expr] = {}
     entries: dict[tuple[int, ...], Value] = {}
@@ -190,11 +195,11 @@ def _table(scope: Scope, node: s.Table) -> Keyed:
             for point, symbol in diagrams.cells(game, row.values, repeat=True):
                 entries[*head, point] = _symbol_value(game, stated, symbol)
             continue
-        cells = combinations(rest, row.span, limits.TABLE_CELLS)
+        cells = combinations(game, rest, row.span, limits.TABLE_CELLS)
         spare = len(rest) == 1 and rest[0].type == game.players and len(row.values) > len(cells)
         if len(cells) != len(row.values) and not spare:
-            message = f"this row has {len(row.values)} values, but needs {len(cells)}"
-            raise fault(message, row.span, f"give one for each of {node.keys[-1].span.text}")
+            message = f"this row needs {len(cells)} values, but has {len(row.values)}"
+            raise fault(message, row.span, f"give one per {node.keys[-1].span.text}")
         written.update(((*head, *at), one) for at, one in zip(cells, row.values, strict=False))
     nodes = list(written.values())
     if stated is None:
@@ -261,7 +266,7 @@ def declare_piles(game: Context) -> tuple[Pile, ...]:
     for node in game.of(s.Pile):
         with game.recovering():
             keys = [key(scope, one) for one in node.keys]
-            cells = combinations(keys, node.name.span, limits.SET_MEMBERS - len(piles))
+            cells = combinations(game, keys, node.name.span, limits.SET_MEMBERS - len(piles))
             families.append((node, keys, {at: len(piles) + n for n, at in enumerate(cells)}))
             piles += [
                 Pile(node.name.key, labels(game, keys, at), _seen_by(game, node, keys, at))

@@ -24,6 +24,7 @@ def lower(game: Context) -> Look:
     for node in game.of(s.Look):
         with game.recovering():
             for target, at, scope in _subjects(game, node.subject):
+                game.spend(len(node.properties), node.span)
                 for given in node.properties:
                     assert given.name is not None
                     text = _text(scope, given.value)
@@ -81,6 +82,6 @@ def _panel(scope: Scope, node: s.Show) -> Panel:
         node.name.key,
         tuple(
             (data.labels(scope.game, keys, at), value(data.with_keys(scope, keys, at), node.value))
-            for at in data.combinations(keys, node.name.span, _MOST_ENTRIES)
+            for at in data.combinations(scope.game, keys, node.name.span, _MOST_ENTRIES)
         ),
     )

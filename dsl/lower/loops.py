@@ -15,7 +15,7 @@ from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, operators
 from ruleboard.dsl.lower.context import Bag, Context, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
-from ruleboard.dsl.lower.terms import condition, form, function, term, typed, value
+from ruleboard.dsl.lower.terms import condition, deeper, form, function, term, typed, value
 
 _FEW = 8
 _MOST_COPIES = 256
@@ -61,6 +61,7 @@ def _fold(
     if not binders:
         return body(scope)
     game, binder = scope.game, binders[0]
+    scope = deeper(scope, binder)
     lowered = set_, bag = source(scope, binder.source)
     count = (set_.value or 0).bit_count() if isinstance(set_, x.Const) else 0
     few = 0 < count <= _FEW and scope.copies * count <= _MOST_COPIES and set_.type != POINTS
@@ -188,5 +189,6 @@ def _pick(scope: Scope, node: s.Pick, hint: Type | None) -> Term:
     bound = bind(scope, node.binder)
     among = _filter(scope.game, bound, condition(bound.scope, node.condition))
     for rank in node.ranks:
+        scope = deeper(scope, rank)
         among = best(scope, node.binder.name.key, among, rank)
     return build.first(scope.game, among)

@@ -68,5 +68,5 @@ def unknown(scope: Scope, name: s.Name, what: str = "nothing") -> GameFileError:
         what = "no point"
     elif key in ("x", "y"):
         hint = f"say whose, as in 'to.{key}'"
-    hint = hint or "declare it, or import it with 'use'"
+    hint = hint or "declare it with 'def' or 'var', or import it with 'use'"
     return fault(f"{what} is called '{name.span.text}'", name.span, hint, "unknown")

@@ -162,7 +162,7 @@ class _Writer:
             else:
                 self.guarded(test, lambda: self.suite(scope, node.body))
             return
-        name = binders[0].name.key
+        name, scope = binders[0].name.key, deeper(scope, binders[0])
         set_, _ = loops.source(scope, binders[0].source)
         member = build.member_type(set_)
         start = self.game.starter if member == self.game.players else None

@@ -133,7 +133,7 @@ def _use(scope: Scope, found: s.Named, call: s.Call, hint: Type | None) -> Term:
 def read(scope: Scope, keyed: Keyed, keys: Sequence[s.Expr], name: str, span: Span) -> x.Expr:
     if len(keys) != len(keyed.keys):
         usage = f"{name}[{', '.join(map(str, keyed.keys))}]" if keyed.keys else name
-        message = f"'{name}' needs {len(keyed.keys)} in square brackets, but has {len(keys)}"
+        message = f"'{name}' has one entry per {' and '.join(map(str, keyed.keys)) or 'game'}"
         raise fault(message, span, f"write {usage}", "arguments")
     return keyed.read(tuple(typed(scope, k, t) for k, t in zip(keys, keyed.keys, strict=True)))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
@@ -17,6 +18,7 @@ from ruleboard.dsl.lower import actions, build, past, statements
 from ruleboard.dsl.lower.context import Context, Scope, Signature, Term
 from ruleboard.dsl.lower.convert import NUMBER
 from ruleboard.dsl.lower.terms import condition, typed
+from ruleboard.dsl.parse.tokens import too_deep
 
 
 def _scope(game: Context, signature: Signature, moment: str) -> Scope:
@@ -37,6 +39,7 @@ def lower_action(game: Context, node: s.Action) -> Action:
 def with_memory(game: Context, action: Action) -> Action:
     node = game.action_nodes[action.name]
     found = actions.signature(game, node)
+    game.spend(len(game.memory), node.span)
     return attrs.evolve(
         action, opening=past.opening(game, node, found), closing=past.closing(game, found)
     )
@@ -83,6 +86,7 @@ def _subjects(game: Context, node: s.Rule) -> Iterator[tuple[int | None, Scope]]
                 raise fault(message, name.span, hint)
             nodes += [action] * (action not in nodes)
     signatures = [actions.signature(game, action) for action in nodes]
+    game.spend(len(nodes), node.span)
     parts = [part for part in (node.condition, node.goal, *node.body) if part is not None]
     spoken = _free_names(parts)
     known = {k: v for found in reversed(signatures) for k, v in found.names.items() if k in spoken}
@@ -119,6 +123,13 @@ def check_cycles(lowered: Sequence[Action], rules: Sequence[Rule]) -> None:
     """Refuses a game in which whether a move is legal depends, through `can`, on itself."""
     asks: dict[int, list[tuple[int, Action | Rule]]] = {at: [] for at in range(len(lowered))}
     invariants = [rule for rule in rules if rule.form is Form.ALWAYS]
+    asking = [
+        r for r in invariants if any(isinstance(n, x.Can) for n in walk(r.clauses[0].condition))
+    ]
+    clauses: dict[int | None, list[tuple[Rule, Clause]]] = {}
+    for rule in rules:
+        for clause in rule.clauses:
+            clauses.setdefault(clause.action, []).append((rule, clause))
 
     def note(action: int, holder: Action | Rule, *roots: Node) -> None:
         for node in walk(*roots):
@@ -128,7 +139,7 @@ def check_cycles(lowered: Sequence[Action], rules: Sequence[Rule]) -> None:
     for at, action in enumerate(lowered):
         parts = [choice.domain for choice in action.choices] + [let for _, let in action.lets]
         note(at, action, action.condition, *parts, *action.body)
-        own = [(rule, c) for rule in rules for c in rule.clauses if c.action == at]
+        own = clauses.get(at, [])
         insists = any(
             isinstance(node, e.Then) and node.mode == "must"
             for node in walk(*action.body, *(effect for _, c in own for effect in c.effects))
@@ -137,7 +148,7 @@ def check_cycles(lowered: Sequence[Action], rules: Sequence[Rule]) -> None:
             made = (bool(invariants) or insists) and rule.form in (Form.BEFORE, Form.AFTER)
             if made or rule.form in (Form.MAY, Form.NEVER):
                 note(at, rule, clause.condition, *clause.effects)
-        for rule in invariants:
+        for rule in asking[:1]:
             note(at, rule, rule.clauses[0].condition)
     safe: set[int] = set()
 
@@ -147,6 +158,8 @@ def check_cycles(lowered: Sequence[Action], rules: Sequence[Rule]) -> None:
                 message = f"whether '{lowered[asked].name}' is legal would depend on itself"
                 hint = "say the condition without 'can', or use 'must'"
                 raise fault(message, holder.span, hint, "cycle")
+            if len(path) > limits.NESTING:
+                raise too_deep(holder.span)
             if asked not in safe:
                 visit([*path, asked])
         safe.add(path[-1])

@@ -114,7 +114,7 @@ def _for(scope: Scope, node: s.For, binders: Sequence[s.Binder]) -> e.Block:
     if node.start is not None:
         hint = "outside a 'play:' block, a loop always goes in order"
         raise fault("this loop cannot start 'from' anywhere", node.start.span, hint)
-    bound = loops.bind(scope, binders[0])
+    bound = loops.bind(deeper(scope, binders[0]), binders[0])
     return (e.ForEach(bound.local, bound.set, _for(bound.scope, node, binders[1:])),)
 
 

@@ -291,7 +291,7 @@ class Builder:
         return s.MoveList(span, str(word), self._pieces(moves, _MOVE), by)
 
     def _outcome(self, span: Span, players: Any, word: str, by: Any) -> s.Outcome:
-        return s.Outcome(span, "loses" if word == "loses" else "wins", players, by)
+        return s.Outcome(span, "loses" if "lose" in word else "wins", players, by)
 
     def _no_winner(self, span: Span, word: str, by: Any) -> s.Outcome:
         return s.Outcome(span, word, (), by)

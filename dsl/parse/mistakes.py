@@ -49,6 +49,16 @@ def describe(
     if "an indented block" in expected:
         return error("nothing is indented under this ':'", "indent the lines that belong to it",
                      tokens[max(0, start - 2)] if at == start else token)  # fmt: skip
+    if (
+        at == start + 1
+        and tokens[max(0, start - 3)].text in ("setup", "given")
+        and len(head.text) == 1
+    ):
+        return error(
+            "this is neither an effect nor a row", "put each row between '|' and '|'", head
+        )
+    if head.text == "|" and at == start and "a diagram" in expected:
+        return error("this row of the diagram has no end", "end it with '|'")
     if head.kind == "row" or (head.text == "|" and at == start):
         hint = "each row is indented under 'setup:' or 'given:', and starts and ends with '|'"
         return error("a row of a diagram cannot stand here", hint, head)
@@ -103,6 +113,16 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
         return "join actions with 'or'"
     if word in RESERVED and "a name" in expected and "a number" not in expected:
         return f"'{word}' is a keyword: choose another name"
+    if word in ("is", "in") and "and" in expected:
+        return "join conditions with 'and' or 'or', not with '&' or '|'"
+    if word == "then" and ":" in expected:
+        return "write ':' in place of 'then'"
+    if "each" in expected:
+        return "write 'for each'"
+    if "x" in expected and before.kind == "number":
+        return "write a size such as 8 x 8"
+    if list(expected) == ["text in quotes"]:
+        return 'put it in double quotes: "like this"'
     if word in ("<", "<=", ">", ">=", "==") and "and" in expected:
         return "compare two values at a time, and join the comparisons with 'and'"
     if token.kind == "word" and (near := suggest(word, filter(str.isalpha, expected))):

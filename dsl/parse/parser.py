@@ -31,7 +31,6 @@ _TERMINALS = {
     "dedent": ("_DEDENT", "the end of the block"),
 }
 _QUANTIFIERS = {"some": "_SOME_OF", "no": "_NO_OF"}
-_MOST_ERRORS = 100
 
 
 @frozen(eq=False)
@@ -85,7 +84,7 @@ def parse(source: Source) -> Parsed:
             text = " ".join(source.lines[number - 1] for number in numbers)
             spoilt.update(map(normal, "".join(_spaced(char) for char in text).split()))
         said = []
-        if len(faults) >= _MOST_ERRORS:
+        if len(faults) >= limits.ERRORS:
             faults.append(Diagnostic(f"{source.name} has too many errors to go on", code="limit"))
             return Parsed((), tuple(faults), frozenset())
     if said:

@@ -34,7 +34,7 @@ _BY = re.compile(r"\sby(\s|$)", re.IGNORECASE)
 _STRAY = {
     "!": "write 'not', or '!=' for 'is not'",
     **dict.fromkeys("'‘’`", 'text goes in double quotes: "like this"'),
-    **dict.fromkeys(_QUOTES, "this quotation mark is never closed on its line"),
+    **dict.fromkeys(_QUOTES, "close it on the same line"),
 }
 
 
@@ -105,10 +105,13 @@ def line_tokens(source: Source, number: int, in_example: bool = False) -> list[T
         match = _TOKEN.match(line, at)
         if match is None:
             char = line[at]
-            what = f"'{char}'" if char.isprintable() else f"the character U+{ord(char):04X}"
+            what = repr(char) if char.isprintable() else f"the character U+{ord(char):04X}"
             span = Span(source, number, at + 1, number, at + 2)
             hint = _STRAY.get(char, "remove it, or put it in a string or a # comment")
-            raise fault(f"{what} has no meaning here", span, hint, "syntax")
+            problem = (
+                "this text is never closed" if char in _QUOTES else f"{what} has no meaning here"
+            )
+            raise fault(problem, span, hint, "syntax")
         kind, end = str(match.lastgroup), match.end()
         while kind == "word" and end < len(line) and _continues_word(line[end]):
             tail = _WORD_TAIL.match(line, end + 1)
