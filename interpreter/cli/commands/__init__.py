@@ -5,6 +5,16 @@ heavy imports to the inside of its function.
 """
 
 COMMANDS = {
+    "list": "listing",
+    "play": "play",
+    "moves": "moves",
+    "why": "why",
+    "show": "show",
+    "replay": "replay",
+    "perft": "perft",
+    "test": "examples",
     "check": "check",
+    "analyse": "analyse",
+    "bench": "bench",
 }
 """Each command's name and module, in the order that the help gives them."""

@@ -1,0 +1,54 @@
+"""What the two adapters share: a loaded game, its numbers and arrays, and the rewards."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from ruleboard.interpreter import Move, State, load
+from ruleboard.interpreter.adapters.numbering import AdapterError, Numbering
+from ruleboard.interpreter.adapters.observing import Observing
+from ruleboard.interpreter.adapters.places import Places
+
+MAX_MOVES, WINDOW = 10_000, 32
+Options = Mapping[str, str | int | bool]
+
+
+class Adapted:
+    def __init__(
+        self,
+        game: str | os.PathLike[str],
+        options: Options | None,
+        position: str | None,
+        max_moves: int,
+        window: int,
+    ) -> None:
+        if max_moves < 1 or not 1 <= window <= 1_024:
+            raise AdapterError("max_moves must be 1 or more, and window from 1 to 1,024")
+        self.game, self.max_moves = load(game, options=options, position=position), max_moves
+        self.start = self.game.start()
+        places = Places(self.game.core.board, window)
+        self.numbering = Numbering(self.game.core, places)
+        self.observing = Observing(self.game.core, places)
+        self.legal(self.start)
+
+    def legal(self, state: State) -> dict[int, Move]:
+        return self.numbering.number(state.moves)
+
+
+def chosen(legal: Mapping[int, Move], action: int | None) -> Move:
+    if action is None or int(action) not in legal:
+        some = ", ".join(f"{number} ({move})" for number, move in list(legal.items())[:5])
+        raise AdapterError(f"action {action} is not legal here; legal ones include {some}")
+    return legal[int(action)]
+
+
+def rewards(state: State) -> list[float]:
+    """A sole winner gets 1, and the losers pay it in equal parts; joint winners share what the
+    losers pay. A draw, or a game that has not ended, gives 0."""
+    players, winners = state.game.players, state.outcome.winners if state.outcome else ()
+    if not winners or len(players) == 1:
+        return [float(name in winners) for name in players]
+    loss = 1 / (len(players) - 1)
+    gain = (len(players) - len(winners)) / ((len(players) - 1) * len(winners))
+    return [gain if name in winners else -loss for name in players]

@@ -1,0 +1,1 @@
+"""Playtesting: what many games say about a set of rules."""

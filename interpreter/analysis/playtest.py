@@ -1,0 +1,54 @@
+"""Runs a plan, and gives the report as plain data."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+from ruleboard.interpreter.analysis.findings import findings
+from ruleboard.interpreter.analysis.plan import Plan
+from ruleboard.interpreter.analysis.tally import Json, Tally
+from ruleboard.interpreter.analysis.workers import WorkersError, play_all
+
+INTERRUPTED, OUT_OF_TIME = "interrupted", "out of time"
+
+
+def playtest(
+    plan: Plan,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    seconds: float | None = None,
+    progress: Callable[[], object] = lambda: None,
+) -> Json:
+    """If the run is cut short, the report covers the games that finished and `stopped` says why."""
+    tallies = [Tally(plan, subject) for subject in plan.subjects]
+    deadline, done, stopped = time.monotonic() + (seconds or math.inf), 0, None
+    try:
+        with closing(play_all(plan.trials(), workers, cluster)) as results:
+            for played in results:
+                tallies[played.subject].add(played)
+                done += 1
+                progress()
+                if time.monotonic() > deadline and done < plan.size:
+                    stopped = OUT_OF_TIME
+                    break
+    except KeyboardInterrupt:
+        stopped = INTERRUPTED
+    except WorkersError as error:
+        if not done:
+            raise
+        stopped = str(error)
+    subjects = [tally.summary() for tally in tallies]
+    return {
+        "seed": plan.seed,
+        "simulations": plan.simulations,
+        "move_limit": plan.move_limit,
+        "planned": plan.size,
+        "played": done,
+        "stopped": stopped,
+        "subjects": subjects,
+        "findings": findings(subjects, plan.move_limit),
+    }

@@ -1,0 +1,119 @@
+"""A report as tables with a column for each game, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from attrs import frozen
+
+from ruleboard.interpreter.analysis.tally import Json
+
+
+@frozen
+class Cell:
+    text: str
+    share: Json | None = None
+    """The proportion that the text gives, if it can be drawn as a bar."""
+
+
+@frozen
+class Table:
+    title: str
+    note: str
+    rows: dict[str, list[Cell]]
+    plot: tuple[str, str] | None = None
+    """The key of a distribution to draw beside it, and what that counts."""
+
+
+_NOTHING = Cell("-")
+
+
+def preamble(report: Json) -> list[str]:
+    lines = [
+        f"{subject['label']}: {subject['games']:,} games of self-play, on the "
+        f"{subject['backend']} backend ({subject['backend_reason']})."
+        for subject in report["subjects"]
+    ]
+    lines.append(f"Seed {report['seed']}, {report['simulations']:,} simulations a move.")
+    if report["stopped"]:
+        done = f"{report['played']:,} of the {report['planned']:,} games planned"
+        lines.append(f"Stopped early ({report['stopped']}): this covers {done}.")
+    return lines
+
+
+def tables(report: Json) -> list[Table]:
+    subjects = report["subjects"]
+
+    def rows(cells: Callable[[Json], dict[str, Cell]]) -> dict[str, list[Cell]]:
+        columns = [cells(subject) for subject in subjects]
+        names = dict.fromkeys(name for column in columns for name in column)
+        return {name: [column.get(name, _NOTHING) for column in columns] for name in names}
+
+    def results(subject: Json) -> dict[str, Cell]:
+        return {f"{name} wins": _share(seat) for name, seat in subject["wins"].items()}
+
+    others = {"draws": "draws"} | _troubles(subjects)
+    everything = [
+        Table(
+            "Results",
+            "Shares of the games, with 95% confidence intervals.",
+            rows(results) | rows(lambda s: {name: _share(s[key]) for key, name in others.items()}),
+        ),
+        Table(
+            "Length",
+            "Of finished games: the mean, and the range of the middle 80%.",
+            rows(lambda s: {key: _spread(s[key]) for key in ("turns", "moves")}),
+            ("turns", "turns in a game"),
+        ),
+        Table(
+            "Branching",
+            "At each decision: the mean, and the range of the middle 80%.",
+            rows(lambda s: {"legal moves": _spread(s["branching"])}),
+            ("branching", "legal moves at a decision"),
+        ),
+        Table(
+            "How games end",
+            "The rule that ended each game.",
+            rows(lambda s: {name: _share(part) for name, part in s["endings"].items()}),
+        ),
+        Table(
+            "Rules that mattered",
+            "In what share of games, and at how many moves a game.",
+            rows(lambda s: {name: _use(rule) for name, rule in s["rules"].items()}),
+        ),
+        Table(
+            "More thinking",
+            "The score of the player with more simulations, taking each seat in turn.",
+            rows(lambda s: dict(_matches(s["thinking"]))),
+        ),
+    ]
+    return [table for table in everything if table.rows]
+
+
+def _troubles(subjects: Sequence[Json]) -> dict[str, str]:
+    names = {"unfinished": "never ended", "faulted": "faulted"}
+    return {key: name for key, name in names.items() if any(s[key]["count"] for s in subjects)}
+
+
+def _share(part: Json) -> Cell:
+    if part["share"] is None:
+        return _NOTHING
+    return Cell(f"{part['share']:.0%} ({100 * part['low']:.0f}-{100 * part['high']:.0f})", part)
+
+
+def _spread(spread: Json | None) -> Cell:
+    if spread is None:
+        return _NOTHING
+    return Cell(f"{spread['mean']:,.1f} ({spread['tenth']:,}-{spread['ninetieth']:,})")
+
+
+def _use(rule: Json) -> Cell:
+    if rule["share"] is None:
+        return _NOTHING
+    return Cell(f"{rule['share']:.0%}, {rule['per_game']:,.1f}" if rule["count"] else "never", rule)
+
+
+def _matches(matches: Iterable[Json]) -> Iterable[tuple[str, Cell]]:
+    for match in matches:
+        weaker = f"{match['against']:,}" if match["against"] else "random"
+        yield f"{match['simulations']:,} against {weaker}", _share(match)

@@ -1,0 +1,118 @@
+"""One game of a playtest, from its seed to a few numbers about it."""
+
+from __future__ import annotations
+
+import pickle
+from collections import Counter
+from functools import lru_cache
+from random import Random
+
+from attrs import evolve, field, frozen
+
+from ruleboard.dsl.core.game import Form
+from ruleboard.interpreter.engine import Game, Move, RuleError, State, explain
+from ruleboard.interpreter.players import Player, roll
+from ruleboard.interpreter.players.backend import Backend
+
+_RESTRICTIONS = (Form.NEVER, Form.ALWAYS, Form.MUST)
+
+
+@frozen
+class Trial:
+    """Everything that decides a game, so that it goes the same way wherever it is played."""
+
+    subject: int
+    number: int
+    game: bytes = field(repr=False)
+    """Pickled once for all its trials, so that a worker need build it only once."""
+    backend: Backend
+    seed: int
+    simulations: tuple[int, ...]
+    """For each seat; 0 plays at random."""
+    move_limit: int
+    rung: int | None = None
+    """In a match between unequal players, which one."""
+    traced: bool = False
+
+
+@frozen
+class Played:
+    subject: int
+    number: int
+    rung: int | None
+    winners: tuple[int, ...] | None
+    """None when the game faulted or was cut off."""
+    ending: str
+    """The rule that ended it, or the fault; empty when it was cut off."""
+    turns: int
+    moves: int
+    widths: Counter[int]
+    """How many of the players' decisions had each number of legal moves."""
+    rules: Counter[str] | None
+    """How often each rule mattered, if the game was traced."""
+
+
+class Tracer:
+    """Finds the rules that matter at a move."""
+
+    def __init__(self, game: Game) -> None:
+        rules = game.core.rules
+        self._names = {rule.name for rule in rules}
+        self._without = {
+            rule.name: Game(evolve(game.core, rules=tuple(r for r in rules if r is not rule)))
+            for rule in rules
+            if rule.form in _RESTRICTIONS
+        }
+
+    def mattered(self, state: State, move: Move) -> set[str]:
+        """Those that permit the move or have an effect when it is made, and those without which
+        there would be other moves to choose from."""
+        told = explain(state, move)
+        names = {*told.permitted_by, *(effect.name for effect in told.effects if effect.changes)}
+        if told.outcome:
+            names.add(told.outcome.reason)
+        snapshot = state.snapshot()
+        for name, looser in self._without.items():
+            try:
+                if looser.restore(snapshot).moves != state.moves:
+                    names.add(name)
+            except RuleError:
+                names.add(name)
+        return names & self._names
+
+
+@lru_cache(maxsize=16)
+def _unpacked(packed: bytes) -> tuple[Game, Tracer]:
+    game: Game = pickle.loads(packed)
+    return game, Tracer(game)
+
+
+def play(trial: Trial) -> Played:
+    game, tracer = _unpacked(trial.game)
+    rng = Random(f"{trial.seed}:{trial.rung}:{trial.number}")
+    players = {
+        name: Player(simulations=simulations, seed=rng.getrandbits(63), backend=trial.backend)
+        for name, simulations in zip(game.players, trial.simulations, strict=True)
+        if simulations
+    }
+    widths: Counter[int] = Counter()
+    rules: Counter[str] | None = Counter() if trial.traced else None
+    state, moves, ending, winners = game.start(), 0, "", None
+    try:
+        while state.mover is not None and moves < trial.move_limit:
+            if state.mover in game.players:
+                widths[len(state.moves)] += 1
+            if state.mover in players and len(state.moves) > 1:
+                move = players[state.mover].choose(state.view(state.mover))
+            else:
+                move = roll(state, rng)
+            if rules is not None:
+                rules.update(tracer.mattered(state, move))
+            state, moves = state.play(move), moves + 1
+    except RuleError as error:
+        ending = f"{error.span}: " * bool(error.span) + error.diagnostic.message
+    if state.outcome:
+        ending = state.outcome.reason
+        winners = tuple(map(game.players.index, state.outcome.winners))
+    numbers = state.turn, moves, widths, rules
+    return Played(trial.subject, trial.number, trial.rung, winners, ending, *numbers)

@@ -1,0 +1,139 @@
+"""`ruleboard analyse`."""
+
+from __future__ import annotations
+
+import math
+import os
+import secrets
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli.arguments import (
+    BackendOption,
+    GameArgument,
+    JsonOption,
+    PositionOption,
+    SeedOption,
+    SetOption,
+)
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter.analysis.plan import Plan
+
+_DEFAULT_SECONDS = 120.0
+
+
+def _count(help_: str) -> Any:
+    return typer.Option(min=1, metavar="N", help=help_)
+
+
+def command(
+    game: GameArgument,
+    other: Annotated[
+        str | None, typer.Argument(metavar="[OTHER]", help="A second game to compare it with.")
+    ] = None,
+    vary: Annotated[
+        str | None,
+        typer.Option(
+            metavar="OPTION[=A,B]", help="Compare all the values of an option, or those listed."
+        ),
+    ] = None,
+    parent: Annotated[
+        bool, typer.Option(help="Compare a variant with the game that it extends.")
+    ] = True,
+    games: Annotated[int | None, _count("Games of self-play for each column.")] = None,
+    simulations: Annotated[int | None, _count("Simulations for each move.")] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", help="Stop after this long.  [default: 120, without --games]"),
+    ] = None,
+    move_limit: Annotated[int, _count("Give a game up after this many moves.")] = 2_000,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a report with plots.")
+    ] = None,
+    workers: Annotated[int | None, _count("Games to play at once.  [default: all cores]")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None,
+    backend: BackendOption = "auto",
+    settings: SetOption = None,
+    position: PositionOption = None,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> int:
+    """Playtest a game: balance, length, endings, and the rules that matter."""
+    from ruleboard.interpreter.analysis.page import page
+    from ruleboard.interpreter.analysis.plan import plan
+    from ruleboard.interpreter.analysis.playtest import INTERRUPTED, OUT_OF_TIME
+    from ruleboard.interpreter.cli.comparing import columns
+    from ruleboard.interpreter.engine import atomic_write
+
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise console.UsageError(f"--seconds must be more than 0, not {seconds}")
+    if html and (html.is_dir() or not os.access(html.parent, os.W_OK)):
+        raise console.UsageError(f"--html needs a file in a folder that can be written, not {html}")
+    planned = plan(
+        columns(game, other, vary, parent, settings or [], position),
+        count=games,
+        simulations=simulations,
+        seed=secrets.randbelow(1_000_000) if seed is None else seed,
+        backend=backend,
+        move_limit=move_limit,
+    )
+    report = _run(planned, workers, cluster, seconds or (None if games else _DEFAULT_SECONDS))
+    if as_json:
+        console.emit(report)
+    else:
+        _summarise(report)
+    if html:
+        atomic_write(html, page(report))
+        console.say(f"\nWrote {html}", stream=sys.stderr)
+    return {None: 0, OUT_OF_TIME: 0, INTERRUPTED: 130}.get(report["stopped"], 1)
+
+
+def _run(
+    plan: Plan, workers: int | None, cluster: str | None, seconds: float | None
+) -> dict[str, Any]:
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from ruleboard.interpreter.analysis.playtest import playtest
+
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console.rich_console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not sys.stderr.isatty(),
+    )
+    with bar:
+        task = bar.add_task("Playing (Ctrl-C reports early)", total=plan.size)
+        return playtest(
+            plan,
+            workers=workers,
+            cluster=cluster,
+            seconds=seconds,
+            progress=lambda: bar.advance(task),
+        )
+
+
+def _summarise(report: dict[str, Any]) -> None:
+    from ruleboard.interpreter.analysis.tables import preamble, tables
+
+    for line in preamble(report):
+        console.say(line)
+    labels = [subject["label"] for subject in report["subjects"]]
+    for table in tables(report):
+        console.say(f"\n{table.title}. ", "bold", end="")
+        console.say(table.note, "dim")
+        rows = [[f"  {name}", *(cell.text for cell in cells)] for name, cells in table.rows.items()]
+        console.say_table(rows, ["", *labels] if len(labels) > 1 else ())
+    if report["findings"]:
+        console.say("\nFindings.", "bold")
+    for finding in report["findings"]:
+        console.say(f"  {finding}")

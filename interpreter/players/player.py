@@ -1,0 +1,133 @@
+"""A computer player: how hard it thinks, where, and what it is allowed to know."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from random import Random
+from typing import TYPE_CHECKING, get_args
+
+from attrs import frozen
+
+from ruleboard.dsl.errors import RuleboardError, suggest
+from ruleboard.interpreter.engine import Game, Move, State, View
+from ruleboard.interpreter.players.advice import Advice, pooled, ranked
+from ruleboard.interpreter.players.backend import Backend, has_secrets, select
+from ruleboard.interpreter.players.budget import Budget
+from ruleboard.interpreter.players.search import Habits, Search
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter.players.compiled import CompiledSearch
+
+_WORTH_COMPILING = 200
+"""The simulations a move from which `auto` compiles."""
+_GUESSES = {"native": 8, "python": 2}
+
+
+class PlayerError(RuleboardError):
+    """A computer player was given a setting, or a view, that it cannot use."""
+
+
+@frozen
+class Strength:
+    about: str
+    simulations: int
+    effort: int
+    """A second limit for the engine, which would take too long over so many simulations."""
+    seconds: float
+    """A backstop. A search that meets it depends on the machine, and so may not repeat."""
+
+
+STRENGTHS: Mapping[str, Strength] = {
+    "random": Strength("plays any legal move", 0, 0, 0),
+    "easy": Strength("takes a quick look", 100, 1_000, 1),
+    "medium": Strength("thinks for up to a second or two", 20_000, 10_000, 2),
+    "hard": Strength("thinks for several seconds", 1_000_000, 60_000, 8),
+}
+
+
+class Player:
+    """Chooses moves by Monte Carlo tree search. `seconds` and `simulations`, for each move, take
+    the place of the strength's own limits.
+
+    It remembers nothing from move to move: with a seed, the same view gets the same answer, so
+    long as time is not what ends the search.
+    """
+
+    def __init__(
+        self,
+        strength: str = "medium",
+        *,
+        seconds: float | None = None,
+        simulations: int | None = None,
+        seed: int | None = None,
+        backend: Backend = "auto",
+    ) -> None:
+        if strength not in STRENGTHS:
+            known = f"the strengths are {', '.join(STRENGTHS)}"
+            hint = f"{suggest(strength, STRENGTHS)} {known}".strip()
+            raise PlayerError(f"no computer player is called '{strength}': {hint}")
+        if backend not in get_args(Backend):
+            raise PlayerError(f"the backend must be auto, python or native, not '{backend}'")
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise PlayerError(f"the time for a move must be more than 0 seconds, not {seconds}")
+        if simulations is not None and simulations < 1:
+            raise PlayerError(f"a search needs at least 1 simulation, not {simulations}")
+        self.strength, self.seconds, self.simulations = strength, seconds, simulations
+        self.seed, self.backend = seed, backend
+        self.backend_note = ""
+        """Why the last search ran as machine code, or did not."""
+        self._compiled: CompiledSearch | None = None
+
+    def choose(self, view: View) -> Move:
+        """The move to make, for the player whose view it is."""
+        return self.advise(view)[0].move
+
+    def advise(self, view: View) -> list[Advice]:
+        """Every legal move, best first."""
+        if not isinstance(view, View):
+            raise PlayerError("a computer player takes a view: pass state.view(state.mover)")
+        rng = Random(None if self.seed is None else f"{self.seed}:{len(view.history)}")
+        if view.mover != view.player:
+            waiting = f"it is {view.mover}'s move" if view.mover else "the game is over"
+            raise PlayerError(f"{view.player} has no move to choose: {waiting}")
+        moves = list(view.moves)
+        if self.strength == "random" or len(moves) == 1:
+            rng.shuffle(moves)
+            return [Advice(move, 0, 1 / max(2, len(view.game.players))) for move in moves]
+        compiled = self._compile(view.game)
+        budget, habits = self._budget(compiled is not None), Habits()
+        if not has_secrets(view.game.core):
+            return ranked(self._search(view.sample(rng), budget, rng, habits))
+        guesses = int(min(_GUESSES["native" if compiled else "python"], budget.simulations))
+        searches = [
+            self._search(view.sample(rng), budget.share(left), rng, habits)
+            for left in range(guesses, 0, -1)
+        ]
+        return pooled(searches, moves)
+
+    def _budget(self, compiled: bool) -> Budget:
+        if self.seconds or self.simulations:
+            return Budget(self.simulations or math.inf, math.inf, self.seconds or math.inf)
+        own = STRENGTHS[self.strength]
+        return Budget(own.simulations, math.inf if compiled else own.effort, own.seconds)
+
+    def _compile(self, game: Game) -> CompiledSearch | None:
+        repays = self._budget(True).simulations >= _WORTH_COMPILING
+        native, self.backend_note = select(game, self.backend, repays=repays)
+        if native is None:
+            self._compiled = None
+        elif self._compiled is None or self._compiled.native.game.core is not native.game.core:
+            from ruleboard.interpreter.players.compiled import CompiledSearch
+
+            self._compiled = CompiledSearch(native)
+        return self._compiled
+
+    def _search(self, state: State, budget: Budget, rng: Random, habits: Habits) -> list[Advice]:
+        if self._compiled:
+            try:
+                return self._compiled.advise(state, budget, rng.getrandbits(63))
+            except RuleboardError as error:
+                # A fault in a line that may never be played must not end the real game.
+                self.backend_note = f"machine code could not search this position: {error}"
+        return Search(state, budget, rng, habits).advise()
