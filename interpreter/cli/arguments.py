@@ -66,6 +66,11 @@ def open_game(
     return game
 
 
+def refuse_with_record(settings: Sequence[str] | None, position: Path | None) -> None:
+    if settings or position:
+        raise console.UsageError("a saved game brings its own options and starting position")
+
+
 def game_options(name: str, settings: Sequence[str] | None) -> dict[str, str]:
     """Options by name, from settings written `name=value` or as a bare value."""
     from ruleboard.interpreter import load

@@ -12,17 +12,31 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
 from ruleboard.dsl.errors import Diagnostic, GameFileError, RuleboardError, printable
+from ruleboard.interpreter.engine.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    RuleError,
+    UnreadableMoveError,
+)
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ruleboard.interpreter import State, View
+    from ruleboard.interpreter import Game, State, View
 
 _SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
 
 
 class UsageError(RuleboardError):
     """The command line is at fault, rather than a game or a record."""
+
+
+_CODES: dict[type, str] = {
+    UsageError: "usage",
+    UnreadableMoveError: "unreadable",
+    IllegalMoveError: "illegal",
+    AmbiguousMoveError: "ambiguous",
+}
 
 
 def prepare_streams() -> None:
@@ -106,16 +120,26 @@ def draw(position: State | View, *, highlight: Iterable[str] = (), secrets: bool
     """Prints a position as well as this terminal can show it."""
     from ruleboard.interpreter.drawing import to_text
 
-    unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
     text = to_text(
         position,
         highlight=highlight,
         secrets=secrets,
         colour=use_colour(),
-        unicode=unicode,
+        unicode=_has_unicode(),
         width=width(),
     )
     print(text, flush=True)
+
+
+def draw_pieces(game: Game) -> None:
+    """Prints a key to all of a game's pieces."""
+    from ruleboard.interpreter.drawing.text import piece_key
+
+    print(piece_key(game.core, colour=use_colour(), unicode=_has_unicode(), width=width()))
+
+
+def _has_unicode() -> bool:
+    return (sys.stdout.encoding or "utf").lower().startswith("utf")
 
 
 def emit(data: Any) -> None:
@@ -161,7 +185,19 @@ def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
 
 def report(error: RuleboardError, *, as_json: bool = False) -> None:
     """Tells of an error on standard error and, for a script, on standard output too."""
-    diagnostics = error.diagnostics if isinstance(error, GameFileError) else ()
-    say_diagnostics(diagnostics or [Diagnostic(str(error))])
+    diagnostics = diagnostics_of(error)
+    say_diagnostics(diagnostics)
     if as_json:
-        emit({"error": str(error), "diagnostics": [diagnostic_json(d) for d in diagnostics]})
+        emit({"error": diagnostics[0].message, "diagnostics": [*map(diagnostic_json, diagnostics)]})
+
+
+def diagnostics_of(error: RuleboardError) -> Sequence[Diagnostic]:
+    if isinstance(error, GameFileError):
+        return error.diagnostics
+    if isinstance(error, RuleError):
+        return [error.diagnostic]
+    return [Diagnostic(str(error), code=_CODES.get(type(error), "invalid"))]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -41,7 +41,14 @@ def placed(x: float, y: float, *children: str, scale: float = 1, **attributes: o
 
 
 def label(
-    text: str, x: float, y: float, size: float, colour: str, anchor: str = "middle", **more: object
+    text: str,
+    x: float,
+    y: float,
+    size: float,
+    colour: str,
+    anchor: str = "middle",
+    /,
+    **more: object,
 ) -> Markup:
     """Text whose middle is at height `y`."""
     y += size * 0.35

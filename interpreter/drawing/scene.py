@@ -9,10 +9,9 @@ from attrs import frozen
 
 from ruleboard.dsl.core.types import Point
 from ruleboard.interpreter import State, View
-from ruleboard.interpreter.drawing.colours import hatches
 from ruleboard.interpreter.drawing.plan import Plan, plan
 from ruleboard.interpreter.drawing.tables import Table, tables
-from ruleboard.interpreter.drawing.tokens import Token, one_line, tokens
+from ruleboard.interpreter.drawing.tokens import Token, hatches_of, one_line, tokens
 
 
 @frozen
@@ -23,10 +22,8 @@ class Scene:
     stacks: dict[int, tuple[Token, ...]]
     lit: frozenset[int]
     last: frozenset[int]
-    """The points that the last move named."""
     tables: list[Table]
     hatches: dict[str, str]
-    """The character for each colour of a tile; empty in a game without tiles."""
 
 
 def status(state: State) -> str:
@@ -34,10 +31,7 @@ def status(state: State) -> str:
     outcome = state.outcome
     if outcome is None:
         return one_line(f"Turn {state.turn + 1}: {state.mover} to move")
-    winners = outcome.winners
-    text = f"{' and '.join(winners)} win{'s' * (len(winners) == 1)}" if winners else "nobody wins"
-    if outcome.reason:
-        text += f" ({outcome.reason})"
+    text = outcome.reason
     if outcome.scores:
         text += ". Scores: " + ", ".join(f"{who} {score}" for who, score in outcome.scores.items())
     return one_line(f"Game over: {text}")
@@ -61,26 +55,28 @@ def scene(
         if stack
     }
     lit = frozenset(point for name in highlight if (point := game.board.find(name)) is not None)
-    tints = [tint for t in looks if t.shape == "tile" for tint in (t.colour, *t.corners)]
     return Scene(
         title=one_line(game.title),
         status=status(state),
         plan=plan(game, stacks, lit),
         stacks=stacks,
         lit=lit,
-        last=_last_points(state, position),
+        last=_last_points(state),
         tables=[] if board_only else tables(state, seen),
-        hatches=hatches(tints) if tints else {},
+        hatches=hatches_of(game),
     )
 
 
-def _last_points(state: State, position: State | View) -> frozenset[int]:
-    for move in position.history[-1:]:
-        if move.index >= 0:
-            choices = state.game.core.actions[move.index].choices
-            return frozenset(
-                value
-                for choice, value in zip(choices, move.values, strict=False)
-                if isinstance(choice.local.type, Point) and value is not None
-            )
-    return frozenset()
+def _last_points(state: State) -> frozenset[int]:
+    """The points that the last player to move named in that turn, and changed."""
+    named: set[int] = set()
+    last, start = state.previous, state
+    while last and (before := start.previous) and (move := start.move):
+        if (before.turn, before.mover) != (last.turn, last.mover):
+            break
+        choices = state.game.core.actions[move.index].choices if move.index >= 0 else ()
+        values = zip(choices, move.values, strict=True)
+        named.update(at for c, at in values if at is not None and isinstance(c.local.type, Point))
+        start = before
+    old, new = start.snapshot().stacks, state.snapshot().stacks
+    return frozenset(point for point in named if old.get(point) != new.get(point))

@@ -89,7 +89,7 @@ def _tray(status: str, boxes: list[Box], width: float) -> Box:
 
 def _words(text: str, colour: str = BLACK, weight: str | None = None) -> Box:
     markup = label(text, 0, _LINE / 2, _TEXT, colour, "start", font_weight=weight)
-    return Box(markup, text_width(text, _TEXT), _LINE)
+    return Box(markup, text_width(text, _TEXT * (1.15 if weight else 1)), _LINE)
 
 
 def _heap(heap: Heap, hatches: dict[str, str]) -> Box:

@@ -56,8 +56,10 @@ class BoardPicture:
             class_="board",
         )
 
-    def _outline(self, site: Site, inset: float = 0, **paint: object) -> Markup:
+    def _outline(self, site: Site, inset: float = 0, /, **paint: object) -> Markup:
         """The shape that a point fills, about the origin."""
+        width: float
+        height: float
         if site.layer != "cells":
             width, height = (
                 _GROOVE if self._between(site, axis) else UNIT - _GROOVE for axis in (0, 1)
@@ -67,7 +69,7 @@ class BoardPicture:
         elif self.plan.shape == "hex":
             return tag("path", d=polygon(UNIT / 3**0.5 - inset, repeat=6), **paint)
         else:
-            width = height = UNIT - 2 * inset - _GROOVE * self.walled  # type: ignore[assignment]
+            width = height = UNIT - 2 * inset - _GROOVE * self.walled
         corner = 6 if self.walled or inset else None
         return tag(
             "rect", x=-width / 2, y=-height / 2, width=width, height=height, rx=corner, **paint
@@ -82,7 +84,7 @@ class BoardPicture:
         plan = self.plan
         if plan.shape == "square" and (plan.style == "chequered" or self.walled):
             x, y = self.place(self.left - 0.5, self.top + 0.5)
-            fill = mix(plan.colour, self.frame, 0.45) if self.walled else plan.colour
+            fill = mix(plan.colour, self.frame, 0.28) if self.walled else plan.colour
             width, height = self.width - 2 * x, self.height - 2 * y
             yield tag("rect", x=x, y=y, width=width, height=height, fill=fill)
         for cell in plan.cells:
@@ -96,10 +98,7 @@ class BoardPicture:
 
     def _lines(self) -> Iterator[Markup]:
         plan = self.plan
-        for cell in plan.cells:
-            if cell.colour:
-                dot = tag("circle", r=30, fill=cell.colour, stroke=plan.ink, stroke_opacity=0.35)
-                yield placed(*self.place(cell.x, cell.y), dot)
+        yield from self._regions()
         path = "".join(
             "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*self.place(a.x, a.y), *self.place(b.x, b.y))
             for a, b in plan.lines
@@ -108,6 +107,21 @@ class BoardPicture:
         for cell in plan.cells:
             x, y = self.place(cell.x, cell.y)
             yield tag("circle", cx=x, cy=y, r=8, fill=plan.ink)
+
+    def _regions(self) -> Iterator[Markup]:
+        """Colours each square whose four corners agree, and a spot round each coloured point."""
+        colours = {(cell.x, cell.y): cell.colour for cell in self.plan.cells if cell.colour}
+        for (x, y), colour in colours.items():
+            left, top = self.place(x, y)
+            if all(
+                colours.get(spot) == colour for spot in ((x + 1, y), (x, y - 1), (x + 1, y - 1))
+            ):
+                side = UNIT + 36
+                yield tag(
+                    "rect", x=left - 18, y=top - 18, width=side, height=side, rx=18, fill=colour
+                )
+            else:
+                yield tag("circle", cx=left, cy=top, r=18, fill=colour)
 
     def _edges(self) -> Iterator[Markup]:
         """A band along each side of the board that has a colour."""
@@ -164,7 +178,7 @@ class BoardPicture:
         parts = [tag("title", title)]
         tiled = any(token.shape == "tile" for token in stack)
         if site.point in scene.last and site.layer == "cells" and not tiled:
-            paint = {"fill": LAST_MOVE, "fill_opacity": 0.5, "stroke_dasharray": "9 6"}
+            paint = {"fill": WHITE, "fill_opacity": 0.45, "stroke_dasharray": "9 6"}
             parts.append(self._outline(site, 3, stroke=self.plan.ink, stroke_width=2, **paint))
         if site.layer == "cells":
             parts += self._captions(site, occupied=bool(stack))
@@ -187,20 +201,22 @@ class BoardPicture:
             yield label(cell.name, 0, 0, 21, ink, opacity=0.6)
         elif text and not occupied:
             size = min(36, 130 / len(text))
-            x, y = (0, 42) if self.lined else (0, 0)
-            yield label(text, x, y, size * (0.6 if self.lined else 1), ink, opacity=0.6)
+            x, y = (0, -30) if self.lined else (0, 0)
+            yield label(text, x, y, size * (0.6 if self.lined else 1), ink, opacity=0.75)
         elif text and not self.lined:
             yield label(text, 46, -37, min(19, 60 / len(text)), ink, "end", opacity=0.7)
-        if plan.named:
-            x, y, anchor = (-30, -42, "end") if self.lined else (-47, -39, "start")
-            if plan.shape == "hex" and not self.lined:
-                x, y, anchor = 0, -44, "middle"
-            yield label(cell.name, x, y, 18, ink_on(plan.colour) if self.lined else ink, anchor)
+        if plan.named and self.lined:
+            halo = {"stroke": plan.colour, "stroke_width": 7, "paint_order": "stroke"}
+            yield label(cell.name, 0, 50 if occupied else 26, 19, ink_on(plan.colour), **halo)
+        elif plan.named:
+            x, anchor = (0, "middle") if plan.shape == "hex" else (-47, "start")
+            yield label(cell.name, x, -40, 18, ink, anchor)
 
     def _stack(self, site: Site, stack: tuple[Token, ...]) -> Markup:
         top, hatches = stack[-1], self.scene.hatches
         if site.layer != "cells" and not top.shaped:
-            paint = {"fill": top.colour, "stroke": top.colour, "stroke_width": 5}
+            colour = mix(top.colour, BLACK, 0.25)
+            paint = {"fill": colour, "stroke": colour, "stroke_width": 6}
             return self._outline(site, class_="piece", data_piece=top.name, **paint)
         scale = 0.4 if site.layer != "cells" else 0.88 if self.walled else 1
         if len(stack) == 1:

@@ -13,11 +13,12 @@ from attrs import frozen
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.look import Panel
-from ruleboard.dsl.core.types import Bool, Enum, Int, Point, SetOf, Type, members
+from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, Type, members
 from ruleboard.dsl.core.walk import free_locals, is_static, walk
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing.tokens import Token, one_line, tokens
+from ruleboard.interpreter.engine.move import label
 
 NOTHING = "-"
 _MOST_ENTRIES = 64
@@ -135,7 +136,7 @@ def _looked_into(state: State, expr: x.Expr) -> Iterator[int]:
     """Every pile whose contents, beyond their number, might bear on the expression."""
     game = state.game.core
     for node in walk(expr):
-        if isinstance(node, x.Can):
+        if isinstance(node, x.Can) or (isinstance(node, x.Read) and _remembers_piece(game, node)):
             yield from range(len(game.piles))
         elif isinstance(node, x.Top | x.Contents | x.Tally) and node.place.type == game.pile_type:
             if isinstance(node, x.Tally) and node.among is None:
@@ -147,6 +148,10 @@ def _looked_into(state: State, expr: x.Expr) -> Iterator[int]:
                 yield from _possible_piles(game, node.place)
 
 
+def _remembers_piece(game: Game, read: x.Read) -> bool:
+    return read.type == game.pieces.type and game.variables[read.variable].origin != "declared"
+
+
 def _possible_piles(game: Game, place: x.Expr) -> Iterator[int]:
     if isinstance(place, x.Lookup):
         yield from (pile for pile in place.table.entries.values() if pile is not None)
@@ -155,13 +160,7 @@ def _possible_piles(game: Game, place: x.Expr) -> Iterator[int]:
 
 
 def _spell(game: Game, type_: Type, value: object) -> str:
-    if isinstance(type_, Bool):
-        return "yes" if value else "no"
     if isinstance(type_, SetOf) and isinstance(value, int | frozenset):
         items = members(value) if isinstance(value, int) else sorted(value)
-        return " ".join(_spell(game, type_.member, item) for item in items) or NOTHING
-    if not isinstance(value, int):
-        return NOTHING
-    if isinstance(type_, Point):
-        return game.board.name(value)
-    return type_.labels[value] if isinstance(type_, Enum) else str(value)
+        return " ".join(label(game.board, type_.member, item) for item in items) or NOTHING
+    return label(game.board, type_, value) if isinstance(value, int) else NOTHING

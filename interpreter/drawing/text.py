@@ -6,16 +6,19 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 
+from ruleboard.dsl.core.game import Game
 from ruleboard.interpreter import State, View
+from ruleboard.interpreter.drawing import text_tiles
 from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
 from ruleboard.interpreter.drawing.scene import Scene, scene
 from ruleboard.interpreter.drawing.tables import NOTHING, Entry, Table
 from ruleboard.interpreter.drawing.text_board import BoardText, chip
-from ruleboard.interpreter.drawing.tokens import one_line
+from ruleboard.interpreter.drawing.tokens import Token, hatches_of, is_stray, one_line, tokens
 
 Phrase = list[tuple[str, Pen]]
 _BOLD = Pen(bold=True)
 _GAP = 4
+_SHORT_KEY = 8
 
 
 def to_text(
@@ -46,6 +49,28 @@ def to_text(
     )
 
 
+def piece_key(game: Game, *, colour: bool, unicode: bool, width: int) -> str:
+    """Every piece of a game as it is drawn, with its name."""
+    looks = [token for piece, token in enumerate(tokens(game)) if not is_stray(game, piece)]
+    tiles = [token for token in looks if token.shape == "tile"]
+    page = _sheet(_flow((_named(t) for t in looks if t.shape != "tile"), width, "   "))
+    top, hatches = _size(page)[1], hatches_of(game)
+    pitch = max([8, *(cell_len(token.description) for token in tiles)]) + 2
+    for number, token in enumerate(tiles):
+        down, across = divmod(number, max(1, width // pitch))
+        column, row = across * pitch + 3, top + 7 * down + 3
+        page.write(column - 3, row - 3, token.description)
+        if colour and unicode:
+            text_tiles.rounded(page, column, row, token)
+        else:
+            text_tiles.hatched(page, column, row, token, hatches)
+    return page.render(colour=colour, unicode=unicode)
+
+
+def _named(token: Token) -> Phrase:
+    return [(token.symbol, chip(token)), (f" {token.description}", PLAIN)]
+
+
 def _size(canvas: Canvas) -> tuple[int, int]:
     left, top, right, bottom = canvas.bounds
     return right - left, bottom - top
@@ -53,22 +78,28 @@ def _size(canvas: Canvas) -> tuple[int, int]:
 
 def _arrange(boards: list[Canvas], notes: list[Canvas], width: int) -> Canvas:
     """Puts each part to the right of the board while it fits there, and the rest below."""
-    page = Canvas()
-    for board in boards:
-        used, height = _size(page)
-        if used + _GAP + _size(board)[0] <= width or not used:
-            page.paste(board, used and used + _GAP, 0)
-        else:
-            page.paste(board, 0, height + 1)
+    page = _shelve(boards, width)
     used, height = _size(page)
-    row = 0
+    row, below = 0, []
     for note in notes:
         note_width, note_height = _size(note)
         if used + _GAP + note_width <= width and row + note_height <= height:
             page.paste(note, used + _GAP, row)
             row += note_height + 1
         else:
-            page.paste(note, 0, _size(page)[1] + bool(page.rows))
+            below.append(note)
+    return _shelve([page, *below], width, first_alone=True)
+
+
+def _shelve(parts: list[Canvas], width: int, *, first_alone: bool = False) -> Canvas:
+    """Sets the parts side by side, starting a new row whenever one would not fit."""
+    page, column, row = Canvas(), 0, 0
+    for number, part in enumerate(part for part in parts if part.rows):
+        part_width = _size(part)[0]
+        if number and (column + part_width > width or (first_alone and number == 1)):
+            column, row = 0, _size(page)[1] + 1
+        page.paste(part, column, row)
+        column += part_width + _GAP
     return page
 
 
@@ -107,11 +138,31 @@ def _key(shown: Scene, width: int) -> Canvas:
         for token in shown.stacks.get(cell.point, ())
         if token.shape != "tile"
     }
-    phrases = [
-        [(token.symbol, chip(token)), (f" {token.description}", PLAIN)]
-        for _, token in sorted(present.items())
+    phrases = [_named(token) for _, token in sorted(present.items())]
+    if len(phrases) > _SHORT_KEY:
+        phrases = _factored(list(present.values())) or phrases
+    return _sheet(_flow(phrases, 0 if len(phrases) <= _SHORT_KEY else width // 2, "   "))
+
+
+def _factored(looks: list[Token]) -> list[Phrase]:
+    """A key to the parts of symbols like `rK`, where each part always means the same."""
+    heads: dict[str, tuple[str, Pen]] = {}
+    tails: dict[str, str] = {}
+    for token in looks:
+        head, _, tail = token.description.partition(" ")
+        symbol = token.symbol
+        if tail and len(symbol) > 1:
+            if heads.setdefault(symbol[0], (head, chip(token)))[0] != head:
+                return []
+            symbol = symbol[1:]
+        else:
+            tail = token.description
+        if tails.setdefault(symbol, tail) != tail:
+            return []
+    return [
+        *([(mark, pen), (f" {word}", PLAIN)] for mark, (word, pen) in sorted(heads.items())),
+        *([(mark, _BOLD), (f" {words}", PLAIN)] for mark, words in sorted(tails.items())),
     ]
-    return _sheet(phrases if len(phrases) <= 6 else _flow(phrases, width, "   "))
 
 
 def _stacks(shown: Scene, *, every: bool) -> Canvas:

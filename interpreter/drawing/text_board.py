@@ -50,7 +50,7 @@ class BoardText:
         self.scene, self.plan, self.blocks = scene, scene.plan, blocks
         self.canvas = Canvas()
         plan = scene.plan
-        self.glyphs = {
+        self.glyphs: dict[int, str] = {
             cell.point: _glyph(stack) if (stack := scene.stacks.get(cell.point)) else cell.symbol
             for cell in plan.cells
         }

@@ -15,7 +15,7 @@ from ruleboard.dsl.core.look_properties import COLOURS, CORNERS, LONGEST, SHAPES
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Enum
 from ruleboard.dsl.errors import printable
-from ruleboard.interpreter.drawing.colours import BLACK, WHITE
+from ruleboard.interpreter.drawing.colours import BLACK, WHITE, hatches
 
 _SEATS = ("white", "black", "red", "blue", "green", "yellow", "purple", "orange", "teal", "pink")
 _PLAIN_SHAPES = ("disk", "square", "diamond", "triangle", "hexagon", "star")
@@ -75,14 +75,23 @@ def tokens(game: Game) -> tuple[Token, ...]:
     return _with_badges(game, _with_labels(game, plain))
 
 
+def hatches_of(game: Game) -> dict[str, str]:
+    """The character for each colour of a tile; empty in a game without tiles."""
+    tiles = [token for token in tokens(game) if token.shape == "tile"]
+    return hatches([tint for t in tiles for tint in (t.colour, *t.corners)]) if tiles else {}
+
+
 def _token(game: Game, piece: int) -> Token:
     pieces, style = game.pieces, game.look.pieces.get(piece, {})
     values = pieces.values[piece]
     number, owner = values[KIND] or 0, values[OWNER]
     kind = pieces.kinds[number]
     words, marks = _attributes(game, piece)
-    colour = next((COLOURS[word] for word in words if word in COLOURS), None)
-    if len(pieces.kinds) > 1 and (owner is not None or not marks):
+    colour = next((COLOURS[word] for word in (*words, kind.name) if word in COLOURS), None)
+    peers = [other for other in pieces.kinds if (OWNER in other.fields) == (OWNER in kind.fields)]
+    if len(pieces.kinds) > 1 and (
+        not marks if kind.name not in COLOURS and owner is None else len(peers) > 1
+    ):
         marks = initials(tuple(kind.name for kind in pieces.kinds))[number].upper() + marks
     if owner is not None:
         words.insert(0, game.players.labels[owner])
@@ -92,7 +101,9 @@ def _token(game: Game, piece: int) -> Token:
     unowned = "grey" if len(pieces.kinds) > 1 or OWNER in kind.fields else "black"
     colour = declared_colour(style, "colour", colour or COLOURS[unowned])
     shape = style.get("shape", kind.name)
-    if shape not in SHAPES:
+    if shape in COLOURS:
+        shape = "disk"
+    elif shape not in SHAPES:
         shape = "tile" if style.keys() & CORNERS else _PLAIN_SHAPES[number % len(_PLAIN_SHAPES)]
     return Token(
         name=pieces.type.labels[piece],
@@ -125,7 +136,7 @@ def _attributes(game: Game, piece: int) -> tuple[list[str], str]:
     return words, marks
 
 
-def _is_stray(game: Game, piece: int) -> bool:
+def is_stray(game: Game, piece: int) -> bool:
     """Whether this is the ownerless form of a kind that has an owner, which few games use."""
     values = game.pieces.values[piece]
     return values[OWNER] is None and OWNER in game.pieces.kinds[values[KIND] or 0].fields
@@ -140,7 +151,7 @@ def _with_labels(game: Game, plain: list[Token]) -> list[Token]:
     """Writes its symbol on each piece that shape and shade alone would not identify."""
     colours: dict[str, set[str]] = defaultdict(set)
     for piece, token in enumerate(plain):
-        if not _is_stray(game, piece):
+        if not is_stray(game, piece):
             colours[token.shape].add(token.colour)
     first: dict[tuple[str, str], str] = {}
     labelled = []

@@ -7,9 +7,9 @@ from random import Random
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Move, State
+from ruleboard.interpreter.engine import CHANCE
 
 PERSON = "person"
-CHANCE = "chance"
 
 
 class UndoError(RuleboardError):
@@ -35,8 +35,9 @@ class Sitting:
         return Random(f"{self.seed}:{len(self.state.history)}")
 
     def roll(self) -> Move:
-        moves = self.state.moves
-        return self.luck().choices(moves, [float(move.probability or 0) for move in moves])[0]
+        from ruleboard.interpreter.players import roll
+
+        return roll(self.state, self.luck())
 
     def told(self, state: State) -> str:
         """The move that led to `state`, as far as everyone at the keyboard may know it."""

@@ -1,0 +1,60 @@
+"""`ruleboard play`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ruleboard.interpreter.cli import arguments as a
+from ruleboard.interpreter.cli import console, positions
+
+
+def command(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="GAME|RECORD", help="A game to start, or a saved one to resume."),
+    ],
+    seats: Annotated[
+        str | None,
+        typer.Option(
+            metavar="WHO,...",
+            help="Who takes each seat: person, random, easy, medium or hard. The last fills the "
+            "other seats, and PLAYER=WHO names one.  [default: person,medium]",
+        ),
+    ] = None,
+    settings: a.SetOption = None,
+    position: a.PositionOption = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game saved in this file.")
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", min=0.001, help="The computer's time for each move."),
+    ] = None,
+    seed: a.SeedOption = None,
+    backend: a.BackendOption = "auto",
+) -> None:
+    """Play a game, with any mix of people and computer players."""
+    from random import SystemRandom
+
+    from ruleboard.interpreter.cli.playing.keeper import Keeper
+    from ruleboard.interpreter.cli.playing.loop import Loop
+    from ruleboard.interpreter.cli.playing.seats import Computers, read_seats
+    from ruleboard.interpreter.cli.playing.sitting import Sitting
+
+    if positions.is_record(source):
+        a.refuse_with_record(settings, position)
+        record = positions.open_record(source)
+        state, seated, resumed = record.state, record.players, Path(source)
+    else:
+        state, seated, resumed = a.open_game(source, settings, position).start(), {}, None
+    if not state.game.core.rules:
+        raise console.UsageError(
+            f"{state.game.title} has no rules of play yet. {state.game.core.about}"
+        )
+    luck = SystemRandom().getrandbits(64) if seed is None else seed
+    sitting = Sitting(state, read_seats(state.game, seats, seated), luck)
+    computers = Computers(state.game, luck, seconds, backend)
+    Loop(sitting, computers, Keeper(sitting, save, resumed)).run()

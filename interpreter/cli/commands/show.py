@@ -1,0 +1,73 @@
+"""`ruleboard show`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ruleboard.interpreter.cli import arguments as a
+from ruleboard.interpreter.cli import console, positions
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter import State
+
+
+def command(
+    source: Annotated[
+        str, typer.Argument(metavar="GAME|RECORD", help="A game to set up, or a saved game.")
+    ],
+    moves: Annotated[
+        list[str] | None, typer.Argument(metavar="[MOVE]...", help="Moves to play first.")
+    ] = None,
+    settings: a.SetOption = None,
+    position: a.PositionOption = None,
+    at: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Go back to just after move N.")
+    ] = None,
+    view: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help="Show what this player may see.")
+    ] = None,
+    highlight: Annotated[
+        list[str] | None, typer.Option(metavar="POINT", help="Light up a point.")
+    ] = None,
+    svg: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write an SVG file; - for standard output.")
+    ] = None,
+    as_json: a.JsonOption = False,
+) -> None:
+    """Draw a position or a saved game, in the terminal or as SVG."""
+    from ruleboard.interpreter.drawing import to_svg
+    from ruleboard.interpreter.engine import atomic_write
+
+    if positions.is_record(source):
+        a.refuse_with_record(settings, position)
+        state = positions.open_record(source).state
+    else:
+        state = a.open_game(source, settings, position).start()
+    state = positions.play_out(state, positions.typed_moves(state.game, moves))
+    state = state if at is None else _after_move(state, at)
+    shown = state.view(positions.player_named(state.game, view)) if view else state
+    lit = [name.casefold() for name in highlight or ()]
+    for name in lit:
+        if state.game.core.board.find(name) is None:
+            raise console.UsageError(f"the board has no point called '{name}'")
+    if svg == "-":
+        print(to_svg(shown, highlight=lit).encode("ascii", "xmlcharrefreplace").decode())
+    elif svg:
+        atomic_write(Path(svg), to_svg(shown, highlight=lit) + "\n")
+    if as_json:
+        console.emit(positions.position_json(shown))
+    elif not svg:
+        console.draw(shown, highlight=lit)
+        positions.say_status(state)
+
+
+def _after_move(state: State, number: int) -> State:
+    played = len(state.history)
+    if number > played:
+        raise console.UsageError(f"--at {number} is past the end: the last move is {played}")
+    for _ in range(played - number):
+        state = state.previous or state
+    return state

@@ -1,0 +1,118 @@
+"""Positions reached from the command line, and how they are reported."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ruleboard.dsl.errors import RuleboardError, suggest
+from ruleboard.dsl.spelling import normal
+from ruleboard.interpreter.cli import console
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter import Game, Move, Outcome, Record, State, View
+
+RECORD_SUFFIX = ".record"
+
+
+def typed_moves(game: Game, words: Sequence[str] | None) -> list[str]:
+    """One text for each move, whether or not the shell was given it in quotes."""
+    sizes = {action.name: len(action.choices) for action in game.core.actions} | {"stop": 0}
+    moves: list[str] = []
+    wanted = 0
+    for word in map(str.strip, words or ()):
+        if wanted and normal(word) not in sizes and " " not in word:
+            moves[-1] += f" {word}"
+            wanted -= 1
+        else:
+            moves.append(word)
+            wanted = sizes.get(normal(word), 0)
+    return moves
+
+
+def play_out(state: State, moves: Sequence[str]) -> State:
+    """The state after the moves. An error says which of them is at fault."""
+    from ruleboard.interpreter.engine.errors import MoveError
+
+    for number, move in enumerate(moves, 1):
+        try:
+            state = state.play(move)
+        except MoveError as error:
+            if len(moves) > 1:
+                error.args = (f"move {number}: {error}",)
+            raise
+    return state
+
+
+def is_record(name: str) -> bool:
+    """Whether a file is a record, by its name or its headings, and not a game."""
+    from ruleboard.dsl.files import bundled_path, read_text
+
+    if bundled_path(name) or name.endswith(".game"):
+        return False
+    try:
+        return name.endswith(RECORD_SUFFIX) or opens_a_record(read_text(name)[0])
+    except RuleboardError:
+        return False
+
+
+def opens_a_record(text: str) -> bool:
+    return bool(re.search(r"(?im)^(ruleboard record|moves: *$)", text))
+
+
+def open_record(path: str | Path) -> Record:
+    from ruleboard.interpreter import Record
+
+    record = Record.load(path)
+    console.say_diagnostics(record.warnings)
+    return record
+
+
+def player_named(game: Game, name: str) -> str:
+    if normal(name) not in game.players:
+        hint = suggest(normal(name), game.players) or f"choose from {', '.join(game.players)}"
+        raise console.UsageError(f"no player is called '{name}': {hint}")
+    return normal(name)
+
+
+def outcome_json(outcome: Outcome | None) -> dict[str, Any] | None:
+    if outcome is None:
+        return None
+    return {
+        "winners": list(outcome.winners),
+        "losers": list(outcome.losers),
+        "reason": outcome.reason,
+        "rule": outcome.rule,
+        "scores": dict(outcome.scores),
+    }
+
+
+def position_json(position: State | View) -> dict[str, Any]:
+    return {
+        "game": position.game.title,
+        "options": dict(position.game.options),
+        "turn": position.turn,
+        "mover": position.mover,
+        "board": {at: [piece.label for piece in stack] for at, stack in position.board.items()},
+        "piles": {
+            name: [piece and piece.label for piece in pile] for name, pile in position.piles.items()
+        },
+        "outcome": outcome_json(position.outcome),
+    }
+
+
+def say_status(state: State) -> None:
+    from ruleboard.interpreter.drawing import status
+
+    console.say()
+    console.say(status(state), "bold")
+
+
+def say_moves(moves: Sequence[Move]) -> None:
+    console.say(f"{console.count(len(moves), 'legal move')}{':' * bool(moves)}")
+    console.say_list(
+        str(move) if move.probability is None else f"{move} ({move.probability:.1%})"
+        for move in moves
+    )

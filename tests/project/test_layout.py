@@ -1,0 +1,101 @@
+"""The layout is the architecture: imports point one way, and no game lives in Python."""
+
+import ast
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+SOURCES = sorted(path for top in ("dsl", "interpreter") for path in (ROOT / top).rglob("*.py"))
+
+LAYERS = [
+    ("interpreter.cli", "interpreter.web", "interpreter.editor", "interpreter.adapters"),
+    ("interpreter.lemma",),
+    ("interpreter.players", "interpreter.analysis"),
+    ("interpreter.drawing",),
+    ("interpreter.prover",),
+    ("interpreter.native",),
+    ("interpreter.engine", "interpreter.extras", "interpreter"),
+    ("dsl",),
+    ("games",),
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+NOTEBOOK_HOOK = ("interpreter/__init__.py", "interpreter.drawing")
+"""The public package lends states their picture, which the engine below it must not import."""
+
+
+def relative(path):
+    return path.relative_to(ROOT).as_posix()
+
+
+def part_of(module):
+    """The row of the layout that a dotted name, without `ruleboard.`, belongs to."""
+    top, *rest = module.split(".")
+    if top == "interpreter" and rest:
+        folder = ROOT / top / rest[0]
+        if rest[0] != "__init__" and (folder.is_dir() or folder.with_suffix(".py").is_file()):
+            return f"{top}.{rest[0]}"
+    return top
+
+
+def imports(path):
+    package = ["ruleboard", *path.relative_to(ROOT).parent.parts]
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else []
+            base = ".".join([*base, *filter(None, [node.module])])
+            yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
+def test_imports_point_down_the_layout():
+    upward = set()
+    for path in SOURCES:
+        here = part_of(relative(path).removesuffix(".py").replace("/", "."))
+        for module in imports(path):
+            if module.startswith("ruleboard."):
+                there = part_of(module.removeprefix("ruleboard."))
+                if DEPTH[there] < DEPTH[here]:
+                    upward.add((relative(path), there))
+    assert upward <= {NOTEBOOK_HOOK}
+
+
+def test_the_core_form_stands_apart_from_the_parser():
+    used = {module for path in (ROOT / "dsl/core").glob("*.py") for module in imports(path)}
+    assert used
+    assert not [m for m in used if m.startswith(("lark", "ruleboard.dsl.parse"))]
+
+
+def test_no_game_is_named_in_python():
+    games = [*(ROOT / "games").glob("*.game"), *(ROOT / "games/variants").glob("*.game")]
+    # Lemma's meta-rules are Python by design, and "hex" is also a shape of grid.
+    names = {path.stem for path in games} - {"lemma", "hex"}
+    assert "alquerques" in names
+    spellings = (name.replace("_", "[-_ ']*") for name in sorted(names))
+    pattern = re.compile(rf"(?<![a-z])({'|'.join(spellings)})(?![a-z])", re.IGNORECASE)
+    files = [*SOURCES, *(ROOT / "dsl").rglob("*.lark"), *(ROOT / "interpreter").rglob("*.js")]
+    found = {
+        (relative(path), match[0])
+        for path in files
+        for match in pattern.finditer(path.read_text(encoding="utf-8"))
+    }
+    assert not found
+
+
+def test_the_games_folder_holds_no_logic():
+    (only,) = (ROOT / "games").rglob("*.py")
+    module = ast.parse(only.read_text(encoding="utf-8"))
+    assert len(module.body) == 1
+    assert ast.get_docstring(module)
+
+
+def test_no_text_is_run_as_python():
+    callers = [
+        relative(path)
+        for path in SOURCES
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Name)
+        and node.func.id in ("eval", "exec")
+    ]
+    assert not callers
