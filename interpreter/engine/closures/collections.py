@@ -1,0 +1,277 @@
+"""Sets, and loops over them."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from ruleboard.dsl import limits
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.types import Int, SetOf
+from ruleboard.interpreter.engine.closures.scope import Scope, compiles
+from ruleboard.interpreter.engine.closures.values import memo_table
+from ruleboard.interpreter.engine.frame import METER, Code, Frame, overrun
+from ruleboard.interpreter.engine.planning.reuse import Memo
+from ruleboard.interpreter.engine.sets import Unbounded, finite
+
+_SPARSE: dict[str, Callable[[Any, Any], Any]] = {
+    "|": operator.or_,
+    "&": operator.and_,
+    "-": operator.sub,
+}
+
+
+@compiles(x.Endless)
+def _endless(scope: Scope, node: x.Endless) -> Code:
+    points = Unbounded.of(node.layers)
+    return lambda f: points
+
+
+@compiles(x.Gather)
+def _gather(scope: Scope, node: x.Gather) -> Code:
+    items = [scope.code(item) for item in node.items]
+    if scope.is_sparse(node.type):
+        return lambda f: frozenset([value for item in items if (value := item(f)) is not None])
+    assert isinstance(node.type, SetOf)
+    if len(items) == 1 and not isinstance(node.type.member, Int):
+        (only,) = items
+        return lambda f: 0 if (value := only(f)) is None else 1 << value
+    top = limits.SET_MEMBERS if isinstance(node.type.member, Int) else scope.width(node.type)
+
+    def gather(f: Frame) -> int:
+        mask = 0
+        for item in items:
+            if (value := item(f)) is not None and 0 <= value < top:
+                mask |= 1 << value
+        return mask
+
+    return gather
+
+
+@compiles(x.Combine)
+def _combine(scope: Scope, node: x.Combine) -> Code:
+    if scope.is_sparse(node.type):
+        return _combine_sparse(scope, node)
+    if len(node.operands) > 2:
+        half = len(node.operands) // 2
+        left = _joined(node, node.op, node.operands[:half])
+        right = _joined(node, "|" if node.op == "-" else node.op, node.operands[half:])
+    else:
+        left, right = node.operands
+    if node.op != "-" and scope.place(left) is not None:
+        left, right = right, left
+    i, j = scope.place(left), scope.place(right)
+    if node.op == "&" and j is not None and isinstance(left, Memo) and len(left.keys) == 1:
+        (table, fill), key = memo_table(scope, left), scope.place(left.keys[0])
+        get = table.get
+        assert key is not None
+        return lambda f: (fill(f) if (known := get(f[key])) is None else known) & f[j]
+    a = scope.code(left)
+    if j is None:
+        b = scope.code(right)
+        if node.op == "|":
+            return lambda f: a(f) | b(f)
+        if node.op == "&":
+            return lambda f: (first := a(f)) and first & b(f)
+        return lambda f: (first := a(f)) and first & ~b(f)
+    if i is None:
+        if node.op == "|":
+            return lambda f: a(f) | f[j]
+        return (lambda f: a(f) & f[j]) if node.op == "&" else (lambda f: a(f) & ~f[j])
+    if node.op == "|":
+        return lambda f: f[i] | f[j]
+    return (lambda f: f[i] & f[j]) if node.op == "&" else (lambda f: f[i] & ~f[j])
+
+
+def _joined(node: x.Combine, op: Any, operands: tuple[x.Expr, ...]) -> x.Expr:
+    return operands[0] if len(operands) == 1 else x.Combine(node.type, op, operands)
+
+
+def _combine_sparse(scope: Scope, node: x.Combine) -> Code:
+    first, *others = node.operands
+    steps = [(node.op, operand) for operand in others]
+    if node.op == "&":
+        # S & (A - B) is (S & A) - B, which never builds a large A - B such as the empty points.
+        parts = sorted(node.operands, key=lambda part: isinstance(part, x.Combine))
+        first, steps = parts[0], []
+        for part in parts[1:]:
+            if isinstance(part, x.Combine) and part.op == "-":
+                steps += [("&", part.operands[0]), *(("-", less) for less in part.operands[1:])]
+            else:
+                steps.append(("&", part))
+    start = scope.code(first)
+    codes = [(op == "|", _SPARSE[op], scope.code(operand)) for op, operand in steps]
+
+    def combine(f: Frame) -> Any:
+        points = start(f)
+        for grows, op, code in codes:
+            if points or grows:
+                other = code(f)
+                if (size := len(points) + (len(other) if grows else 0)) > 16:
+                    f[METER].spend(size >> 4)
+                points = op(points, other)
+        return points
+
+    return combine
+
+
+def _member_test(scope: Scope, points: x.Expr) -> Callable[[Frame, int], Any]:
+    """Tests a point against a sparse set without building more of the set than it must."""
+    if not isinstance(points, x.Combine):
+        code = scope.code(points)
+        return lambda f, point: point in code(f)
+    first, *others = (_member_test(scope, operand) for operand in points.operands)
+    wanted = points.op == "&"
+
+    def either(f: Frame, point: int) -> bool:
+        for test in (first, *others):
+            if test(f, point):
+                break
+        else:
+            return False
+        return True
+
+    def each(f: Frame, point: int) -> bool:
+        if not first(f, point):
+            return False
+        for test in others:
+            if test(f, point) is not wanted:
+                break
+        else:
+            return True
+        return False
+
+    return either if points.op == "|" else each
+
+
+@compiles(x.Member)
+def _member(scope: Scope, node: x.Member) -> Code:
+    item = scope.code(node.item)
+    if scope.is_sparse(node.set.type):
+        test = _member_test(scope, node.set)
+        return lambda f: (v := item(f)) is not None and test(f, v)
+    at = scope.place(node.set)
+    if at is not None and not isinstance(node.item.type, Int):
+        return lambda f: (v := item(f)) is not None and f[at] >> v & 1 == 1
+    mask = scope.code(node.set)
+    return lambda f: (v := item(f)) is not None and v >= 0 and mask(f) >> v & 1 == 1
+
+
+@compiles(x.Some)
+def _some(scope: Scope, node: x.Some) -> Code:
+    members = scope.code(node.set)
+    return lambda f: bool(members(f))
+
+
+@compiles(x.Count)
+def _count(scope: Scope, node: x.Count) -> Code:
+    members = scope.code(node.set)
+    if scope.is_sparse(node.set.type):
+        return lambda f: len(finite(members(f)))
+    return lambda f: members(f).bit_count()
+
+
+@compiles(x.First)
+def _first(scope: Scope, node: x.First) -> Code:
+    source = scope.code(node.set)
+    start: Code = (lambda f: None) if node.start is None else scope.code(node.start)
+
+    def first_point(f: Frame) -> int | None:
+        points, low = finite(source(f)), start(f) or 0
+        f[METER].spend(len(points) >> 3)
+        return min([point for point in points if point >= low] or points, default=None)
+
+    def first(f: Frame) -> int | None:
+        mask: int = source(f)
+        if (low := start(f)) and low > 0 and (above := mask >> low):
+            mask = above << low
+        return (mask & -mask).bit_length() - 1 if mask else None
+
+    return first_point if scope.is_sparse(node.set.type) else first
+
+
+@compiles(x.Filter)
+def _filter(scope: Scope, node: x.Filter) -> Code:
+    at, source, members = scope.register(node.local), scope.code(node.set), scope.members(node.type)
+    test, cost = scope.code(node.condition), scope.cost(node.condition)
+
+    def points(f: Frame) -> frozenset[int]:
+        listed, kept = members(source(f)), []
+        f[METER].spend(cost * len(listed))
+        for f[at] in listed:
+            if test(f):
+                kept.append(f[at])
+        return frozenset(kept)
+
+    def mask(f: Frame) -> int:
+        if not (whole := source(f)):
+            return 0
+        listed, kept, meter = members(whole), 0, f[METER]
+        meter.steps -= cost * len(listed)
+        if meter.steps < 0:
+            raise overrun()
+        for f[at] in listed:
+            if test(f):
+                kept |= 1 << f[at]
+        return kept
+
+    return points if scope.is_sparse(node.type) else mask
+
+
+@compiles(x.Fold)
+def _fold(scope: Scope, node: x.Fold) -> Code:
+    at, source = scope.register(node.local), scope.code(node.set)
+    members, cost = scope.members(node.set.type), scope.cost(node.body)
+    if node.op in ("some", "every"):
+        some = node.op == "some"
+        test = scope.code(node.body if some else x.Not(node.type, node.body))
+
+        def search(f: Frame) -> bool:
+            listed, meter = members(source(f)), f[METER]
+            meter.steps -= cost * len(listed)
+            if meter.steps < 0:
+                raise overrun()
+            for f[at] in listed:
+                if test(f):
+                    # The rounds not run are given back, bar a share for listing the members.
+                    meter.steps += cost * (len(listed) - listed.index(f[at]) - 1) * 7 // 8
+                    return some
+            return not some
+
+        return search
+    body, total = scope.code(node.body), _total(scope, node)
+
+    def fold(f: Frame) -> Any:
+        listed, values = members(source(f)), []
+        f[METER].spend(cost * len(listed))
+        for f[at] in listed:
+            if (value := body(f)) is not None:
+                values.append(value)
+        return total(f, values)
+
+    return fold
+
+
+def _total(scope: Scope, node: x.Fold) -> Callable[[Frame, list[Any]], Any]:
+    def union(f: Frame, masks: list[int]) -> int:
+        found = 0
+        for mask in masks:
+            found |= mask
+        return found
+
+    def sparse_union(f: Frame, parts: list[Any]) -> Any:
+        f[METER].spend(sum(map(len, parts)) >> 4)
+        found: Any = frozenset().union(*[part for part in parts if isinstance(part, frozenset)])
+        for part in parts:
+            if isinstance(part, Unbounded):
+                f[METER].spend(len(found))
+                found |= part
+        return found
+
+    if node.op == "union":
+        return sparse_union if scope.is_sparse(node.type) else union
+    if node.op == "sum":
+        return lambda f, values: sum(values)
+    best = min if node.op == "min" else max
+    return lambda f, values: best(values, default=None)

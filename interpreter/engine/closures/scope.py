@@ -1,0 +1,157 @@
+"""Compiles one unit of code, giving each of its locals and constants a place in the frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ruleboard.dsl import limits
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.types import POINTS, Enum, Int, SetOf, Type, Value
+from ruleboard.dsl.core.walk import Node
+from ruleboard.interpreter.engine import frame, sets
+from ruleboard.interpreter.engine.frame import Code, Frame, Meter, World
+from ruleboard.interpreter.engine.planning.facts import Facts
+from ruleboard.interpreter.engine.planning.narrow import Narrower
+from ruleboard.interpreter.engine.planning.reuse import Hoister, remember
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter.engine.referee import Referee
+
+Builder = TypeVar("Builder", bound=Callable[..., Code])
+_BUILDERS: dict[type, Callable[[Scope, Any], Code]] = {}
+
+
+def compiles(kind: type) -> Callable[[Builder], Builder]:
+    """Registers the function that compiles one kind of node."""
+
+    def register(builder: Builder) -> Builder:
+        _BUILDERS[kind] = builder
+        return builder
+
+    return register
+
+
+class Unit:
+    """Compiled code, and what its frame holds after the world and the arguments."""
+
+    __slots__ = ("code", "copied", "rest")
+
+    def __init__(self, code: Code, rest: list[Any], copied: tuple[int, ...]) -> None:
+        self.code, self.rest, self.copied = code, rest, copied
+
+    def value(
+        self,
+        world: World,
+        mover: Value,
+        meter: Meter,
+        arguments: Sequence[Any] = (),
+        was: World | None = None,
+    ) -> Any:
+        """What an expression comes to."""
+        return self.code(
+            [mover, meter, was, None, None, None, None, 0, *world, *arguments, *self.rest]
+        )
+
+
+class Scope:
+    def __init__(self, referee: Referee, arguments: Iterable[x.Local] = ()) -> None:
+        self.referee, self.layout, self.core = referee, referee.layout, referee.core
+        self.facts = Facts()
+        self._registers = {local.slot: self.layout.end + i for i, local in enumerate(arguments)}
+        self._first = self.layout.end + len(self._registers)
+        self._rest: list[Any] = []
+        self._constants: dict[tuple[type, Any], int] = {}
+        self.lazy: dict[int, Code] = {}
+        """The code for each `Lazy` value, by slot."""
+        self.written: set[int] = set()
+        """The parts of the world that are changed in place, so must be copied first."""
+
+    def unit(self, code: Code) -> Unit:
+        return Unit(code, self._rest, tuple(sorted(self.written)))
+
+    def _add(self, value: Any) -> int:
+        self._rest.append(value)
+        return self._first + len(self._rest) - 1
+
+    def register(self, local: x.Local) -> int:
+        if local.slot not in self._registers:
+            self._registers[local.slot] = self._add(None)
+        return self._registers[local.slot]
+
+    def planned(self, node: x.Expr) -> Code:
+        """The code for a whole expression, by way of the planning passes."""
+        if self.referee.planned and self.facts(node).size > 2:
+            node = remember(Narrower(self.core, self.facts).simplify(node), self.facts)
+            node = Hoister(self.facts, sparse=self.layout.sparse).hoist(node)
+        return self.code(node)
+
+    def code(self, node: x.Expr) -> Code:
+        place = self.place(node)
+        return _BUILDERS[type(node)](self, node) if place is None else itemgetter(place)
+
+    def place(self, node: x.Expr) -> int | None:
+        """Where in the frame the value lies, if it needs no working out."""
+        match node:
+            case x.Local():
+                return self.register(node)
+            case x.Mover():
+                return frame.MOVER
+            case x.Occupied():
+                return frame.OCCUPIED
+            case x.Read(keys=()):
+                return frame.VARIABLES + node.variable
+            case x.Having(value=x.Const(value=value)):
+                return self.layout.having[node.field].get(value, frame.NOWHERE)
+            case x.Const() | x.Gather(items=()):
+                value = node.value if isinstance(node, x.Const) else 0
+                if self.is_sparse(node.type):
+                    return frame.NOWHERE
+                key = type(value), value
+                if key not in self._constants:
+                    self._constants[key] = self._add(value)
+                return self._constants[key]
+        return None
+
+    def tuple_of(self, nodes: Sequence[x.Expr]) -> Code:
+        """The code for several values at once."""
+        places = [self.place(node) for node in nodes]
+        if len(nodes) > 1 and None not in places:
+            return itemgetter(*places)
+        return tupled([self.code(node) for node in nodes])
+
+    def is_sparse(self, type_: Type) -> bool:
+        return self.layout.sparse and type_ == POINTS
+
+    def width(self, type_: Type) -> int:
+        """How many bits a set of this type may need."""
+        assert isinstance(type_, SetOf)
+        if isinstance(type_.member, Int):
+            return min(type_.member.high + 1, limits.SET_MEMBERS)
+        return len(type_.member.labels) if isinstance(type_.member, Enum) else self.layout.width
+
+    def members(self, type_: Type) -> Callable[[Any], Sequence[int]]:
+        """The function that lists a set of this type, lowest first."""
+        if self.is_sparse(type_):
+            return sets.sparse_members
+        return sets.narrow_members if self.width(type_) <= sets.NARROW else sets.wide_members
+
+    def cost(self, *nodes: Node) -> int:
+        """The steps that one round of a loop with this body counts as: more if it is long or wide."""
+        size = sum(self.facts(node).size for node in nodes)
+        return (1 + size // 24) * (1 + self.layout.width // 2048)
+
+
+def tupled(codes: Sequence[Code]) -> Code:
+    if len(codes) == 1:
+        (only,) = codes
+        return lambda f: (only(f),)
+    if len(codes) == 2:
+        first, second = codes
+        return lambda f: (first(f), second(f))
+
+    def every(f: Frame) -> tuple[Any, ...]:
+        return tuple([code(f) for code in codes])
+
+    return every

@@ -1,0 +1,83 @@
+"""Perft: counts the sequences of whole turns, to check move generation against known figures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ruleboard.dsl.errors import RuleboardError
+from ruleboard.interpreter.engine.flow import Node
+from ruleboard.interpreter.engine.frame import HEADER, TURNS
+from ruleboard.interpreter.engine.move import Move
+from ruleboard.interpreter.engine.planning.safety import follow_ups
+from ruleboard.interpreter.engine.state import State
+
+MOST_TURNS = 1_000
+_REMEMBERED_PIECES = 1_000_000
+
+
+class _Counter:
+    def __init__(self, state: State) -> None:
+        self._game, self._flow = state.game, state.game._flow
+        core = self._flow.core
+        self._final = [
+            core.in_order and not follow_ups(core, action) for action in range(len(core.actions))
+        ] + [False]
+        """For each action, whether a move of it that opens a turn is sure to be the whole turn."""
+        self._known: dict[tuple[Any, ...], list[int]] = {}
+        self._room = _REMEMBERED_PIECES
+
+    def turns(self, node: Node, *, last: bool) -> Iterator[tuple[tuple[Move, ...], Node]]:
+        """Each whole turn from here, and where it leads, unless it is the `last` to be counted."""
+        turn = node.world[TURNS - HEADER]
+        stack: list[tuple[tuple[Move, ...], Node]] = [((), node)]
+        while stack:
+            moves, here = stack.pop()
+            if moves and (here.result is not None or here.world[TURNS - HEADER] != turn):
+                yield moves, here
+                continue
+            deeper = []
+            for move in State(self._game, here).moves:
+                if last and not here.pending and self._final[move.index]:
+                    yield (*moves, move), here
+                else:
+                    deeper.append(((*moves, move), self._flow.after(here, move)))
+            stack += reversed(deeper)
+
+    def counts(self, node: Node, depth: int) -> list[int]:
+        if depth == 0 or node.result is not None:
+            return [0] * depth
+        key = depth, self._flow.key(node)
+        if (counts := self._known.get(key)) is None:
+            counts = [0] * depth
+            for _, after in self.turns(node, last=depth == 1):
+                counts[0] += 1
+                if depth > 1:
+                    for level, count in enumerate(self.counts(after, depth - 1), 1):
+                        counts[level] += count
+            self._room -= 10 + len(node.world[0]) + len(node.world) // 8
+            if self._room < 0:
+                self._known.clear()
+                self._room = _REMEMBERED_PIECES
+            self._known[key] = counts
+        return counts
+
+
+def _checked(depth: int) -> int:
+    if not 0 <= depth <= MOST_TURNS:
+        raise RuleboardError(f"the depth must be from 0 to {MOST_TURNS:,}, not {depth}")
+    return depth
+
+
+def perft(state: State, depth: int) -> list[int]:
+    """How many sequences there are of 1, 2 and so on up to `depth` whole turns."""
+    return list(_Counter(state).counts(state._node, _checked(depth)))
+
+
+def divide(state: State, depth: int) -> dict[str, int]:
+    """The count at `depth`, split by first turn. The moves of a turn are joined by commas."""
+    counter = _Counter(state)
+    return {
+        ", ".join(map(str, moves)): [1, *counter.counts(after, depth - 1)][-1]
+        for moves, after in (counter.turns(state._node, last=depth == 1) if _checked(depth) else ())
+    }

@@ -1,0 +1,107 @@
+"""A game, ready to play."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import Any
+
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core import game as g
+from ruleboard.dsl.lower import lower
+from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
+from ruleboard.interpreter.engine.closures.scope import Unit
+from ruleboard.interpreter.engine.fingerprints import fingerprint
+from ruleboard.interpreter.engine.flow import Flow
+from ruleboard.interpreter.engine.notation import Vocabulary
+from ruleboard.interpreter.engine.parts import Piece, piece_of
+from ruleboard.interpreter.engine.referee import OnDemand
+from ruleboard.interpreter.engine.snapshot import Snapshot, node_of
+from ruleboard.interpreter.engine.state import State
+
+Options = Mapping[str, str | int | bool]
+
+
+class Game:
+    """The fixed part of a game: its rules, with the options set. `load` and `loads` make one."""
+
+    def __init__(
+        self,
+        core: g.Game,
+        rulebook: Rulebook | None = None,
+        position: str | None = None,
+        *,
+        planned: bool = True,
+    ) -> None:
+        self.core, self.rulebook, self.position = core, rulebook, position
+        self._flow = Flow(core, planned=planned)
+        self._pieces = OnDemand[int, Piece](partial(piece_of, core))
+        self._expressions: dict[tuple[int, tuple[int, ...]], tuple[x.Expr, Unit]] = {}
+
+    @property
+    def title(self) -> str:
+        return self.core.title
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.core.players.labels
+
+    @property
+    def options(self) -> dict[str, str | int]:
+        """The value of every option."""
+        return {option.name: option.value for option in self.core.options}
+
+    def start(self) -> State:
+        """The state at the first decision."""
+        return self._start
+
+    def restore(self, snapshot: Snapshot) -> State:
+        """Internal: the state that a snapshot describes, with no history. No rule runs."""
+        return State(self, node_of(self._flow, snapshot))
+
+    @cached_property
+    def _start(self) -> State:
+        return State(self, self._flow.start())
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.core)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return fingerprint(self.core)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        build = partial(Game, planned=self._flow.referee.planned)
+        return build, (self.core, self.rulebook, self.position)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r}>"
+
+
+def load(
+    game: str | os.PathLike[str], options: Options | None = None, position: str | None = None
+) -> Game:
+    """Loads a bundled game by name, or a `.game` file by path.
+
+    `position` is the text of a `setup` block, which replaces the game's own.
+    """
+    rulebook = open_rulebook(game)
+    return Game(lower(rulebook, options or {}, position), rulebook, position)
+
+
+def loads(
+    text: str,
+    options: Options | None = None,
+    position: str | None = None,
+    *,
+    name: str = "<text>",
+    files: Mapping[str, str] | None = None,
+) -> Game:
+    """Loads a game from text. Its `extends` and `use` reach only `files` and the bundled games."""
+    rulebook = read_rulebook(text, name, files)
+    return Game(lower(rulebook, options or {}, position), rulebook, position)

@@ -1,0 +1,148 @@
+"""Goes through the definition of a legal move, to find everything that is against one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.errors import Span
+from ruleboard.interpreter.engine.errors import RuleError
+from ruleboard.interpreter.engine.flow import Flow, Node, deep, offers
+from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
+from ruleboard.interpreter.engine.move import Move, label
+from ruleboard.interpreter.engine.parts import CHANCE, listing
+
+Kind = Literal[
+    "over", "offer", "choice", "condition", "may", "never", "effect", "always", "follow-up", "must"
+]
+_RULED = 1000
+
+
+@frozen
+class Objection:
+    """One reason why a move is illegal. `name` is the rule or action that it comes from."""
+
+    kind: Kind
+    name: str | None
+    message: str
+    span: Span | None
+    progress: int = field(repr=False, eq=False)
+    """How far the move got through the tests, to choose among the readings of a typed one."""
+
+
+def _against(kind: Kind, cause: Cause, message: str, progress: int) -> Objection:
+    return Objection(kind, cause.name, message, cause.span, progress)
+
+
+def wording(flow: Flow, decision: Decision) -> str:
+    """What a decision asks for, such as `jump (from c2) or stop`."""
+    options = []
+    for index, fixed in decision.offers:
+        signature = flow.referee.signatures[index]
+        given = [
+            f"{name} {label(signature.board, type_, value)}"
+            for (name, type_), value in zip(signature.choices, fixed, strict=True)
+            if value is not None and type_ != flow.core.pieces.type
+        ]
+        options.append(signature.name + (f" ({', '.join(given)})" if given else ""))
+    return listing([*options, "stop"] if decision.mode == "may" else options, "or")
+
+
+def decider(flow: Flow, decision: Decision) -> str:
+    return CHANCE if decision.player is None else flow.core.players.labels[decision.player]
+
+
+def objections(flow: Flow, node: Node, move: Move) -> list[Objection]:
+    """Everything against a move that is known to be illegal, the deciding reason first."""
+    decision = node.decision
+    assert decision is not None
+    if move.index < 0:
+        message = "there is no follow-up that may be declined"
+        if node.pending:
+            message = f"{decider(flow, decision)} has to play {wording(flow, decision)}"
+        return [Objection("offer", "stop", message, None, 0)]
+    cause = Cause.of(flow.core.actions[move.index])
+    with deep(cause):
+        found = list(_objections(flow, node, decision, move, cause))
+    return found or [_against("may", cause, f"{cause} has no such move", 0)]
+
+
+def _objections(
+    flow: Flow, node: Node, decision: Decision, move: Move, cause: Cause
+) -> Iterator[Objection]:
+    referee, action, meter = flow.referee, flow.core.actions[move.index], Meter()
+    situation = node.world, decision.player, meter, move.values
+    *domains, condition = referee.domains[move.index]
+    outside = next((i for i, test in enumerate(domains) if not test.value(*situation)), None)
+    if node.pending and not offers(decision, move):
+        message = f"{decider(flow, decision)} has first to play {wording(flow, decision)}"
+        yield _against("offer", cause, message, -1 if outside is not None else 0)
+        return
+    if action.follow_up and not node.pending:
+        yield _against("offer", cause, f"{cause} is a follow-up, and is not on offer now", -1)
+        return
+    usable = action.follow_up or bool(referee.tests[Form.MAY, move.index])
+    start = 1 if usable else -_RULED * 2
+    if outside is not None:
+        name, value = list(move.choices.items())[outside]
+        yield _against("choice", cause, f"{cause} cannot have {value} as '{name}'", start + outside)
+        return
+    if not condition.value(*situation):
+        yield _against("condition", cause, f"a requirement of {cause} is not met", start + 500)
+        return
+    found = list(_forbidden(flow, node, decision, move, cause, start + _RULED))
+    yield from found
+    if not found and (
+        duty := flow.duties.overriding(node.world, decision, node.pending[1:], move, meter)
+    ):
+        rule, moves = duty
+        names = [f"'{other}'" for other in moves[:3]] + ["others"] * (len(moves) > 3)
+        message = f"{rule.quoted} calls for {listing(names, 'or')}"
+        yield _against("must", rule, message, start + _RULED + 1)
+
+
+def _forbidden(
+    flow: Flow, node: Node, decision: Decision, move: Move, cause: Cause, progress: int
+) -> Iterator[Objection]:
+    referee, meter, mover = flow.referee, Meter(), decision.player
+    situation = node.world, mover, meter, move.values
+    refused = False
+    for test in referee.tests[Form.NEVER, move.index]:
+        if test.value(*situation):
+            refused = True
+            yield _against("never", test.cause, f"{test.cause.quoted} forbids it", progress)
+    permits = referee.tests[Form.MAY, move.index]
+    if not flow.core.actions[move.index].follow_up and not any(
+        test.value(*situation) for test in permits
+    ):
+        for test in permits:
+            yield _against("may", test.cause, f"{test.cause.quoted} does not permit it", progress)
+        if not permits:
+            yield _against("may", cause, f"no rule permits {cause}", progress)
+        return
+    trace: list[Any] = []
+    try:
+        made = referee.make(node.world, decision, move, meter, trace)
+    except RuleError:
+        if refused:
+            return
+        raise
+    if made.failure:
+        yield _against("effect", cause, f"{cause} cannot be done: {made.failure}", progress)
+        return
+    for test in referee.tests[Form.ALWAYS, None]:
+        if not test.value(made.world, mover, meter, (), node.world):
+            yield _against("always", test.cause, f"it would break {test.cause.quoted}", progress)
+    running = cause
+    for event in trace:
+        if isinstance(event, Cause):
+            running = event
+        elif isinstance(event, Decision) and event.mode == "must":
+            if referee.offered(made.world, event, meter, 1):
+                continue
+            needed = wording(flow, event) or "a follow-up"
+            message = f"{running.quoted} would call for {needed}, which could not be played"
+            yield _against("follow-up", running, message, progress)

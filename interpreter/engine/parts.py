@@ -1,0 +1,90 @@
+"""The plain values that states and views show: pieces and outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.pieces import KIND, OWNER
+from ruleboard.dsl.core.types import Bool, Int, Value, members
+from ruleboard.interpreter.engine.frame import Result
+from ruleboard.interpreter.engine.move import label
+
+CHANCE = "chance"
+
+
+@frozen
+class Piece:
+    """A piece has no identity: two with the same kind, owner and attributes are equal."""
+
+    kind: str
+    owner: str | None
+    attributes: Mapping[str, str | int | bool | None] = field(hash=False)
+    label: str = field(repr=False)
+    """How a move names it."""
+    index: int = field(repr=False, eq=False)
+    """Internal: its place among the core form's pieces."""
+
+    def __str__(self) -> str:
+        return self.label
+
+
+def piece_of(core: Game, index: int) -> Piece:
+    pieces = core.pieces
+    values = pieces.values[index]
+    kind, owner = pieces.kinds[values[KIND] or 0], values[OWNER]
+
+    def shown(at: int) -> str | int | bool | None:
+        type_, value = pieces.fields[at].type, values[at]
+        plain = value is None or isinstance(type_, (Bool, Int))
+        return value if plain else label(core.board, type_, value)
+
+    return Piece(
+        kind.name,
+        None if owner is None else core.players.labels[owner],
+        {pieces.fields[at].name: shown(at) for at in kind.fields if at > OWNER},
+        pieces.type.labels[index],
+        index,
+    )
+
+
+@frozen
+class Outcome:
+    """How a game ended. A draw has no `winners`; nor has a game that its only player lost."""
+
+    winners: tuple[str, ...]
+    losers: tuple[str, ...]
+    reason: str
+    rule: str | None
+    """The rule or action that ended the game; None if the `play` block did."""
+    scores: Mapping[str, int | None] = field(hash=False)
+    """Each player's score, if the result went by score."""
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def listing(names: tuple[str, ...] | list[str], word: str = "and") -> str:
+    """`a`, `a and b`, or `a, b and c`."""
+    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def outcome_of(core: Game, result: Result, playing: int) -> Outcome:
+    names = core.players.labels
+    everyone = (1 << len(names)) - 1
+    lost = everyone & ~(result.winners or playing)
+    if lost == everyone and len(names) > 1:
+        lost = 0
+    winners = tuple(names[player] for player in members(result.winners))
+    losers = tuple(names[player] for player in members(lost))
+    if len(winners) > 1:
+        verdict = f"{listing(winners)} win"
+    elif winners:
+        verdict = f"{winners[0]} wins"
+    else:
+        verdict = f"{losers[0]} loses" if lost == everyone else "a draw"
+    scores: dict[str, Value] = dict(zip(names, result.scores, strict=False))
+    reason = f"{verdict} by {result.cause.quoted}"
+    return Outcome(winners, losers, reason, result.cause.name, scores)

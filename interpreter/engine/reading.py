@@ -1,0 +1,195 @@
+"""Works out which moves some typed text means, or why it means none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruleboard.dsl.core.types import POINT
+from ruleboard.interpreter.engine.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    MoveError,
+    UnreadableMoveError,
+)
+from ruleboard.interpreter.engine.flow import Flow, Node, offers
+from ruleboard.interpreter.engine.frame import HEADER, PLAYING, TURNS, Fixed
+from ruleboard.interpreter.engine.move import Move
+from ruleboard.interpreter.engine.notation import SEPARATORS, Vocabulary, fold, shortened
+from ruleboard.interpreter.engine.objections import Objection, objections
+from ruleboard.interpreter.engine.parts import listing, outcome_of
+
+_MOST_BRANCHES = 5_000
+_MOST_JUDGED = 64
+
+
+class Step(NamedTuple):
+    """A move of a chain, and where it leads if that had to be worked out."""
+
+    move: Move
+    node: Node | None = None
+
+
+class Attempt(NamedTuple):
+    """A well-formed move that is not legal after the steps before it."""
+
+    steps: tuple[Step, ...]
+    node: Node
+    move: Move
+    whole: bool
+    """It takes up the rest of the text."""
+
+
+class Refusal(NamedTuple):
+    attempt: Attempt
+    objections: list[Objection]
+
+    def error(self, text: str) -> IllegalMoveError:
+        steps, _, move, _ = self.attempt
+        messages = list(dict.fromkeys(objection.message for objection in self.objections))
+        subject = f"'{shortened(text)}' is illegal"
+        if steps:
+            subject += f" at '{move}'"
+        names = dict.fromkeys(objection.name for objection in self.objections if objection.name)
+        return IllegalMoveError(f"{subject}: {'; '.join(messages[:6])}", tuple(names))
+
+
+class Reader:
+    """Tries every way of reading one text in one position, shortest chains first."""
+
+    def __init__(self, flow: Flow, vocabulary: Vocabulary, node: Node, text: str) -> None:
+        self._flow, self._vocabulary, self._start, self._text = flow, vocabulary, node, text
+        self._attempts: list[Attempt] = []
+        self._overlong: tuple[Step, ...] = ()
+        self._words: list[str] = []
+
+    def steps(self) -> tuple[Step, ...] | None:
+        """The one legal reading; None if the text is well formed but has none."""
+        try:
+            self._words = words = self._vocabulary.words(self._text)
+        except UnreadableMoveError:
+            if (written := self._as_listed()) is None:
+                raise
+            return written
+        level: list[tuple[tuple[Step, ...], Node, int]] = [((), self._start, 0)]
+        budget = _MOST_BRANCHES
+        while level and budget > 0:
+            complete: dict[tuple[Move, ...], tuple[Step, ...]] = {}
+            unfinished = []
+            for steps, node, start in level:
+                for canonical, move, end in self._candidates(node, start, steps):
+                    whole = all(word in SEPARATORS for word in words[end : end + 2]) and (
+                        end + 2 >= len(words)
+                    )
+                    if (legal := self._flow.legal(node, move)) is None:
+                        self._attempts.append(Attempt(steps, node, move, whole))
+                    elif canonical and end == len(words) and not steps:
+                        return (Step(legal),)
+                    elif whole:
+                        complete[*(step.move for step in steps), legal] = (*steps, Step(legal))
+                    else:
+                        unfinished.append((steps, node, legal, end))
+            if len(complete) > 1:
+                raise self._ambiguity(list(complete))
+            if complete:
+                return next(iter(complete.values()))
+            level, budget = [], budget - len(unfinished)
+            for steps, node, legal, end in dict.fromkeys(unfinished):
+                after = self._flow.after(node, legal)
+                if self._goes_on(node, after):
+                    level.append(((*steps, Step(legal, after)), after, end))
+                else:
+                    self._overlong = (*steps, Step(legal, after))
+        return None
+
+    def _as_listed(self) -> tuple[Step, ...] | None:
+        """A move whose labels are no plain words can still be given just as it is listed."""
+        wanted = fold(self._text).split()
+        if not wanted or wanted[0] not in self._vocabulary.actions:
+            return None
+        moves = self._flow.moves(self._start)
+        return next(((Step(move),) for move in moves if fold(str(move)).split() == wanted), None)
+
+    @staticmethod
+    def _goes_on(before: Node, after: Node) -> bool:
+        """Whether the same player has another decision in the same turn."""
+        if before.decision is None or after.decision is None:
+            return False
+        same_turn = before.world[TURNS - HEADER] == after.world[TURNS - HEADER]
+        return same_turn and before.decision.player == after.decision.player
+
+    def _candidates(
+        self, node: Node, start: int, steps: tuple[Step, ...]
+    ) -> Iterator[tuple[bool, Move, int]]:
+        """Each move that the words may begin with, whether it is in full, and where it ends."""
+        vocabulary, words, signatures = self._vocabulary, self._words, self._flow.referee.signatures
+        named = vocabulary.actions.get(words[start])
+        readings = [] if named is None else [(named, start + 1)]
+        readings += [(action, start) for action in range(len(signatures) - 1)]
+        offered = node.decision.offers if node.decision else ()
+        for action, first in readings:
+            choices = signatures[action].choices
+            free: Fixed = (None,) * len(choices)
+            patterns = [free, *(fixed for index, fixed in offered if index == action)]
+            if steps and first == start and len(choices) > 1 and choices[0][1] == POINT:
+                patterns += [(point, *free[1:]) for point in _points(steps[-1].move)[-1:]]
+            for given in dict.fromkeys(patterns):
+                for values, end in vocabulary.matches(action, given, words, first):
+                    if end > start:
+                        yield first > start and given == free, Move(signatures[action], values), end
+
+    def _ambiguity(self, chains: list[tuple[Move, ...]]) -> AmbiguousMoveError:
+        candidates = tuple(" ".join(map(str, chain)) for chain in chains)
+        shown = [f"'{candidate}'" for candidate in candidates[:12]]
+        shown += [f"{len(candidates) - 12} more"] if len(candidates) > 12 else []
+        message = f"'{shortened(self._text)}' is ambiguous: it could be {listing(shown, 'or')}"
+        return AmbiguousMoveError(message, candidates)
+
+    def refusal(self) -> Refusal:
+        """What is against the reading that comes nearest to being legal."""
+        flow, node, text = self._flow, self._start, shortened(self._text)
+        attempts = self._attempts
+        if attempts and node.result is not None:
+            outcome = outcome_of(flow.core, node.result, node.world[PLAYING - HEADER])
+            over = Objection("over", None, f"the game is over: {outcome}", None, 0)
+            return Refusal(attempts[0], [over])
+        most = max((len(attempt.steps) for attempt in attempts), default=-1)
+        attempts = [attempt for attempt in attempts if len(attempt.steps) == most]
+        complete = [attempt for attempt in attempts if attempt.whole]
+        if len(self._overlong) > most + bool(complete) and self._overlong:
+            last = self._overlong[-1]
+            message = f"the mover has no further move after '{last.move}'"
+            ended = Objection("over", last.move.action, message, None, 0)
+            return Refusal(Attempt((), node, last.move, False), [ended])
+        if not attempts:
+            raise self._misshapen(text)
+        attempts = list(dict.fromkeys(complete or attempts))
+        attempts.sort(key=lambda a: not (a.node.decision and offers(a.node.decision, a.move)))
+        judged = [Refusal(a, objections(flow, a.node, a.move)) for a in attempts[:_MOST_JUDGED]]
+        best = max(refusal.objections[0].progress for refusal in judged)
+        nearest = [refusal for refusal in judged if refusal.objections[0].progress == best]
+        by_action = {refusal.attempt.move.index: refusal for refusal in reversed(nearest)}
+        found = [each for refusal in reversed(by_action.values()) for each in refusal.objections]
+        return Refusal(nearest[0].attempt, found)
+
+    def _misshapen(self, text: str) -> MoveError:
+        vocabulary, decision = self._vocabulary, self._start.decision
+        actions = [vocabulary.actions[word] for word in self._words if word in vocabulary.actions]
+        if not actions:
+            offered = [action for action, _ in decision.offers] if decision else []
+            actions = offered or list(range(len(self._flow.core.actions)))
+        shapes = vocabulary.patterns(dict.fromkeys(actions))
+        return UnreadableMoveError(f"cannot read '{text}': write it as {shapes}")
+
+
+def _points(move: Move) -> list[int | None]:
+    kinds = (type_ for _, type_ in move._signature.choices)
+    return [value for value, type_ in zip(move.values, kinds, strict=True) if type_ == POINT]
+
+
+def read(flow: Flow, vocabulary: Vocabulary, node: Node, text: str) -> tuple[Step, ...]:
+    """The legal move, or chain of moves, that `text` stands for."""
+    reader = Reader(flow, vocabulary, node, text)
+    if (steps := reader.steps()) is None:
+        raise reader.refusal().error(text)
+    return steps

@@ -1,0 +1,147 @@
+"""A game written down, so that it can be saved, resumed and replayed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+
+from attrs import field, frozen
+
+from ruleboard.dsl import limits
+from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, printable, suggest
+from ruleboard.dsl.files import bundled_games, bundled_path, read_text
+from ruleboard.dsl.spelling import normal
+from ruleboard.interpreter.engine.errors import MoveError, RecordError, RuleError, SaveError
+from ruleboard.interpreter.engine.game import Game, load, loads
+from ruleboard.interpreter.engine.positions import position_text
+from ruleboard.interpreter.engine.record_format import HEADING, VERSION, Sheet, problem, quoted
+from ruleboard.interpreter.engine.saving import atomic_write
+from ruleboard.interpreter.engine.state import State
+
+
+@frozen
+class Record:
+    """A state with the moves that led to it, and who sat in each seat."""
+
+    state: State
+    players: Mapping[str, str] = field(factory=dict, hash=False)
+    """Any one line of text for each seat, such as a name or a computer player's strength."""
+    warnings: tuple[Diagnostic, ...] = field(default=(), eq=False)
+    """What was odd about the text that it was read from."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._lines()) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the record. If that fails, any earlier file is left as it was."""
+        text = self.text
+        if len(text.encode(errors="replace")) > limits.FILE_BYTES:
+            raise SaveError(
+                printable(f"cannot save {path}: it would pass the limit of 1 MB a file")
+            )
+        atomic_write(path, text)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Record:
+        """Reads a record and replays it. No other file is read, bar the bundled games."""
+        try:
+            text, warnings = read_text(os.fspath(path))
+        except GameFileError as error:
+            raise RecordError(error.diagnostics) from None
+        record = cls.parse(text, os.fspath(path))
+        return cls(record.state, record.players, (*warnings, *record.warnings))
+
+    @classmethod
+    def parse(cls, text: str, name: str = "<record>") -> Record:
+        """Replays the text of a record. Messages call it `name`."""
+        sheet = Sheet.read(text, name)
+        game = _game(sheet)
+        seats = {normal(player): player for player in game.players}
+        for seat, entry in sheet.players.items():
+            if seat not in seats:
+                hint = suggest(seat, seats) or f"the players are {', '.join(game.players)}"
+                raise problem(f"the game has no player '{seat}'", entry.span, hint)
+        warnings: tuple[Diagnostic, ...] = ()
+        if (noted := sheet.fingerprint) and noted.text.lower() != game._fingerprint:
+            message = "the bundled rules have changed since this game was saved"
+            hint = "it is replayed under today's rules"
+            warnings = (Diagnostic(message, noted.span, hint, "fingerprint", "warning"),)
+        span = sheet.origin
+        try:
+            state = game.start()
+            for move, span in sheet.moves:  # noqa: B007
+                state = state.play(move)
+        except (MoveError, RuleError) as error:
+            if isinstance(error, MoveError):
+                found = [Diagnostic(str(error), span, code="move")]
+            else:
+                found = [Diagnostic("play cannot go on here", span, code="move"), error.diagnostic]
+            raise RecordError([*found, *warnings]) from None
+        players = {seats[seat]: entry.text for seat, entry in sheet.players.items()}
+        return cls(state, players, warnings)
+
+    def _lines(self) -> Iterator[str]:
+        root, *later = self.state._path()
+        game, position = root.game, root.game.position
+        if (rulebook := game.rulebook) is None:
+            raise SaveError("cannot write a record of a game that has no text")
+        if root._node is not game.start()._node and root != game.start():
+            position = position_text(root)
+            files, name = rulebook.files, rulebook.name
+            game = loads(rulebook.text, game.options, position, name=name, files=files)
+            if game.start().snapshot() != root.snapshot():
+                raise SaveError("cannot write a record: the moves that led here are not known")
+        yield f"{HEADING} {VERSION}"
+        if rulebook.bundled:
+            yield f"game: {rulebook.bundled}"
+        yield f"fingerprint: {game._fingerprint}"
+        for option, value in game.options.items():
+            yield f"option {option}: {('no', 'yes')[value] if isinstance(value, bool) else value}"
+        for seat, who in self.players.items():
+            if seat not in game.players:
+                raise SaveError(printable(f"cannot write a record: there is no player '{seat}'"))
+            yield f"player {seat}: {_one_line(who)}"
+        if not rulebook.bundled:
+            yield from quoted(f"rules {_one_line(PurePath(rulebook.name).name)}", rulebook.text)
+            for name, text in rulebook.files.items():
+                yield from quoted(f"file {name}", text)
+        if position is not None:
+            yield from quoted("position", position)
+        yield from ("", "moves:")
+        turn = None
+        for before, state in zip((root, *later), later, strict=False):
+            number = f"{before.turn + 1}." if before.turn != turn else ""
+            turn = before.turn
+            yield f"{number:>5} {state.move}"
+        if (outcome := self.state.outcome) is not None:
+            yield f"# {_one_line(outcome.reason)}"
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _game(sheet: Sheet) -> Game:
+    options = {name: entry.text for name, entry in sheet.options.items()}
+    try:
+        if sheet.game is None:
+            name, text = sheet.rules
+            return loads(text, options, sheet.position, name=name, files=sheet.files)
+        if (path := bundled_path(sheet.game.text)) is not None:
+            return load(path.stem, options, sheet.position)
+    except OptionError as error:
+        raise RecordError(_at_option(sheet, found) for found in error.diagnostics) from None
+    except GameFileError as error:
+        head = Diagnostic("this record's rules or position cannot be loaded", sheet.origin)
+        raise RecordError([head, *error.diagnostics]) from None
+    hint = suggest(sheet.game.text, bundled_games()) or "'ruleboard list' shows the bundled ones"
+    raise problem(f"there is no bundled game called '{sheet.game.text}'", sheet.game.span, hint)
+
+
+def _at_option(sheet: Sheet, found: Diagnostic) -> Diagnostic:
+    """An error about an option, moved to the line of the record that sets it."""
+    entries = sorted(sheet.options.items(), key=lambda item: -len(item[0]))
+    span = next((entry.span for name, entry in entries if name in found.message), sheet.origin)
+    return Diagnostic(found.message, span, found.hint, found.code)

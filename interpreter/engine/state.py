@@ -1,0 +1,243 @@
+"""A moment in a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.types import Value
+from ruleboard.dsl.core.walk import free_locals
+from ruleboard.interpreter.engine.closures.scope import Scope
+from ruleboard.interpreter.engine.errors import StuckError
+from ruleboard.interpreter.engine.flow import Node, deep
+from ruleboard.interpreter.engine.frame import (
+    HEADER,
+    PILES,
+    PLAYING,
+    SEAT,
+    STACKS,
+    TURNS,
+    Cause,
+    Meter,
+)
+from ruleboard.interpreter.engine.move import Move
+from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece, outcome_of
+from ruleboard.interpreter.engine.reading import read
+from ruleboard.interpreter.engine.secrecy import Entry, witnessed
+from ruleboard.interpreter.engine.snapshot import Snapshot, snapshot_of
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter.engine.game import Game
+    from ruleboard.interpreter.engine.view import View
+
+_EXPRESSIONS_KEPT = 2000
+
+
+class State:
+    """A position, whose decision it is, and the moves that led to it. It never changes.
+
+    States are equal when play goes on alike from them, whatever their histories.
+    """
+
+    __slots__ = ("_earlier", "_entry", "_game", "_hash", "_move", "_node", "_previous")
+
+    def __init__(
+        self,
+        game: Game,
+        node: Node,
+        previous: State | None = None,
+        move: Move | None = None,
+        earlier: tuple[Entry, ...] = (),
+    ) -> None:
+        self._game, self._node, self._previous, self._move = game, node, previous, move
+        self._earlier = earlier
+        self._entry: Entry | None = None
+        self._hash: int | None = None
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @property
+    def mover(self) -> str | None:
+        """Whoever decides the next move: a player, `chance`, or None once the game is over."""
+        if (decision := self._node.decision) is None:
+            return None
+        return CHANCE if decision.player is None else self._game.players[decision.player]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The legal moves, in a stable order. There are none once the game is over."""
+        node = self._node
+        moves = node.moves or self._game._flow.moves(node)
+        if not moves and node.result is None:
+            raise StuckError(
+                f"{self.mover} has no legal move, and no rule says what happens then",
+                "stuck",
+                None,
+                None,
+                "add a rule such as 'lose when stuck' or 'when stuck: then pass'",
+            )
+        return moves
+
+    @property
+    def stuck(self) -> bool:
+        """Whether the mover has no legal move, and no rule says what happens then."""
+        node = self._node
+        return node.result is None and not self._game._flow.has_moves(node, Meter())
+
+    @property
+    def turn(self) -> int:
+        """How many turns are complete."""
+        turns: int = self._node.world[TURNS - HEADER]
+        return turns
+
+    @property
+    def board(self) -> dict[str, tuple[Piece, ...]]:
+        """The pieces on each occupied point, bottom first."""
+        name, pieces = self._game.core.board.name, self._game._pieces
+        return {
+            name(point): tuple([pieces[piece] for piece in stack])
+            for point, stack in sorted(self._node.world[STACKS - HEADER].items())
+        }
+
+    @property
+    def piles(self) -> dict[str, tuple[Piece, ...]]:
+        """The pieces in each pile, hidden or not."""
+        labels, pieces = self._game.core.pile_type.labels, self._game._pieces
+        return {
+            name: tuple([pieces[piece] for piece in pile])
+            for name, pile in zip(labels, self._node.world[PILES - HEADER], strict=False)
+        }
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if (result := self._node.result) is None:
+            return None
+        return outcome_of(self._game.core, result, self._node.world[PLAYING - HEADER])
+
+    @property
+    def previous(self) -> State | None:
+        """The state before the last move. Undo is going back to it."""
+        return self._previous
+
+    @property
+    def move(self) -> Move | None:
+        """The move that led here from `previous`."""
+        return self._move
+
+    @property
+    def history(self) -> tuple[Move, ...]:
+        """Every move so far, chance included."""
+        root, *later = self._path()
+        moves = [state._move for state in later if state._move is not None]
+        return (*[entry.move for entry in root._earlier], *moves)
+
+    def play(self, move: Move | str) -> State:
+        """The state after a move, or after all the moves of a chain such as `c4xc2xe4`."""
+        game, node = self._game, self._node
+        flow = game._flow
+        if (
+            isinstance(move, Move)
+            and move._signature in flow.referee.known
+            and (legal := flow.legal(node, move))
+        ):
+            return State(game, flow.after(node, legal), self, legal)
+        state = self
+        for step in read(flow, game._vocabulary, node, str(move)):
+            state = State(game, step.node or flow.after(state._node, step.move), state, step.move)
+        return state
+
+    def view(self, player: str) -> View:
+        """What a player may know."""
+        from ruleboard.interpreter.engine.view import View
+
+        return View(self, player)
+
+    def snapshot(self) -> Snapshot:
+        """Internal: the state as plain core values."""
+        return snapshot_of(self._game._flow, self._node)
+
+    def evaluate(self, expression: x.Expr, bound: Mapping[int, Value] | None = None) -> Any:
+        """Internal: the value of a core expression here, given values for its locals by slot."""
+        game, node, bound = self._game, self._node, bound or {}
+        key = id(expression), tuple(bound)
+        with deep(Cause("expression", None, None)):
+            if (known := game._expressions.get(key)) is None:
+                used = {local.slot: local for local in free_locals(expression)}
+                locals_ = [used.get(slot) or x.Local(expression.type, slot, "") for slot in bound]
+                scope = Scope(game._flow.referee, locals_)
+                if len(game._expressions) > _EXPRESSIONS_KEPT:
+                    game._expressions.clear()
+                known = game._expressions[key] = expression, scope.unit(scope.planned(expression))
+            mover = node.decision.player if node.decision else node.world[SEAT - HEADER]
+            return known[1].value(node.world, mover, Meter(), tuple(bound.values()))
+
+    def _path(self) -> list[State]:
+        """Every state so far, from the first that is known to this one."""
+        path = [self]
+        while (previous := path[-1]._previous) is not None:
+            path.append(previous)
+        return path[::-1]
+
+    def _entries(self) -> Iterator[Entry]:
+        """The history, with who saw each choice."""
+        for state in self._path():
+            if state._previous is None or state._move is None:
+                yield from state._earlier
+                continue
+            if state._entry is None:
+                state._entry = witnessed(self._game._flow, state._previous._node, state._move)
+            yield state._entry
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State):
+            return NotImplemented
+        mine, theirs = self._game, other._game
+        if mine.core is not theirs.core and mine._fingerprint != theirs._fingerprint:
+            return False
+        return mine._flow.key(self._node) == theirs._flow.key(other._node)
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(self._game._flow.key(self._node))
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        root, *later = self._path()
+        first = None if root is self._game.__dict__.get("_start") else root.snapshot()
+        moves = [(s._move.index, s._move.values, s._move.probability) for s in later if s._move]
+        return _replayed, (self._game, first, root._earlier, moves)
+
+    def __copy__(self) -> State:
+        return self
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self
+
+    def __repr__(self) -> str:
+        status = self.outcome or f"{self.mover} to move"
+        return f"<State of {self._game.title!r} after {self.turn} turns: {status}>"
+
+
+def _replayed(
+    game: Game,
+    first: Snapshot | None,
+    earlier: tuple[Entry, ...],
+    moves: list[tuple[int, tuple[Value, ...], float | None]],
+) -> State:
+    flow = game._flow
+    state = (
+        game.start() if first is None else State(game, game.restore(first)._node, earlier=earlier)
+    )
+    for index, values, probability in moves:
+        move = Move(flow.referee.signatures[index], values, probability)
+        state = State(game, flow.after(state._node, move), state, move)
+    return state
+
+
+def read_moves(state: State, text: str) -> list[Move]:
+    """The moves that some typed text stands for: one, or several for a chain."""
+    game = state._game
+    return [step.move for step in read(game._flow, game._vocabulary, state._node, text)]
