@@ -63,7 +63,7 @@ class _Counter:
         return counts
 
 
-def _checked(depth: int) -> int:
+def checked_depth(depth: int) -> int:
     if not 0 <= depth <= MOST_TURNS:
         raise RuleboardError(f"the depth must be from 0 to {MOST_TURNS:,}, not {depth}")
     return depth
@@ -71,7 +71,7 @@ def _checked(depth: int) -> int:
 
 def perft(state: State, depth: int) -> list[int]:
     """How many sequences there are of 1, 2 and so on up to `depth` whole turns."""
-    return list(_Counter(state).counts(state._node, _checked(depth)))
+    return list(_Counter(state).counts(state._node, checked_depth(depth)))
 
 
 def divide(state: State, depth: int) -> dict[str, int]:
@@ -79,5 +79,7 @@ def divide(state: State, depth: int) -> dict[str, int]:
     counter = _Counter(state)
     return {
         ", ".join(map(str, moves)): [1, *counter.counts(after, depth - 1)][-1]
-        for moves, after in (counter.turns(state._node, last=depth == 1) if _checked(depth) else ())
+        for moves, after in (
+            counter.turns(state._node, last=depth == 1) if checked_depth(depth) else ()
+        )
     }

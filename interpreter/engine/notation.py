@@ -145,7 +145,7 @@ class Vocabulary:
         choices = () if action < 0 else self.core.actions[action].choices
         options: list[list[Value]] = []
         for choice, value in zip(choices, given, strict=True):
-            values = [] if value is None else [value]
+            values: list[Value] = [] if value is None else [value]
             while not values:
                 if start == len(words):
                     return

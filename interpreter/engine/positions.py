@@ -29,7 +29,7 @@ def written(core: g.Game, type_: Type, value: Any) -> str:
         return f"{{{', '.join(written(core, type_.member, member) for member in listed)}}}"
     if type_ == core.pieces.type:
         pieces = core.pieces
-        values = pieces.values[value]
+        values = pieces.values[int(value)]
         kind = pieces.kinds[values[KIND] or 0]
         fields = [(pieces.fields[at], values[at]) for at in kind.fields if at != KIND]
         given = [f"{field.name}: {written(core, field.type, held)}" for field, held in fields]

@@ -189,7 +189,7 @@ class Referee:
         trace: Trace = None,
     ) -> Made:
         """Runs a unit of effects as one moment."""
-        f = [mover, meter, was, [], trace, None, None, 0, *world, *values, *unit.rest]
+        f: Frame = [mover, meter, was, [], trace, None, None, 0, *world, *values, *unit.rest]
         for at in unit.copied:
             f[at] = f[at].copy()
         stop = unit.code(f)

@@ -19,7 +19,7 @@ from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.effects import Then
 from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.engine import Game, Snapshot, State, fingerprint
-from ruleboard.interpreter.engine.counting import _checked as checked_depth
+from ruleboard.interpreter.engine.counting import checked_depth
 from ruleboard.interpreter.extras import has_extra, require_extra
 from ruleboard.interpreter.native import context, jobs
 from ruleboard.interpreter.native.codec import Codec, Key, Position

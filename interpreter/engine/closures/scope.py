@@ -138,7 +138,7 @@ class Scope:
         return sets.narrow_members if self.width(type_) <= sets.NARROW else sets.wide_members
 
     def cost(self, *nodes: Node) -> int:
-        """The steps that one round of a loop with this body counts as: more if it is long or wide."""
+        """The steps that one round of a loop counts as: more for a long body or a wide board."""
         size = sum(self.facts(node).size for node in nodes)
         return (1 + size // 24) * (1 + self.layout.width // 2048)
 
