@@ -76,7 +76,7 @@ def declare_players(game: Context) -> None:
         "mover": x.Mover(players),
         "players": x.Read(SetOf(players), PLAYING),
         "seats": build.everything(players),
-        "chance": x.Const(players, None),
+        "chance": x.Const(NOTHING, None),
     }
 
 

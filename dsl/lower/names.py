@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
-from ruleboard.dsl.core.types import POINT
+from ruleboard.dsl.core.types import POINT, Enum, SetOf, Type
 from ruleboard.dsl.errors import GameFileError, fault, suggest
 from ruleboard.dsl.lower.context import Context, Scope, Spoilt
 
@@ -44,7 +44,9 @@ def vocabulary(scope: Scope) -> set[str]:
     return known | FUNCTIONS
 
 
-def unknown(scope: Scope, name: s.Name, what: str = "nothing") -> GameFileError:
+def unknown(
+    scope: Scope, name: s.Name, what: str = "nothing", expected: Type | None = None
+) -> GameFileError:
     game, key = scope.game, name.key
     if key in game.book.spoilt:
         return Spoilt()
@@ -68,5 +70,8 @@ def unknown(scope: Scope, name: s.Name, what: str = "nothing") -> GameFileError:
         what = "no point"
     elif key in ("x", "y"):
         hint = f"say whose, as in 'to.{key}'"
+    wanted = expected.member if isinstance(expected, SetOf) else expected
+    if not hint and isinstance(wanted, Enum) and 0 < len(wanted.labels) <= 12:
+        hint = f"write one of {', '.join(wanted.labels)}"
     hint = hint or "declare it with 'def' or 'var', or import it with 'use'"
     return fault(f"{what} is called '{name.span.text}'", name.span, hint, "unknown")

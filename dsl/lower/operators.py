@@ -40,6 +40,10 @@ def _conditional(scope: Scope, node: s.Conditional, hint: Type | None) -> Term:
     return build.choose(test, *alike(scope, (node.then, node.otherwise), hint))
 
 
+def _is_none(node: s.Expr) -> bool:
+    return isinstance(node, s.Name) and node.key in ("none", "chance")
+
+
 def is_flexible(scope: Scope, node: s.Expr) -> bool:
     """Whether what `node` means is better settled by what stands beside it."""
     if isinstance(node, s.Listed):
@@ -48,12 +52,25 @@ def is_flexible(scope: Scope, node: s.Expr) -> bool:
         return False
     if node.key in scope.names:
         return isinstance(scope.names[node.key], Deferred)
-    return node.key == "none" or len(list(names.meanings(scope.game, node))) > 1
+    return _is_none(node) or len(list(names.meanings(scope.game, node))) > 1
+
+
+def _shared_type(scope: Scope, nodes: Sequence[s.Expr]) -> Type | None:
+    """For bare names, the likeliest type of which each of them names a value."""
+    shared: list[Type] | None = None
+    for node in nodes:
+        if not isinstance(node, s.Name) or node.key in scope.names:
+            return None
+        meanings = names.meanings(scope.game, node)
+        types = [m.type for m in meanings if isinstance(m, x.Const) and m.value is not None]
+        shared = types if shared is None else [type_ for type_ in shared if type_ in types]
+    return shared[0] if shared and isinstance(shared[0], Enum) else None
 
 
 def _in_company(scope: Scope, nodes: Sequence[s.Expr], hint: Type | None) -> list[Term]:
     """Lowers some operands, the surest first, so that it can settle the others."""
     found: dict[int, Term] = {}
+    hint = hint or _shared_type(scope, nodes)
     for at in sorted(range(len(nodes)), key=lambda at: is_flexible(scope, nodes[at])):
         found[at] = lowered = term(scope, nodes[at], hint)
         if hint is None and isinstance(lowered, x.Expr) and lowered.type != NOTHING:
@@ -216,7 +233,7 @@ def _compare(scope: Scope, node: s.Compare, hint: Type | None) -> Term:
 
 
 def _equal(scope: Scope, node: s.Compare) -> x.Expr:
-    if any(isinstance(side, s.Name) and side.key == "none" for side in (node.left, node.right)):
+    if any(map(_is_none, (node.left, node.right))):
         return _test(scope, node)
     terms = _in_company(scope, (node.left, node.right), None)
     types = [one.type for one in terms if isinstance(one, x.Expr)]
@@ -245,8 +262,7 @@ def _test(scope: Scope, node: s.Compare) -> x.Expr:
         return build.share(game, item, lambda it: _within(game, it, low, high))
     if isinstance(other, s.Listed) and not isinstance(item.type, SetOf):
         listed = other.items
-        nones = any(isinstance(one, s.Name) and one.key == "none" for one in listed)
-        if nones or isinstance(item.type, Int):
+        if any(map(_is_none, listed)) or isinstance(item.type, Int):
             return build.share(
                 game, item,
                 lambda it: build.logic("or", [

@@ -49,7 +49,7 @@ def _name(scope: Scope, node: s.Name, hint: Type | None) -> Term:
         return found[0]
     if meanings and isinstance(meanings[0], s.Named):
         return _use(scope, meanings[0], s.Call(node.span, node, ()), hint)
-    raise names.unknown(scope, node)
+    raise names.unknown(scope, node, expected=hint)
 
 
 def _suits(game: Context, found: list[Term], hint: Type | None, hidden: s.Def) -> bool:

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+from ruleboard.dsl.lower import lower_example
+from ruleboard.dsl.rulebook import open_rulebook
+from ruleboard.interpreter import loads
+from ruleboard.interpreter.engine import run_example
+
+BOOK = open_rulebook(Path(__file__).with_name("language.game"))
+
+
+@pytest.mark.parametrize("example", BOOK.examples, ids=lambda example: example.title)
+def test_the_example_holds(example):
+    failure = run_example(lower_example(BOOK, example)).failure
+    assert failure is None, (failure.expected, failure.found)
+
+
+def moves(text, *played):
+    state = loads(text).start()
+    for move in played:
+        state = state.play(move)
+    return sorted(map(str, state.moves))
+
+
+def test_replace_keeps_a_rule_s_place():
+    game = loads("game V extends alquerques\nrule extra: may step\nreplace walk: may step")
+    names = [rule.name for rule in game.core.rules]
+    assert (names[0], names[-1]) == ("walk", "extra")
+
+
+def test_going_straight_on_follows_a_bent_line_and_a_ring():
+    text = """game Ring
+use actions: jump
+board:
+    point hub at 0, 0
+    point n at 0, 2
+    point e at 2, 0
+    point s at 0, -2
+    point w at -2, 0
+    line n e s w n
+    line n hub s
+players a, b
+piece disk
+setup: put(disk, {w, n, hub})
+may jump
+"""
+    assert moves(text) == ["jump n s", "jump w e"]
+
+
+def test_any_leaves_out_actions_without_the_choice():
+    text = "game V extends alquerques\nuse actions: pass\nmay pass\nany only when to is a1"
+    assert moves(text) == ["pass"]
+
+
+def test_a_choice_that_an_action_lacks_is_none_there():
+    text = "game V extends alquerques\nuse actions: pass\nmay pass\nstep or pass only when to is c3"
+    assert "pass" not in moves(text)
+
+
+def test_a_library_keeps_its_own_meaning_of_a_name_that_the_game_redefines():
+    assert len(moves("game V extends alquerques\ndef empty = {a1}")) == 4
+
+
+def test_the_sides_and_corners_of_a_grid_are_points():
+    text = (
+        "game W\nboard: grid 2 x 1 with sides, corners\nplayers a, b\npiece wall\n"
+        "may build(at in touching(a1, orthogonal) & touching(b1) | touching(a1, northeast))"
+    )
+    assert moves(text) == ["build a1e", "build a1ne"]
