@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -75,6 +76,23 @@ def say(text: str = "", style: str = "", *, stream: TextIO | None = None, end: s
     """Prints plain text, in a rich style such as "bold green" where there is colour."""
     stream = stream or sys.stdout
     print(_styled(text, style, stream), file=stream, end=end, flush=True)
+
+
+def say_wrapped(text: str, indent: str = "", style: str = "") -> None:
+    """Prints prose to fit the terminal. Each line of it keeps its own indent."""
+    for line in text.splitlines():
+        hanging = indent + " " * (len(line) - len(line.lstrip(" -")) or 2 * bool(indent))
+        room = max(40, min(width(), 100))
+        say(textwrap.fill(line, room, initial_indent=indent, subsequent_indent=hanging), style)
+
+
+def say_file(text: str) -> None:
+    """Prints the text of a file. Unless it is for a terminal, it is written exactly, as UTF-8."""
+    if sys.stdout.isatty():
+        say(text, end="")
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="replace"))
 
 
 def say_list(items: Iterable[str], indent: str = "  ") -> None:

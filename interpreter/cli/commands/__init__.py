@@ -6,15 +6,20 @@ heavy imports to the inside of its function.
 
 COMMANDS = {
     "list": "listing",
+    "rules": "rules",
     "play": "play",
     "moves": "moves",
     "why": "why",
     "show": "show",
     "replay": "replay",
     "perft": "perft",
+    "new": "new",
     "test": "examples",
     "check": "check",
+    "fmt": "fmt",
+    "lsp": "lsp",
     "analyse": "analyse",
     "bench": "bench",
+    "serve": "serve",
 }
 """Each command's name and module, in the order that the help gives them."""

@@ -2,30 +2,117 @@
 
 from __future__ import annotations
 
+import math
 import sys
+from typing import TYPE_CHECKING, Annotated, Any
 
-from ruleboard.dsl.errors import GameFileError, OptionError
-from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.arguments import GameArgument, JsonOption, SetOption, game_options
+import typer
+
+from ruleboard.interpreter.cli import console, positions, reasons
+from ruleboard.interpreter.cli.arguments import (
+    GameArgument,
+    JsonOption,
+    SeedOption,
+    SetOption,
+    game_options,
+)
+
+if TYPE_CHECKING:
+    from ruleboard.interpreter.analysis.checking import Checkup
+    from ruleboard.interpreter.analysis.faults import Doubt, Fault
+
+_MOVES_SHOWN = 200
 
 
-def command(game: GameArgument, settings: SetOption = None, as_json: JsonOption = False) -> int:
-    """Find the faults in a game."""
-    from ruleboard.interpreter import load
+def command(
+    game: GameArgument,
+    settings: SetOption = None,
+    seconds: Annotated[
+        float,
+        typer.Option(
+            "--seconds",
+            metavar="N",
+            min=0,
+            help="The time to spend on proofs and random play. With 0 it only reads the file.",
+        ),
+    ] = 15,
+    seed: SeedOption = None,
+    as_json: JsonOption = False,
+) -> int:
+    """Find a game's faults: errors, rules that clash or never apply, and play that goes wrong."""
+    from ruleboard.interpreter.analysis.checking import check
 
-    try:
-        loaded = load(game, options=game_options(game, settings))
-        loaded.start()
-        diagnostics = loaded.rulebook.warnings if loaded.rulebook else ()
-    except OptionError:
-        raise
-    except GameFileError as error:
-        diagnostics = error.diagnostics
-    faulty = any(diagnostic.severity == "error" for diagnostic in diagnostics)
+    if not math.isfinite(seconds):
+        raise console.UsageError("--seconds takes a number")
+    found = check(game, game_options(game, settings), seconds, seed or 0)
+    errors = sum(fault.diagnostic.severity == "error" for fault in found.faults)
     if as_json:
-        console.emit({"diagnostics": [console.diagnostic_json(d) for d in diagnostics]})
-    elif diagnostics:
-        console.say_diagnostics(diagnostics, stream=sys.stdout)
+        console.emit({
+            "diagnostics": [_fault_json(fault) for fault in found.faults],
+            "unproved": [_doubt_json(doubt) for doubt in found.doubts],
+            "games": found.games,
+        })  # fmt: skip
     else:
-        console.say(f"{game}: no faults found", "green")
-    return int(faulty)
+        _say(game, found, errors)
+    return int(errors > 0)
+
+
+def _fault_json(fault: Fault) -> dict[str, Any]:
+    from ruleboard.interpreter.engine import position_text
+
+    witness = None
+    if fault.state is not None:
+        witness = positions.position_json(fault.state)
+        witness |= {"position": position_text(fault.state), "move": fault.move}
+    return console.diagnostic_json(fault.diagnostic) | {
+        "rules": list(fault.rules),
+        "options": dict(fault.options),
+        "witness": witness,
+        "moves": None if fault.moves is None else list(fault.moves),
+    }
+
+
+def _doubt_json(doubt: Doubt) -> dict[str, Any]:
+    span = doubt.span
+    return {
+        "rules": list(doubt.rules),
+        "reason": doubt.reason,
+        "file": span and span.source.name,
+        "line": span and span.line,
+    }
+
+
+def _say(game: str, found: Checkup, errors: int) -> None:
+    for fault in found.faults:
+        _say_fault(fault)
+    if found.doubts:
+        console.say("Not proved:", "yellow")
+        for doubt in found.doubts:
+            subject = f"{', '.join(doubt.rules)}: " if doubt.rules else ""
+            place = f" ({doubt.span})" if doubt.span else ""
+            console.say_wrapped(f"- {subject}{doubt.reason}{place}", "  ")
+    verdict = f"{console.count(errors, 'fault')} found" if errors else "no faults found"
+    console.say(f"{game}: {verdict}", "bold red" if errors else "green")
+
+
+def _say_fault(fault: Fault) -> None:
+    console.say_diagnostics([fault.diagnostic], stream=sys.stdout)
+    if fault.options:
+        console.say(f"With {' '.join(f'-{name}={value}' for name, value in fault.options.items())}")
+    for name in fault.rules[1:]:
+        console.say(f"Rule {name}:")
+        if fault.core is not None:
+            reasons.say_source(fault.core, name)
+    if fault.state is not None:
+        console.say()
+        console.draw(fault.state, highlight=fault.points, secrets=True)
+        if fault.move:
+            console.say(f"\n{str(fault.state.mover).capitalize()} plays {fault.move}")
+        else:
+            positions.say_status(fault.state)
+    if fault.moves:
+        shown = ", ".join(fault.moves[:_MOVES_SHOWN])
+        rest = " ... (--json has them all)" * (len(fault.moves) > _MOVES_SHOWN)
+        length = console.count(len(fault.moves), "move")
+        console.say_wrapped(f"The shortest record found has {length}: {shown}{rest}")
+    console.say()

@@ -1,0 +1,161 @@
+"""Random play in search of stuck players, rules that fail, and games that do not end."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from random import Random
+
+from attrs import frozen
+
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import TURNS
+from ruleboard.dsl.core.types import Int
+from ruleboard.dsl.core.walk import walk
+from ruleboard.dsl.errors import Diagnostic
+from ruleboard.interpreter.analysis.faults import Doubt, Fault, Version
+from ruleboard.interpreter.engine import Game, RuleError, State
+
+GAMES = 100
+"""How many games each version of the game gets, if there is time."""
+LONGEST = 3_000
+"""A game that is still going after this many moves is taken to be endless."""
+_RETRIES = 300
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+@frozen
+class _Mishap:
+    error: RuleError
+    state: State
+    move: str | None
+    moves: tuple[str, ...]
+
+    @property
+    def sort(self) -> tuple[str, str | None]:
+        return self.error.kind, self.error.rule
+
+
+class Hunt:
+    def __init__(self, versions: Sequence[Version], seed: int) -> None:
+        self.versions, self.seed = versions, seed
+        self.games = 0
+        self.doubts: list[Doubt] = []
+        self._deadline = 0.0
+        self._endless: dict[Game, Fault | None] = {}
+        self._mishaps: dict[object, tuple[Version, _Mishap]] = {}
+
+    def run(self, deadline: float) -> list[Fault]:
+        """The versions take turns. The last part of the time goes to shortening the records."""
+        self._deadline = deadline - (deadline - time.monotonic()) / 5
+        try:
+            for number in range(GAMES):
+                for version in self.versions:
+                    if version.game not in self._endless:
+                        self._one_game(version, Random(f"{self.seed} {number}"))
+                        self.games += 1
+        except _OutOfTime:
+            if (unplayed := len(self.versions) - self.games) > 0:
+                which = f"{unplayed} of the {len(self.versions)} settings of the options"
+                under = f" under {which}" if len(self.versions) > 1 else ""
+                self.doubts.append(Doubt(f"time ran out before a random game ended{under}"))
+        self._deadline = deadline
+        shortened = [_fault(v, self._shortened(found)) for v, found in self._mishaps.values()]
+        return [*shortened, *[fault for fault in self._endless.values() if fault][:1]]
+
+    def _one_game(self, version: Version, rng: Random) -> None:
+        end = self._play(version.game.start(), rng, LONGEST)
+        if isinstance(end, _Mishap):
+            known = self._mishaps.get(end.sort)
+            if known is None or (known[0] is version and len(end.moves) < len(known[1].moves)):
+                self._mishaps[end.sort] = version, end
+        elif end.outcome is None:
+            self._too_long(version, end)
+
+    def _play(self, state: State, rng: Random, most: int) -> State | _Mishap:
+        move = None
+        try:
+            for _ in range(most):
+                if time.monotonic() > self._deadline:
+                    raise _OutOfTime
+                if state.outcome is not None:
+                    break
+                move = None
+                move = rng.choice(state.moves)
+                state = state.play(move)
+        except RuleError as error:
+            moves = tuple(map(str, [*state.history, *filter(None, [move])]))
+            return _Mishap(error, state, move and str(move), moves)
+        return state
+
+    def _shortened(self, best: _Mishap) -> _Mishap:
+        """Plays afresh from points along the record, and keeps any quicker way to the same end."""
+        rng = Random(self.seed)
+        try:
+            for _ in range(_RETRIES):
+                path = _path(best.state)
+                at = int(len(path) * rng.random() ** 2)
+                end = self._play(path[at], rng, len(best.moves) - at)
+                if isinstance(end, _Mishap) and end.sort == best.sort:
+                    best = min(best, end, key=lambda mishap: len(mishap.moves))
+        except _OutOfTime:
+            pass
+        return best
+
+    def _too_long(self, version: Version, end: State) -> None:
+        core = version.game.core
+        message = f"a random game was still going after {LONGEST:,} moves"
+        if _waits_longer(end):
+            doubt = Doubt(f"{message}, short of the rules' own limit on turns")
+            self.doubts += [doubt] * (doubt not in self.doubts)
+            self._endless[version.game] = None
+            return
+        if (loop := _first_loop(end)) is not None:
+            end, earlier = loop
+            when = f"after move {earlier}" if earlier else "at the start"
+            message += f"; this record comes back to the position {when}"
+        hint = "add a rule such as 'draw when turns >= 200'"
+        diagnostic = Diagnostic(message, None, hint, "unending")
+        moves = tuple(map(str, end.history))
+        fault = Fault(diagnostic, version.options, (), core, end, moves=moves)
+        self._endless[version.game] = fault
+
+
+def _path(state: State) -> list[State]:
+    path = [state]
+    while (previous := path[-1].previous) is not None:
+        path.append(previous)
+    return path[::-1]
+
+
+def _first_loop(end: State) -> tuple[State, int] | None:
+    """The first position to come round again, the count of turns aside, and when it first stood."""
+    seen: dict[object, int] = {}
+    for number, state in enumerate(_path(end)):
+        now = state.snapshot()
+        variables = frozenset(item for item in now.variables.items() if item[0][0] != TURNS)
+        key = frozenset(now.stacks.items()), now.piles, variables, now.pc, now.pending
+        if (earlier := seen.setdefault(key, number)) != number:
+            return state, earlier
+    return None
+
+
+def _waits_longer(state: State) -> bool:
+    """Whether a rule compares the turns played with a number that they have yet to reach."""
+    clauses = [clause for rule in state.game.core.rules for clause in rule.clauses]
+    nodes = list(walk(*(clause.condition for clause in clauses)))
+    counts = any(isinstance(node, x.Read) and node.variable == TURNS for node in nodes)
+    numbers = (n.value for n in nodes if isinstance(n, x.Const) and isinstance(n.type, Int))
+    return counts and any(number is not None and number > state.turn for number in numbers)
+
+
+def _fault(version: Version, mishap: _Mishap) -> Fault:
+    error = mishap.error
+    rules = (error.rule,) if error.rule else ()
+    return Fault(
+        error.diagnostic, version.options, rules, version.game.core, mishap.state, mishap.move,
+        moves=mishap.moves,
+    )  # fmt: skip

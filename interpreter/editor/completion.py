@@ -1,0 +1,92 @@
+"""The words that could come next."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lsprotocol.types import CompletionItem
+from lsprotocol.types import CompletionItemKind as Kind
+
+from ruleboard.dsl import files
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.english.scope import Vocabulary
+from ruleboard.dsl.errors import GameFileError, printable
+from ruleboard.dsl.lower.names import FUNCTIONS
+from ruleboard.dsl.parse.parser import literals
+from ruleboard.dsl.rulebook import Rulebook, read_rulebook
+from ruleboard.interpreter.editor import names
+
+Offer = tuple[str, Kind, str]
+"""A word, its sort, and its description."""
+
+_STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|(["#])')
+_PARENT = re.compile(r"\bextends\s+$")
+_LIBRARY = re.compile(r"^use\s+(?:(\w+)\s*:[\w\s,]*)?$")
+_RULE = re.compile(r"^(drop|overlap)\s[\w\s,]*$|^replace\s+$|^\s+(illegal|result)\s.*\sby\s+$")
+_ACTION = re.compile(r"\b(may|never|must|before|after|declining|then|can|last|since|times)\s+$")
+_WITH_ACTIONS = {
+    "before": ["any", "turn"],
+    "after": ["any", "turn", "declining"],
+    "then": ["may", "must"],
+    "since": ["put", "move", "remove"],
+    **{word: ["any"] for word in ("may", "never", "must")},
+}
+
+
+def completions(book: Rulebook | None, line: str) -> list[CompletionItem]:
+    """`line` is the line as far as the cursor. The editor narrows the list by what is typed."""
+    if any(match[1] for match in _STRING_OR_COMMENT.finditer(line)):
+        return []
+    items: dict[str, CompletionItem] = {}
+    for word, kind, about in _offers(book, re.sub(r"\w{1,200}$", "", line[-500:].casefold())):
+        items.setdefault(word, CompletionItem(word, kind=kind, detail=printable(about) or None))
+    return list(items.values())
+
+
+def _offers(book: Rulebook | None, lead: str) -> Iterator[Offer]:
+    if _PARENT.search(lead):
+        yield from ((name, Kind.Module, "") for name in files.bundled_games())
+    elif match := _LIBRARY.search(lead):
+        yield from _in_library(match[1]) if match[1] else _libraries()
+    elif book is None:
+        yield from _keywords()
+    elif _RULE.search(lead):
+        for name, rule in (*names.rules(book), *names.rules(book.parent)):
+            yield name.key, Kind.Event, rule.description
+    elif match := _ACTION.search(lead):
+        yield from ((a.name.key, Kind.Method, a.description) for a in names.actions(book))
+        yield from ((word, Kind.Keyword, "") for word in _WITH_ACTIONS.get(match[1], ()))
+    else:
+        yield from _anywhere(book, lead)
+
+
+def _libraries() -> Iterator[Offer]:
+    return ((name, Kind.Module, "") for name in files.libraries())
+
+
+def _in_library(library: str) -> Iterator[Offer]:
+    try:
+        declarations = read_rulebook(f"use {library}").declarations
+    except GameFileError:
+        return
+    for node in declarations:
+        if (name := getattr(node, "name", None)) is not None:
+            yield name.key, Kind.Reference, node.description
+
+
+def _keywords() -> Iterator[Offer]:
+    return ((word, Kind.Keyword, "") for word in literals() if word[0].isalpha())
+
+
+def _anywhere(book: Rulebook, lead: str) -> Iterator[Offer]:
+    yield from ((word, Kind.Variable, "") for word in re.findall(r"(\w+) in\b", lead))
+    for action in names.actions(book):
+        yield action.name.key, Kind.Method, action.description
+        yield from ((name.key, Kind.Variable, "") for name in names.choices(action))
+    for name, node in names.values(book):
+        is_function = isinstance(node, s.Def) and node.parameters
+        yield name.key, Kind.Function if is_function else Kind.Constant, node.description
+    yield from ((word, Kind.Constant, "") for word in Vocabulary(book).constants)
+    yield from ((word, Kind.Function, "") for word in sorted(FUNCTIONS))
+    yield from _keywords()
