@@ -45,7 +45,7 @@ def _guarded(words: list[str]) -> int:
         return _run(words)
     except BrokenPipeError:
         raise
-    except (KeyboardInterrupt, typer.Abort):
+    except (KeyboardInterrupt, EOFError, typer.Abort):
         return INTERRUPTED
     except RuleboardError as error:
         console.report(error, as_json=as_json)
@@ -106,7 +106,10 @@ def _run(words: list[str]) -> int:
         options = [p for p in group.commands[name].params if isinstance(p, TyperOption)]
         words = [name, *_rewritten(words[1:], options)]
     try:
-        status = group.main(words, "ruleboard", standalone_mode=False)
+        with group.make_context("ruleboard", words) as context:
+            status = group.invoke(context)
+    except typer.Exit as leaving:
+        return leaving.exit_code
     except typer.TyperException as error:
         message = getattr(error, "format_message", error.__str__)()
         asked = f"ruleboard {name}" if name in COMMANDS else "ruleboard"

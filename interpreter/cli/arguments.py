@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ruleboard.dsl.errors import Diagnostic, OptionError, suggest
 from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.players.backend import Backend as Backend
 
 if TYPE_CHECKING:
     from ruleboard.dsl.core.game import Option
     from ruleboard.interpreter import Game
-
-Backend = Literal["auto", "python", "native"]
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A bundled game's name, or the path of a .game file.")

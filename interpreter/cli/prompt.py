@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
@@ -26,8 +27,12 @@ class Prompt:
     def ask(self, question: str) -> str:
         """The next line. Raises EOFError at the end of input."""
         question = printable(question)
-        if console.interactive():
-            self._session = self._session or self._open()
+        if console.interactive() and os.environ.get("TERM") != "dumb":
+            if self._session is None:
+                # The editor is slow to import, and the terminal keeps what is typed meanwhile.
+                console.say(question, end="")
+                self._session = self._open()
+                print("\r", end="")
             return self._session.prompt(question).strip()
         console.say(question, end="")
         line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""

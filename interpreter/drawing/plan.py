@@ -122,7 +122,8 @@ def _region_styles(game: Game) -> dict[int, Style]:
             styles |= {point: {"colour": name} for point in members(points)}
         elif points.bit_count() <= small:
             shade = mix(COLOURS["wood"], _SHADE, 0.3)
-            styles |= {point: {"colour": shade, "symbol": "+"} for point in members(points)}
+            for point in members(points):
+                styles[point] = {"colour": shade, **styles.get(point, {}), "symbol": "+"}
     return styles
 
 

@@ -179,7 +179,8 @@ class BoardPicture:
         tiled = any(token.shape == "tile" for token in stack)
         if site.point in scene.last and site.layer == "cells" and not tiled:
             paint = {"fill": WHITE, "fill_opacity": 0.45, "stroke_dasharray": "9 6"}
-            parts.append(self._outline(site, 3, stroke=self.plan.ink, stroke_width=2, **paint))
+            inset = 52 if self.lined and not stack else 3
+            parts.append(self._outline(site, inset, stroke=self.plan.ink, stroke_width=2, **paint))
         if site.layer == "cells":
             parts += self._captions(site, occupied=bool(stack))
         if stack:

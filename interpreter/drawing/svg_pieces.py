@@ -69,6 +69,8 @@ def _counter(token: Token) -> list[Markup]:
         placed(1.5, 4, tag("path", d=path, opacity=0.28, fill_rule="evenodd")),
         tag("path", d=path, fill=colour, stroke=outline, stroke_width=2.5, fill_rule="evenodd"),
     ]
+    if token.shape == "ring" and token.label:
+        parts.append(tag("circle", r=20, fill=WHITE))
     if token.shape == "disk":
         ring = mix(colour, ink_on(colour), 0.22)
         radius = 31 if token.label else 26

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from rich.cells import cell_len
@@ -131,16 +132,19 @@ def _sheet(lines: Iterable[Phrase]) -> Canvas:
 
 
 def _key(shown: Scene, width: int) -> Canvas:
-    """What each symbol on the board stands for."""
-    present = {
-        (token.description, token.symbol): token
-        for cell in shown.plan.cells
-        for token in shown.stacks.get(cell.point, ())
-        if token.shape != "tile"
-    }
-    phrases = [_named(token) for _, token in sorted(present.items())]
+    """What each symbol on the board stands for, and where, if it stands for several pieces."""
+    present: dict[Token, list[str]] = defaultdict(list)
+    for cell in shown.plan.cells:
+        for token in shown.stacks.get(cell.point, ()):
+            if token.shape != "tile":
+                present[token].append(one_line(cell.name))
+    meanings = Counter(token.symbol for token in present)
+    phrases = []
+    for token in sorted(present, key=lambda token: (token.symbol.casefold(), token.description)):
+        places = " ".join(dict.fromkeys(present[token]))
+        phrases.append([*_named(token), (f": {places}" * (meanings[token.symbol] > 1), PLAIN)])
     if len(phrases) > _SHORT_KEY:
-        phrases = _factored(list(present.values())) or phrases
+        phrases = _factored(list(present)) or phrases
     return _sheet(_flow(phrases, 0 if len(phrases) <= _SHORT_KEY else width // 2, "   "))
 
 

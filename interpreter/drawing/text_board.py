@@ -147,7 +147,7 @@ class BoardText:
                 self.canvas.centre(column, row, sides, Pen(stack[-1].colour))
             self.canvas.centre(column, row, glyph, chip(stack[-1]))
         elif self.tiled:
-            glyph = cell.name if len(cell.name) <= 5 else "·"
+            glyph = cell.name if self.blocks and len(cell.name) <= 6 else "·"
             self.canvas.centre(column, row, glyph)
         else:
             glyph = glyph or "·"

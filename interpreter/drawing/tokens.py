@@ -35,7 +35,7 @@ class Token:
     """The game chose the shape, so the piece keeps it on a side or corner too."""
     label: str = ""
     badge: str = ""
-    """Its owner's initial, where colour would otherwise be the only sign of the owner."""
+    """Its owner's initial or seat, where nothing else but colour would show the owner."""
 
 
 def one_line(text: str) -> str:
@@ -169,10 +169,17 @@ def _with_badges(game: Game, labelled: list[Token]) -> tuple[Token, ...]:
     for token, owner in zip(labelled, owners, strict=True):
         if owner is not None:
             alike[token.shape, token.label][owner] = token.colour
-    marks = initials(game.players.labels)
+    marks = [name[:1].upper() for name in game.players.labels]
+    if len(set(marks)) < len(marks):
+        marks = [str(seat) for seat in range(1, len(marks) + 1)]
+
+    def plain_to_see(token: Token) -> bool:
+        colours = alike[token.shape, token.label].values()
+        return len(set(colours)) == len(colours) and _told_apart(set(colours))
+
     return tuple(
         token
-        if owner is None or _told_apart(set(alike[token.shape, token.label].values()))
-        else evolve(token, badge=one_line(marks[owner].upper()))
+        if owner is None or plain_to_see(token)
+        else evolve(token, badge=one_line(marks[owner]))
         for token, owner in zip(labelled, owners, strict=True)
     )

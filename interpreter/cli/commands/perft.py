@@ -12,7 +12,6 @@ from ruleboard.interpreter.cli import console, positions
 
 if TYPE_CHECKING:
     from ruleboard.interpreter import State
-    from ruleboard.interpreter.native import NativeGame
 
 _TRIAL_SECONDS = 0.05
 _COMPILE_SECONDS, _CACHED_SECONDS = 3.0, 0.3
@@ -29,15 +28,10 @@ def command(
     as_json: a.JsonOption = False,
 ) -> None:
     """Count the sequences of whole turns, to each depth."""
-    from ruleboard.interpreter import engine
-
     opened = a.open_game(game, settings, position)
     state = positions.play_out(opened.start(), positions.typed_moves(opened, moves))
-    native, why = _choose(state, depth, backend)
-    counts = native.perft(state, depth) if native else engine.perft(state, depth)
-    ran = "native" if native else "python"
-    report: dict[str, object] = {"counts": counts, "backend": ran, "backend_reason": why}
-    split = _divide(state, depth, native) if divide else {}
+    counts, split, ran, why = _count(state, depth, backend, divide=divide)
+    report = {"counts": counts, "backend": ran, "backend_reason": why}
     if as_json:
         console.emit(report | ({"divide": split} if divide else {}))
         return
@@ -48,35 +42,32 @@ def command(
     console.say(f"backend: {ran} ({why})", "dim")
 
 
-def _divide(state: State, depth: int, native: NativeGame | None) -> dict[str, int]:
-    from ruleboard.interpreter.engine import divide
+def _count(
+    state: State, depth: int, backend: a.Backend, *, divide: bool
+) -> tuple[list[int], dict[str, int], str, str]:
+    """The counts, their split by first turn, and which back end found them and why."""
+    from ruleboard.interpreter import engine
+    from ruleboard.interpreter.native import Declined
+    from ruleboard.interpreter.players.backend import native_start, select
 
-    if native is None or depth == 1:
-        return divide(state, depth)
-    return {
-        turn: native.perft(positions.play_out(state, turn.split(", ")), depth - 1)[-1]
-        for turn in divide(state, 1)
-    }
+    native, why = select(state.game, backend, repays=backend == "auto" and _repays(state, depth))
+    if native is not None:
+        start = native_start(native, state)
+        try:
+            split = native.divide(start, depth) if divide else {}
+            return native.perft(start, depth), split, "native", why
+        except Declined as error:
+            if backend == "native":
+                raise
+            why = str(error)
+    return engine.perft(state, depth), engine.divide(state, depth) if divide else {}, "python", why
 
 
-def _choose(state: State, depth: int, backend: a.Backend) -> tuple[NativeGame | None, str]:
-    """The compiled game if it is to be used, and the reason either way."""
-    from ruleboard.interpreter.extras import MissingExtraError
+def _repays(state: State, depth: int) -> bool:
+    from ruleboard.interpreter.native import is_cached
 
-    if backend == "python":
-        return None, "as asked"
-    if backend == "auto" and (seconds := _estimate(state, depth)) < _CACHED_SECONDS:
-        return None, "too small a job to repay compiling"
-    from ruleboard.interpreter.native import Declined, compile_game, is_cached
-
-    if backend == "native":
-        return compile_game(state.game), "as asked"
-    try:
-        if seconds < _COMPILE_SECONDS and not is_cached(state.game):
-            return None, "too small a job to repay compiling"
-        return compile_game(state.game), "a big enough job to repay compiling"
-    except (Declined, MissingExtraError) as error:
-        return None, str(error)
+    seconds = _estimate(state, depth)
+    return seconds > _COMPILE_SECONDS or (seconds > _CACHED_SECONDS and is_cached(state.game))
 
 
 def _estimate(state: State, depth: int) -> float:

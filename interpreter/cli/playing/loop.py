@@ -72,7 +72,7 @@ class Loop:
         move = player.choose(self.sitting.state.view(mover))
         if player.backend_note and player.backend_note != self.backend_note:
             self.backend_note = player.backend_note
-            console.say(f"({self.backend_note})", "dim")
+            console.say(f"(computer players: {self.backend_note})", "dim")
         return move
 
     def _ask(self, person: str, moves: tuple[Move, ...]) -> None:

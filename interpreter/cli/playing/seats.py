@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from ruleboard.dsl.errors import suggest
 from ruleboard.interpreter import Game
@@ -11,11 +10,11 @@ from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import Backend
 from ruleboard.interpreter.cli.playing.sitting import PERSON
 from ruleboard.interpreter.cli.positions import player_named
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter.players import Player
+from ruleboard.interpreter.players import STRENGTHS, Player
+from ruleboard.interpreter.players.backend import select
 
 USUAL_STRENGTH = "medium"
+_CHOICES = (PERSON, *STRENGTHS)
 _ALIASES = {"human": PERSON, "computer": USUAL_STRENGTH}
 
 
@@ -23,8 +22,7 @@ def read_seats(game: Game, text: str | None, saved: Mapping[str, str]) -> dict[s
     """Every player's seat, from `--seats` over those of a saved game."""
     players = game.players
     if saved:
-        known = _choices()
-        seats = {p: saved[p] if saved.get(p) in known else PERSON for p in players}
+        seats = {p: saved[p] if saved.get(p) in _CHOICES else PERSON for p in players}
     else:
         seats = dict.fromkeys(players, USUAL_STRENGTH) | {players[0]: PERSON}
     entries = [entry.strip() for entry in text.split(",")] if text is not None else []
@@ -40,17 +38,11 @@ def read_seats(game: Game, text: str | None, saved: Mapping[str, str]) -> dict[s
     return seats | {player_named(game, name.strip()): _occupant(who) for name, _, who in named}
 
 
-def _choices() -> list[str]:
-    from ruleboard.interpreter.players import STRENGTHS
-
-    return [PERSON, *STRENGTHS]
-
-
 def _occupant(word: str) -> str:
     word = word.strip().casefold()
     word = _ALIASES.get(word, word)
-    if word not in _choices():
-        hint = suggest(word, _choices()) or f"choose from {', '.join(_choices())}"
+    if word not in _CHOICES:
+        hint = suggest(word, _CHOICES) or f"choose from {', '.join(_CHOICES)}"
         raise console.UsageError(f"'{word}' cannot take a seat: {hint}")
     return word
 
@@ -62,13 +54,9 @@ class Computers:
         self._seed, self._seconds, self._backend = seed, seconds, backend
         self._players: dict[str, Player] = {}
         if backend == "native":
-            from ruleboard.interpreter.native import compile_game
-
-            compile_game(game)
+            select(game, backend)
 
     def __getitem__(self, strength: str) -> Player:
-        from ruleboard.interpreter.players import Player
-
         if strength not in self._players:
             self._players[strength] = Player(
                 strength, seconds=self._seconds, seed=self._seed, backend=self._backend

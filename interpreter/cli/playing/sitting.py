@@ -8,6 +8,8 @@ from random import Random
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.engine import CHANCE
+from ruleboard.interpreter.players import roll
+from ruleboard.interpreter.players.backend import has_secrets
 
 PERSON = "person"
 
@@ -20,8 +22,7 @@ class Sitting:
     def __init__(self, state: State, seats: Mapping[str, str], seed: int) -> None:
         self.state, self.seats, self.seed = state, dict(seats), seed
         self.people = [player for player, who in seats.items() if who == PERSON]
-        everyone = (1 << len(seats)) - 1
-        self.has_secrets = any(pile.seen_by != everyone for pile in state.game.core.piles)
+        self.has_secrets = has_secrets(state.game.core)
 
     @property
     def shares_secrets(self) -> bool:
@@ -35,8 +36,6 @@ class Sitting:
         return Random(f"{self.seed}:{len(self.state.history)}")
 
     def roll(self) -> Move:
-        from ruleboard.interpreter.players import roll
-
         return roll(self.state, self.luck())
 
     def told(self, state: State) -> str:
