@@ -110,7 +110,8 @@ class _Reader:
 
     def root(self, source: Source, key: str | None, bundled: str | None = None) -> Rulebook:
         prelude = _bundled(disk.libraries()[PRELUDE])
-        self.prelude |= self._library(self._file(prelude, None))
+        defined = self._library(self._file(prelude, None))
+        self.prelude |= {name: found for name, found in defined.items() if found.description}
         self.root_key = key
         book = self._file(source, key)
         return attrs.evolve(
