@@ -167,6 +167,9 @@ class Reader:
         attempts.sort(key=lambda a: not (a.node.decision and offers(a.node.decision, a.move)))
         judged = [Refusal(a, objections(flow, a.node, a.move)) for a in attempts[:_MOST_JUDGED]]
         best = max(refusal.objections[0].progress for refusal in judged)
+        named = any(word in self._vocabulary.actions for word in self._words)
+        if best < 0 and not named and not most and not node.pending:
+            raise self._misshapen(text)
         nearest = [refusal for refusal in judged if refusal.objections[0].progress == best]
         by_action = {refusal.attempt.move.index: refusal for refusal in reversed(nearest)}
         found = [each for refusal in reversed(by_action.values()) for each in refusal.objections]
