@@ -1,0 +1,221 @@
+"""A table written down as readable text, and read again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import get_args
+
+from attrs import define, field, frozen
+
+from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
+from ruleboard.dsl.files import bundled_path, check_size, plain_lines
+from ruleboard.dsl.rulebook import open_rulebook, read_rulebook
+from ruleboard.dsl.spelling import normal
+from ruleboard.interpreter import RecordError
+from ruleboard.interpreter.engine import fingerprint
+from ruleboard.interpreter.engine.record_format import problem, quoted
+from ruleboard.interpreter.lemma.book import Book
+from ruleboard.interpreter.lemma.examples import split_moves
+from ruleboard.interpreter.lemma.seats import checked_names
+from ruleboard.interpreter.lemma.standing import Entry, Kind, Standing
+from ruleboard.interpreter.lemma.verdicts import TableError
+
+HEADING = "ruleboard lemma log"
+VERSION = 1
+_HEADING = re.compile(r"\s*ruleboard\s+lemma\s+log(?:\s+(\S+))?\s*", re.IGNORECASE)
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_HEADERS = ("person", "computer", "equipment", "fingerprint", "file")
+_DETAILS = ("by", "example", "verdict", "dormant")
+_BY_VOTE = {
+    "accepted": "",
+    "compound, allowed by vote": "compound",
+    "undecided, allowed by vote": "undecided",
+    "adopted by vote": "",
+    "struck out by vote": "",
+}
+_VERDICTS = {"house rule": "adopted by vote", "challenged": "struck out by vote"}
+
+
+@frozen
+class Log:
+    standing: Standing
+    computers: tuple[str, ...]
+    warnings: tuple[Diagnostic, ...]
+
+
+def is_log(text: str) -> bool:
+    lines = (line for line in plain_lines(text).split("\n") if line.strip()[:1] not in ("", "#"))
+    return bool(_HEADING.fullmatch(next(lines, "")))
+
+
+def write(standing: Standing, computers: Sequence[str]) -> str:
+    book = standing.book
+    equipment = book.equipment
+    lines = [f"{HEADING} {VERSION}"]
+    lines += [
+        f"{'computer' if name in computers else 'person'}: {name}" for name in standing.players
+    ]
+    lines += [f"fingerprint: {fingerprint(book.kit)}"]
+    if equipment.bundled:
+        lines += [f"equipment: {equipment.bundled}"]
+    else:
+        lines += quoted(f"equipment {_file_name(equipment.name)}", equipment.text)
+        for name, text in equipment.files.items():
+            lines += quoted(f"file {name}", text)
+    number = len(book.numbers.keys() & {r.name for r in book.kit.rules})
+    for entry in standing.entries:
+        number += entry.kind in ("rule", "house rule")
+        lines += ["", *_entry_lines(entry, number)]
+    return "\n".join(lines) + "\n"
+
+
+def _file_name(name: str) -> str:
+    return " ".join(PurePath(name).name.replace(":", "_").split()) or "equipment.game"
+
+
+def _entry_lines(entry: Entry, number: int) -> Iterator[str]:
+    if entry.kind in ("out", "adjourned"):
+        yield f"{entry.kind}: {entry.author}"
+        return
+    first, *rest = entry.text.split("\n")
+    yield f"{entry.kind}{f' {number}' * ('rule' in entry.kind)}: {first}"
+    yield from (f"  | {line}" for line in rest)
+    yield f"  by: {entry.author}"
+    if entry.moves:
+        yield f"  example: {', '.join(entry.moves)}"
+    if entry.kind != "definition":
+        overruled = f"{entry.vote}, allowed by vote" if entry.vote else "accepted"
+        yield f"  verdict: {_VERDICTS.get(entry.kind, overruled)}"
+    if entry.dormant:
+        yield f"  dormant: {', '.join(map(str, entry.dormant))}"
+
+
+@define
+class _Line:
+    """`key label: value`, with the lines behind bars and the details that follow it."""
+
+    key: str
+    label: str
+    value: str
+    span: Span
+    more: list[str] = field(factory=list)
+    details: dict[str, _Line] = field(factory=dict)
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.value, *self.more] if self.value else self.more)
+
+
+def read(text: str, name: str) -> Log:
+    """Replays a log without proving anything. Raises `RecordError`."""
+    try:
+        check_size(len(text), name)
+    except GameFileError as error:
+        raise RecordError(error.diagnostics) from None
+    source = Source(name, plain_lines(text))
+    top = Span(source, 1, 1, 1, len(source.lines[0]) + 1)
+    if not is_log(text):
+        raise problem(f"{name} is not a Lemma log", top, f"a log begins '{HEADING} {VERSION}'")
+    lines = _lines(source)
+    seated = [line for line in lines if line.key in ("person", "computer")]
+    try:
+        players = checked_names([line.value for line in seated])
+    except TableError as error:
+        raise problem(str(error), seated[-1].span if seated else top) from None
+    book = _book(lines, len(players), top)
+    entries = [_entry(line, players) for line in lines if line.key in _KINDS]
+    warnings = tuple(
+        Diagnostic(
+            "the bundled equipment has changed since this table was saved",
+            line.span,
+            "it is replayed with today's",
+            "fingerprint",
+            "warning",
+        )
+        for line in lines
+        if line.key == "fingerprint" and line.value.lower() != fingerprint(book.kit)
+    )
+    computers = [p for p, line in zip(players, seated, strict=True) if line.key == "computer"]
+    return Log(Standing.rebuilt(players, book, entries), tuple(computers), warnings)
+
+
+def _lines(source: Source) -> list[_Line]:
+    lines: list[_Line] = []
+    for number, raw in enumerate(source.lines, 1):
+        bare, indent = raw.strip(), len(raw) - len(raw.lstrip())
+        span = Span(source, number, indent + 1, number, indent + 1 + len(bare))
+        if not bare or bare.startswith("#"):
+            continue
+        if not lines and (heading := _HEADING.fullmatch(raw)):
+            if heading[1] not in (None, str(VERSION)):
+                message = f"this log is in version {heading[1]} of the format, and this "
+                hint = "install a newer Ruleboard" if heading[1].isdecimal() else ""
+                raise problem(f"{message}Ruleboard reads version {VERSION}", span, hint, "version")
+        elif bare.startswith("|") and lines:
+            lines[-1].more.append(re.sub("^[ \xa0]", "", raw[indent + 1 :]))
+        else:
+            line = _line(bare, span)
+            if line.key not in _DETAILS:
+                lines.append(line)
+            elif not lines or lines[-1].key not in _KINDS or line.key in lines[-1].details:
+                raise problem(f"this '{line.key}' belongs to no rule", span, "is a line missing?")
+            else:
+                lines[-1].details[line.key] = line
+    return lines
+
+
+def _line(text: str, span: Span) -> _Line:
+    head, colon, value = text.partition(":")
+    keys, words = (*_HEADERS, *_KINDS, *_DETAILS), head.split()
+    size = 2 if normal(" ".join(words[:2])) in keys and len(words) > 1 else 1
+    key = normal(" ".join(words[:size]))
+    if not colon or key not in keys:
+        hint = suggest(key, keys) or f"each line is 'KEY: VALUE', of {', '.join(keys)}"
+        raise problem("cannot read this line of the log", span, hint)
+    return _Line(key, " ".join(words[size:]), value.strip(), span)
+
+
+def _book(lines: list[_Line], seats: int, top: Span) -> Book:
+    named = [line for line in lines if line.key == "equipment"]
+    if len(named) != 1:
+        span = named[-1].span if named else top
+        raise problem("a log names its equipment once", span, "write 'equipment: lemma'")
+    [line] = named
+    if not line.label and not bundled_path(line.value):
+        raise problem(f"there is no bundled equipment called '{line.value}'", line.span)
+    files = {other.label: other.text + "\n" for other in lines if other.key == "file"}
+    try:
+        if line.label:
+            return Book.open(read_rulebook(line.text + "\n", line.label, files), seats)
+        return Book.open(open_rulebook(line.value), seats)
+    except (GameFileError, TableError) as error:
+        head = Diagnostic("this log's equipment cannot be loaded", line.span, code="record")
+        causes = getattr(error, "diagnostics", [Diagnostic(str(error))])
+        raise RecordError([head, *causes]) from None
+
+
+def _entry(line: _Line, players: Sequence[str]) -> Entry:
+    kind = _KINDS[_KINDS.index(line.key)]
+    short = kind in ("out", "adjourned")
+    for key in ("by", "example", "verdict") if kind == "rule" else () if short else ("by",):
+        if not (key in line.details and line.details[key].value):
+            raise problem(f"this {kind} has no '{key}:' line", line.span, "was the log cut short?")
+    signed = line if short else line.details["by"]
+    author = next((p for p in players if normal(p) == normal(" ".join(signed.value.split()))), None)
+    if author is None:
+        hint = f"the players are {', '.join(players)}"
+        raise problem(f"nobody called '{signed.value}' sits at this table", signed.span, hint)
+    if short:
+        return Entry(kind, author, span=line.span)
+    said = {key: " ".join(detail.value.split()) for key, detail in line.details.items()}
+    verdict, dormant = said.get("verdict", "accepted").lower(), said.get("dormant", "")
+    if verdict not in _BY_VOTE:
+        hint = suggest(verdict, _BY_VOTE) or "write 'accepted'"
+        raise problem("this is not a verdict", line.details["verdict"].span, hint)
+    if not re.fullmatch(r"([0-9]{1,6}(?![0-9])[ ,]*)*", dormant):
+        raise problem("these are not the numbers of rules", line.details["dormant"].span)
+    numbers = tuple(map(int, re.findall("[0-9]+", dormant)))
+    moves = tuple(split_moves(said.get("example", "")))
+    return Entry(kind, author, line.text, moves, _BY_VOTE[verdict], numbers, line.span)

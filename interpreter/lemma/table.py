@@ -1,0 +1,309 @@
+"""The Lemma table."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from random import Random
+
+import attrs
+
+from ruleboard.dsl import limits
+from ruleboard.dsl.errors import Diagnostic, GameFileError, printable
+from ruleboard.dsl.files import read_text
+from ruleboard.dsl.rulebook import Rulebook
+from ruleboard.interpreter import RecordError, SaveError, State
+from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter.engine.parts import listing
+from ruleboard.interpreter.lemma import log, queries, vocabulary, wording
+from ruleboard.interpreter.lemma.book import STANDARD, Book
+from ruleboard.interpreter.lemma.elements import Condition
+from ruleboard.interpreter.lemma.examples import Example, Trial
+from ruleboard.interpreter.lemma.export import export
+from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
+from ruleboard.interpreter.lemma.referee import Referee, refused
+from ruleboard.interpreter.lemma.seats import checked_names
+from ruleboard.interpreter.lemma.standing import Ending, Entry, Rule, Standing
+from ruleboard.interpreter.lemma.verdicts import Refusal, TableError, Verdict
+
+_ARROW = re.compile("=>|⇒|→")
+_REQUEST = re.compile(r"(try|house(?:\s+rule)?)\b\s*:?\s*(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def split_turn(line: str) -> tuple[str, str | None]:
+    """The rule and the example of `RULE => MOVES`; the example is None without the arrow."""
+    rule, *example = _ARROW.split(line, maxsplit=1)
+    return rule.strip(), example[0].strip() if example else None
+
+
+def _out_of_order(message: str) -> Verdict:
+    return Verdict("refused", message, "order")
+
+
+class Table:
+    """A game of Lemma. Whatever is said to it gets a verdict, and a refusal changes nothing.
+
+    `equipment` is a bundled name, or a file that extends `lemma`. `computers` names the players
+    for whom `computer_turn` is meant to be called.
+    """
+
+    def __init__(
+        self,
+        players: Sequence[str] = ("first", "second"),
+        computers: Sequence[str] = (),
+        equipment: str | os.PathLike[str] | Rulebook = STANDARD,
+    ) -> None:
+        names = checked_names(players)
+        if strangers := [name for name in computers if name not in players]:
+            raise TableError(printable(f"the computer '{strangers[0]}' is not among the players"))
+        book = Book.open(equipment, len(names))
+        machines = tuple(n for n, given in zip(names, players, strict=True) if given in computers)
+        self._seat(log.Log(Standing.rebuilt(names, book, ()), machines, book.equipment.warnings))
+
+    def _seat(self, opened: log.Log) -> None:
+        self._now, self.computers = opened.standing, opened.computers
+        self.warnings: tuple[Diagnostic, ...] = opened.warnings
+        self._referee = Referee()
+        self._voted_on: tuple[Standing, str, str] | None = None
+
+    # Saving
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "<log>") -> Table:
+        """The table that a log describes, with its saved verdicts. Raises `RecordError`."""
+        table = cls.__new__(cls)
+        table._seat(log.read(text, name))
+        return table
+
+    @classmethod
+    def resume(cls, path: str | os.PathLike[str]) -> Table:
+        try:
+            text, warnings = read_text(os.fspath(path))
+        except GameFileError as error:
+            raise RecordError(error.diagnostics) from None
+        table = cls.from_text(text, os.fspath(path))
+        table.warnings += warnings
+        return table
+
+    def to_text(self) -> str:
+        return log.write(self._now, self.computers)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the log. If that fails, any earlier file is left as it was."""
+        text = self.to_text()
+        if len(text.encode(errors="replace")) > limits.FILE_BYTES:
+            raise SaveError(
+                printable(f"cannot save {path}: it would pass the limit of 1 MB a file")
+            )
+        atomic_write(path, text)
+
+    def export(self) -> str:
+        """The text of a `.game` file that plays on from here under the rules so far."""
+        return export(self._now)
+
+    # How the table stands
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self._now.players
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        return self._now.playing
+
+    @property
+    def mover(self) -> str | None:
+        return self._now.mover
+
+    @property
+    def state(self) -> State:
+        """The position. Its own names for the players are `first`, `second` and so on."""
+        return self._now.state
+
+    @property
+    def outcome(self) -> Ending | None:
+        return self._now.ending
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self._now.rules
+
+    @property
+    def definitions(self) -> tuple[str, ...]:
+        return tuple(entry.text for entry in self._now.entries if entry.kind == "definition")
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """Those that the rules have used, which are no longer new."""
+        known = {condition.shape: condition for condition in reversed(self._known())}
+        return tuple(str(c) for c in self._known() if known[c.shape] is c)
+
+    def _known(self) -> list[Condition]:
+        return self._referee.known(self._now)
+
+    def vocabulary(self) -> dict[str, dict[str, str]]:
+        """What a rule can say, by group, with each meaning."""
+        return vocabulary.glossary(self._now.book)
+
+    def words(self) -> list[str]:
+        """Every name that a rule may use."""
+        return vocabulary.usable(self._now.book)
+
+    def points(self, expression: str) -> tuple[str, ...]:
+        """The points now in a set such as `gold & empty`. Raises `GameFileError`."""
+        return queries.points(self._now, expression)
+
+    def why(self, move: str) -> str:
+        """Which rules permit or forbid a move as things stand, and what it sets off."""
+        return queries.why(self._now, move)
+
+    # Trying a rule
+
+    def read_back(self, rule: str) -> Verdict:
+        """Only the checks that need no proof. `reading` is the rule in English."""
+        try:
+            english = self._fresh().draft(self._now, rule).reading
+        except Refusal as refusal:
+            return refused(self._now, refusal.objection)
+        return Verdict("accepted", printable(english), reading=english)
+
+    def check(self, rule: str, example: str | None = None) -> Verdict:
+        """The verdict that a turn would get. Without an example, the rule alone is judged."""
+        return self._over() or self._fresh().judge(self._now, rule, example)[0]
+
+    def preview(self, rule: str) -> State | None:
+        """The position with a rule added, to try moves on; None if the rule cannot be read."""
+        trial = self._trial(rule)
+        return trial and trial.start
+
+    def examples(self, rule: str, limit: int = 500) -> list[Example]:
+        """Legal turns that show a rule; for no rule, any legal turns."""
+        trial = self._trial(rule)
+        return trial.examples(limit) if trial and not self.outcome else []
+
+    def suggest(self, rng: Random | None = None) -> Suggestion | None:
+        """A turn that would be accepted, if the computer can think of one."""
+        return None if self.outcome else Inventor(self._fresh(), self._now, rng or Random()).turn()
+
+    def cancel(self) -> None:
+        """From any thread: makes the call in progress raise `ProofCancelled`."""
+        self._referee.cancel()
+
+    def _fresh(self) -> Referee:
+        self._referee.cancelled = False
+        return self._referee
+
+    def _trial(self, rule: str) -> Trial | None:
+        if not rule.strip():
+            return Trial(self._now.book, self.state, None)
+        try:
+            return self._fresh().draft(self._now, rule).trial
+        except Refusal:
+            return None
+
+    # Turns and votes
+
+    def play(self, rule: str, example: str = "", allow: bool = False) -> Verdict:
+        """A turn, or a definition. `allow` is a vote to overrule `compound` or `undecided`."""
+        if over := self._over():
+            return over
+        verdict, after = self._fresh().judge(self._now, rule, example, allow=allow)
+        self._voted_on = (self._now, rule, example) if verdict.allowable else None
+        return self._adopt(after, verdict) if after else verdict
+
+    def computer_turn(self, rng: Random | None = None) -> Verdict:
+        """Plays a turn for the mover, or gives up if the computer can think of none."""
+        turn = self.suggest(rng)
+        return self.play(turn.rule, turn.example) if turn else self.give_up()
+
+    def house_rule(self, words: str, example: str = "") -> Verdict:
+        """Adopts plain words that nothing checks. With a legal example, it is the mover's turn."""
+        now, words = self._now, printable(" ".join(words.split()))
+        if over := self._over():
+            return over
+        if not 0 < len(words) <= wording.LONGEST:
+            return _out_of_order(f"A house rule is 1 to {wording.LONGEST:,} characters of words.")
+        try:
+            shown = Trial(now.book, now.state, None).play(example) if example.strip() else None
+        except Refusal as refusal:
+            return refused(now, refusal.objection)
+        moves = tuple(map(str, shown.moves)) if shown else ()
+        entry, book = Entry("house rule", str(now.mover), words, moves), now.book.with_house_rule()
+        message = f"House rule {book.count} is adopted by vote. Nothing checks it."
+        verdict = Verdict("accepted", message, reading=words)
+        return self._adopt(now.after(entry, book, shown and shown.state), verdict)
+
+    def challenge(self) -> Verdict:
+        """Strikes out the rule just accepted, with its example. Its author has the turn again."""
+        *earlier, last = self._now.entries or (None,)
+        if last is None or last.kind not in ("rule", "house rule"):
+            return _out_of_order("Only a rule that has just been accepted can be challenged.")
+        struck = attrs.evolve(last, kind="challenged", vote="", dormant=())
+        message = f"Rule {self._now.book.count} is struck out by vote, for {last.author} to reword."
+        return self._rewind([*earlier, struck], message)
+
+    def undo(self) -> Verdict:
+        """Takes back the last thing that happened, and leaves no trace of it."""
+        *earlier, last = self._now.entries or (None,)
+        if last is None:
+            return _out_of_order("There is nothing to take back.")
+        what = {"out": "giving up", "adjourned": "the adjournment"}.get(last.kind, last.text)
+        if last.kind == "challenged":
+            return _out_of_order("A vote cannot be taken back: give the rule again instead.")
+        return self._rewind(earlier, f"Taken back, from {last.author}: {what}")
+
+    def give_up(self) -> Verdict:
+        """Puts the mover out."""
+        after = self._over() or self._now.after(Entry("out", str(self.mover)))
+        return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
+
+    def adjourn(self) -> Verdict:
+        """Ends the game. All who are still in win."""
+        after = self._over() or self._now.after(Entry("adjourned", str(self.mover)))
+        return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
+
+    def submit(self, line: str) -> Verdict:
+        """Any one line: `RULE => MOVES`, `try RULE`, a definition, `house WORDS`, `allow`,
+        `challenge`, `undo`, `give up` or `adjourn`."""
+        requests = {
+            "allow": self._allow,
+            "challenge": self.challenge,
+            "undo": self.undo,
+            "give up": self.give_up,
+            "adjourn": self.adjourn,
+        }
+        if request := requests.get(" ".join(line.casefold().split())):
+            return request()
+        rule, example = split_turn(line)
+        if not (asked := _REQUEST.fullmatch(rule)):
+            return self.play(rule, example or "")
+        if asked[1].casefold() == "try":
+            return self.check(asked[2], example)
+        return self.house_rule(asked[2], example or "")
+
+    def _allow(self) -> Verdict:
+        if self._voted_on is None or self._voted_on[0] is not self._now:
+            return _out_of_order("Only a turn that was found compound or undecided can be allowed.")
+        return self.play(*self._voted_on[1:], allow=True)
+
+    def _over(self) -> Verdict | None:
+        return _out_of_order(f"The game is over: {self.outcome.reason}.") if self.outcome else None
+
+    def _rewind(self, entries: Sequence[Entry | None], message: str) -> Verdict:
+        book = Book.open(self._now.book.equipment, len(self.players))
+        self._now = Standing.rebuilt(self.players, book, [entry for entry in entries if entry])
+        return Verdict("accepted", printable(message), state=self.state)
+
+    def _adopt(self, after: Standing, verdict: Verdict) -> Verdict:
+        lines = [verdict.message] if verdict.message else []
+        if gone := [name for name in self.playing if name not in after.playing]:
+            lines.append(f"Out of the game: {listing(gone)}.")
+        if ending := after.ending:
+            winners = (
+                f"Winner{'s' * (len(ending.winners) != 1)}: {listing(ending.winners) or 'none'}"
+            )
+            lines.append(f"The game is over: {ending.reason}. {winners}.")
+        verdict = attrs.evolve(verdict, message="\n".join(lines), state=after.state)
+        self._now = after
+        return verdict
