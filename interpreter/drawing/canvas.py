@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from ruleboard.dsl.core.look_properties import COLOURS
+
 _TO_ASCII = str.maketrans("·─│╱╲╳━┃╋×▐▌₀₁₂₃₄₅₆₇₈₉", ".-|/\\X=H#x  0123456789")
+_NEAREST = {
+    COLOURS[name]: f"color({number})"
+    for name, number in {
+        "red": 160, "orange": 208, "yellow": 226, "gold": 179, "green": 28, "teal": 30, "blue": 26,
+        "purple": 97, "pink": 211, "brown": 94, "wood": 180, "cream": 230,
+    }.items()
+}  # fmt: skip
+"""Of a terminal's 256 colours, those that keep each named one's hue, as mere rounding does not."""
 
 
 class Pen(NamedTuple):
@@ -83,7 +93,8 @@ def _painted(text: str, pen: Pen) -> str:
     if pen == PLAIN:
         return text
     exact = os.environ.get("COLORTERM") in ("truecolor", "24bit")
-    style = Style(color=pen.ink, bgcolor=pen.paper, bold=pen.bold or None)
+    ink, paper = (c if exact or not c else _NEAREST.get(c, c) for c in (pen.ink, pen.paper))
+    style = Style(color=ink, bgcolor=paper, bold=pen.bold or None)
     return style.render(
         text, color_system=ColorSystem.TRUECOLOR if exact else ColorSystem.EIGHT_BIT
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attrs import frozen
 
@@ -65,6 +65,18 @@ class Plan:
         """The least x and y of any cell, then the greatest."""
         xs, ys = [cell.x for cell in self.cells], [cell.y for cell in self.cells]
         return min(xs), min(ys), max(xs), max(ys)
+
+    @cached_property
+    def areas(self) -> set[int]:
+        """The top left corner of each square of a grid whose four corners have one colour."""
+        colours = {(cell.x, cell.y): cell.colour for cell in self.cells}
+        return {
+            cell.point
+            for cell in self.cells
+            if self.shape == "square"
+            and {colours.get((cell.x + x, cell.y - y)) for x in (0, 1) for y in (0, 1)}
+            == {cell.colour}
+        }
 
     def ground(self, cell: Site) -> str:
         """The colour of a cell."""

@@ -110,18 +110,13 @@ class BoardPicture:
 
     def _regions(self) -> Iterator[Markup]:
         """Colours each square whose four corners agree, and a spot round each coloured point."""
-        colours = {(cell.x, cell.y): cell.colour for cell in self.plan.cells if cell.colour}
-        for (x, y), colour in colours.items():
-            left, top = self.place(x, y)
-            if all(
-                colours.get(spot) == colour for spot in ((x + 1, y), (x, y - 1), (x + 1, y - 1))
-            ):
-                side = UNIT + 36
+        for cell in self.plan.cells:
+            if cell.colour:
+                x, y = self.place(cell.x, cell.y)
+                side = 36 + UNIT * (cell.point in self.plan.areas)
                 yield tag(
-                    "rect", x=left - 18, y=top - 18, width=side, height=side, rx=18, fill=colour
+                    "rect", x=x - 18, y=y - 18, width=side, height=side, rx=18, fill=cell.colour
                 )
-            else:
-                yield tag("circle", cx=left, cy=top, r=18, fill=colour)
 
     def _edges(self) -> Iterator[Markup]:
         """A band along each side of the board that has a colour."""

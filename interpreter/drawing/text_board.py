@@ -12,10 +12,8 @@ from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
 from ruleboard.interpreter.drawing.colours import (
     BLACK,
     HIGHLIGHT,
-    LAST_MOVE,
     colour_name,
     ink_on,
-    mix,
 )
 from ruleboard.interpreter.drawing.plan import Site
 from ruleboard.interpreter.drawing.scene import Scene
@@ -99,7 +97,8 @@ class BoardText:
         for site in self.plan.sites:
             if site.layer != "cells" and not self.names:
                 self._wall(site)
-        self._margins()
+        if not (self.tiled and self.blocks and self.plan.shape == "open"):
+            self._margins()
         return self.canvas
 
     def _fill(self, column: int, row: int, width: int, colour: str) -> None:
@@ -119,7 +118,10 @@ class BoardText:
                 width = self.pitch[0] - self.walled
                 self._fill(*self.place(cell.x, cell.y), width, plan.ground(cell))
             elif cell.colour:
-                self._fill(*self.place(cell.x, cell.y), self.width + 2, cell.colour)
+                column, row = self.place(cell.x, cell.y)
+                across, down = self.pitch if cell.point in plan.areas else (0, 0)
+                for y in range(row, row + down + 1):
+                    self.canvas.write(column, y, " " * (across + 1), Pen(paper=cell.colour))
 
     def _line(self, start: Site, end: Site) -> None:
         (column, row), (to_column, to_row) = self.place(start.x, start.y), self.place(end.x, end.y)
@@ -160,7 +162,7 @@ class BoardText:
         lit = site.point in self.scene.lit
         if lit or site.point in self.scene.last:
             opening, closing = "[]" if lit else "()"
-            pen = Pen(BLACK, HIGHLIGHT if lit else LAST_MOVE, bold=True)
+            pen = Pen(BLACK, HIGHLIGHT, bold=True) if lit else self.canvas.at(column, row)[1]
             left = column - (width - 1) // 2
             self.canvas.write(left - 1, row, opening, pen)
             self.canvas.write(left + width, row, closing, pen)
@@ -173,7 +175,7 @@ class BoardText:
         elif stack and stack[-1].shaped:
             self.canvas.centre(column, row, stack[-1].symbol, chip(stack[-1]))
         elif stack:
-            pen = Pen(mix(stack[-1].colour, BLACK, 0.35), bold=True)
+            pen = Pen(ink_on(self.plan.colour), bold=True)
             if site.layer == "corners":
                 self.canvas.write(column, row, self._joint(site), pen)
             elif row % self.pitch[1]:

@@ -90,10 +90,11 @@ def test_bad_input_is_named(cli, words, status, said):
 
 
 @pytest.mark.parametrize(
-    ("move", "code"), [("dance", "unreadable"), ("lay 0,0 a", "illegal"), ("0,0", "ambiguous")]
+    ("move", "code"), [("dance", "unreadable"), ("a1-a2", "illegal"), ("b2-c3", "ambiguous")]
 )
-def test_a_script_is_told_what_kind_of_bad_move_it_gave(cli, move, code):
-    ran = cli("moves", "lava", move, "--json")
+def test_a_script_is_told_what_kind_of_bad_move_it_gave(cli, home, move, code):
+    (home / "two.game").write_text("game Two extends alquerques\nuse actions: slide\nmay slide\n")
+    ran = cli("moves", "two.game", move, "--json")
     assert (ran.status, ran.json["diagnostics"][0]["code"]) == (1, code)
 
 

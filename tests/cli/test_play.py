@@ -4,8 +4,6 @@ import re
 import shlex
 from pathlib import Path
 
-import pytest
-
 from ruleboard.interpreter import Record
 
 CARDS = Path(__file__).parents[1] / "drawing/games/cards.game"
