@@ -1,0 +1,116 @@
+"""Questions about conditions on their own, apart from any rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
+from typing import Any
+
+from attrs import evolve
+
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.pieces import KIND
+from ruleboard.dsl.core.types import POINT, SetOf, members
+from ruleboard.dsl.core.walk import free_locals, rebuild
+from ruleboard.interpreter.prover.expressions import Locals
+from ruleboard.interpreter.prover.laws import Laws
+from ruleboard.interpreter.prover.pieces import Token
+from ruleboard.interpreter.prover.position import Scene
+from ruleboard.interpreter.prover.results import Undecided
+from ruleboard.interpreter.prover.search import Search
+
+_MOST_KINDS = 5
+
+
+def _free(condition: x.Expr) -> list[x.Local]:
+    return sorted(free_locals(condition), key=lambda local: local.slot)
+
+
+def _any_values(laws: Laws, free: Sequence[x.Local], copy: int = 0) -> list[Any]:
+    return laws.unknowns.choices([local.type for local in free], copy)
+
+
+def _truth(laws: Laws, node: x.Expr, free: Sequence[x.Local], given: Any, scene: Scene) -> int:
+    bound: Locals = {local.slot: value for local, value in zip(free, given, strict=True)}
+    truth: int = laws.evaluator.value(node, scene, bound)
+    return truth
+
+
+def _recoloured(game: Game, node: Any, order: Sequence[int]) -> Any:
+    """A node with each kind that it names replaced as `order` says."""
+    if not isinstance(node, x.Const):
+        return rebuild(node, lambda child: _recoloured(game, child, order))
+    pieces, type_ = game.pieces, node.type.member if isinstance(node.type, SetOf) else node.type
+    if node.value is None or type_ not in (pieces.type, pieces.fields[KIND].type):
+        return node
+
+    def mapped(value: int) -> int:
+        if type_ != pieces.type:
+            return order[value]
+        return pieces.changed(value, KIND, order[pieces.values[value][KIND] or 0]) or 0
+
+    if isinstance(node.type, SetOf):
+        return evolve(node, value=sum({1 << mapped(value) for value in members(node.value)}))
+    return evolve(node, value=mapped(node.value))
+
+
+def same_condition(laws: Laws, search: Search, first: x.Expr, second: x.Expr) -> bool:
+    """A local that holds a kind may also stand for a kind that the other condition names."""
+    game, values = laws.game, laws.values
+    kinds, kind_type = range(len(game.pieces.kinds)), game.pieces.fields[KIND].type
+    if len(kinds) > _MOST_KINDS:
+        raise Undecided("there are too many kinds of piece to try every renaming", game.span)
+    scene = evolve(laws.scene, before=laws.past)
+    if len(_free(second)) < len(_free(first)):
+        first, second = second, first
+    ours, theirs = _free(first), _free(second)
+    given = _any_values(laws, ours)
+    truth = _truth(laws, first, ours, given, scene)
+
+    def candidates(local: x.Local, spare: Any) -> list[Any]:
+        found = [value for mine, value in zip(ours, given, strict=True) if mine.type == local.type]
+        if local.type == kind_type:
+            found += [laws.unknowns.constant(kind_type, kind) for kind in kinds]
+        return [*found, spare]
+
+    choices = list(map(candidates, theirs, _any_values(laws, theirs, 1)))
+    open_question = None
+    for node in dict.fromkeys(_recoloured(game, second, order) for order in permutations(kinds)):
+        for renamed in product(*choices):
+            if len({*renamed}) < len(renamed):
+                continue
+            try:
+                if not search.possible(
+                    [-values.same(truth, _truth(laws, node, theirs, renamed, scene))]
+                ):
+                    return True
+            except Undecided as error:
+                values.budget.check()
+                open_question = error
+    if open_question:
+        raise open_question
+    return False
+
+
+def every_move_meets(laws: Laws, search: Search, action: int, condition: x.Expr) -> bool:
+    play = laws.any_move(action, 0)
+    met = laws.evaluator.value(condition, play.scene, play.bound)
+    return not search.possible([-met, *play.described()])
+
+
+def tests_only_kinds(laws: Laws, search: Search, condition: x.Expr) -> bool:
+    """Looks for two positions and choices that show the same kinds, yet disagree."""
+    free, values = _free(condition), laws.values
+    kind_type = laws.game.pieces.fields[KIND].type
+    sides = [(scene, _any_values(laws, free, n)) for n, scene in enumerate((laws.scene, laws.past))]
+
+    def kinds(scene: Scene, given: list[Any]) -> Iterator[Any]:
+        for local, value in zip(free, given, strict=True):
+            if local.type == POINT:
+                yield scene.layout.at(value)[0][KIND]
+            elif isinstance(value, Token) or local.type == kind_type:
+                yield value[KIND] if isinstance(value, Token) else value
+
+    here, there = (_truth(laws, condition, free, given, scene) for scene, given in sides)
+    return not search.possible([here, -there, *map(values.alike, *(kinds(*s) for s in sides))])

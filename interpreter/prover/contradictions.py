@@ -1,0 +1,220 @@
+"""Whether a rule is impossible, or contradicts others. Each function lists its questions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core.game import Form
+from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal, without
+from ruleboard.interpreter.prover.moves import EFFECTS, PROHIBITIONS, Occasion, Play, Rules
+from ruleboard.interpreter.prover.referee import asking_engine, confirm
+from ruleboard.interpreter.prover.results import Finding, Witness
+from ruleboard.interpreter.prover.sampling import Model
+from ruleboard.interpreter.prover.terms import FALSE
+
+_ALTERING = (e.Move, e.Change, e.Carry)
+_ENDING = (e.Finish, e.Lose)
+
+
+def impossible(case: Inquiry, only: bool) -> Iterator[Question]:
+    laws, rule = case.laws, case.rule
+
+    def ways() -> Iterator[list[int]]:
+        if case.form is Form.ALWAYS:
+            yield laws.obeys((rule,))
+            return
+        for occasion in laws.occasions(rule):
+            if isinstance(occasion, Play) and case.form not in EFFECTS:
+                yield [occasion.meets(rule) * (-1 if only else 1), *occasion.described(case.others)]
+                continue
+            yield [occasion.fires(rule, (rule,)), *occasion.described()]
+            moment = (Form.BEFORE, Form.AFTER) if isinstance(occasion, Play) else ()
+            together = joined(laws.only(case.others, *moment), [rule])
+            yield [occasion.fires(rule, together), *occasion.described(case.others)]
+
+    def ask() -> Finding | None:
+        if any(map(case.search.possible, ways())):
+            return None
+        subject = "" if None in laws.clauses[rule] else " for no move,"
+        where = "any" if subject else "no"
+        message = f"Its condition holds{subject} in {where} arrangement of the pieces."
+        return case.finding("impossible", (), message)
+
+    yield ask
+
+
+def negates(case: Inquiry) -> Iterator[Question]:
+    laws, possible = case.laws, case.search.possible
+
+    def ask(other: int) -> Finding | None:
+        plays = [(play, [play.meets(other), *play.described()]) for play in laws.moves_of(other)]
+        for effects in ((), case.others):
+            if any(possible([*given, play.spared(case.rule, effects)]) for play, given in plays):
+                return None
+        if not any(possible(given) for _, given in plays):
+            return None
+        return case.finding("negates", (other,), "It forbids every move that {} describes.")
+
+    if case.form in PROHIBITIONS:
+        yield from (partial(ask, other) for other in laws.only(case.others, Form.MAY, Form.MUST))
+
+
+def forbidden(case: Inquiry) -> Iterator[Question]:
+    laws, rule = case.laws, case.rule
+    limits = laws.only(case.others, *PROHIBITIONS)
+    rest = without(case.rules, limits)
+
+    def barred(chosen: Rules, permitted: bool = True) -> bool:
+        rules = joined(rest, chosen)
+        return not any(
+            case.search.possible(
+                [play.meets(rule), *play.legal(rules, permitted), *laws.obeys(rules)]
+            )
+            for play in laws.moves_of(rule)
+        )
+
+    def ask() -> Finding | None:
+        if not barred(limits):
+            return None
+        # A duty that nothing permits yet is judged as if its moves were permitted.
+        permitted = not barred(())
+        if not permitted and (not barred(limits, False) or barred((), False)):
+            return None
+        quoted = minimal(limits, lambda chosen: barred(chosen, permitted))
+        return case.finding("forbidden", quoted, "Under {} it has no move in any position.")
+
+    if case.form in (Form.MAY, Form.MUST) and limits:
+        yield ask
+
+
+def invariants(case: Inquiry) -> Iterator[Question]:
+    others = case.laws.only(case.others, Form.ALWAYS)
+
+    def clash(chosen: Rules) -> bool:
+        return not case.search.possible(case.laws.obeys((case.rule, *chosen)))
+
+    def ask() -> Finding | None:
+        if not clash(others):
+            return None
+        message = "No arrangement of the pieces satisfies it together with {}."
+        return case.finding("invariants", minimal(others, clash), message)
+
+    if case.form is Form.ALWAYS and others:
+        yield ask
+
+
+def _overruled(case: Inquiry, rules: Rules, tidy: bool = False) -> Witness | None:
+    """A position where the duty has a move, but none among those that the earlier duties leave."""
+    laws, referee, values, rule = case.laws, case.referee, case.values, case.rule
+    earlier = laws.only(without(rules, [rule]), Form.MUST)
+
+    def object_to(
+        actions: tuple[int, ...], ours: Play, best: Play, model: Model, round_: int
+    ) -> list[int]:
+        with asking_engine():
+            game, offers = referee.game(rules), referee.offering(actions)
+            moves = referee.state(game, model, ours.scene, offers).moves
+            meeting = [move for move in moves if model.holds(referee.play_of(move).meets(rule))]
+        return [
+            -values.all([rival.meets(rule), -best.outranks(rival, earlier), *rival.legal(rules)])
+            for rival in case.rivals(model, round_, meeting, [ours, best])
+        ]
+
+    def replayed(actions: tuple[int, ...], ours: Play, model: Model) -> Witness:
+        with asking_engine():
+            offers = referee.offering(actions)
+            free = referee.state(referee.game(without(rules, earlier)), model, ours.scene, offers)
+            state = referee.state(referee.game(rules), model, ours.scene, offers)
+            referee.confirm_position(state, model, rules)
+            move = referee.find(free, model, ours)
+            confirm(move is not None and referee.find(state, model, ours) is None)
+        return Witness(state, move)
+
+    for actions in laws.decisions:
+        bound = [n for n in actions if any(n in laws.clauses[duty] for duty in earlier)]
+        for ours in (play for play in laws.moves_of(rule) if play.action in actions):
+            for best in (laws.any_move(n, 1) for n in bound):
+                wanted = [ours.meets(rule), best.outranks(ours, earlier), -best.meets(rule)]
+                wanted += [*best.legal(rules), *case.real(ours, rules)]
+                model = case.search.find(wanted, partial(object_to, actions, ours, best), tidy=tidy)
+                if model is not None:
+                    return replayed(actions, ours, model)
+    return None
+
+
+def duties(case: Inquiry) -> Iterator[Question]:
+    laws = case.laws
+    every = laws.only(case.others, Form.MUST)
+    earlier = tuple(duty for duty in every if duty < case.rule)
+    limits = laws.only(case.others, *PROHIBITIONS)
+    rest = without(case.rules, (*every, *limits))
+
+    def clash(*chosen: Rules) -> bool:
+        return _overruled(case, joined(rest, *chosen)) is not None
+
+    def ask() -> Finding | None:
+        witness = _overruled(case, joined(rest, earlier, limits), tidy=True)
+        if witness is None:
+            return None
+        needed = minimal(earlier, lambda chosen: clash(chosen, limits))
+        if needed != earlier:
+            witness = _overruled(case, joined(rest, needed, limits), tidy=True) or witness
+        quoted = joined(needed, minimal(limits, lambda chosen: clash(needed, chosen)))
+        message = "In some position it has a move, but none that can be made under {}."
+        return case.finding("duties", quoted, message, witness=witness)
+
+    if case.form is Form.MUST and earlier:
+        yield ask
+
+
+def _fates_differ(case: Inquiry, other: int, occasion: Occasion) -> list[int]:
+    forms = {case.game.rules[rule].form for rule in (case.rule, other)}
+    follow = "before" if Form.BEFORE in forms else "after"
+    plain, ours, theirs = (occasion.run(r, follow).fate for r in ((), (case.rule,), (other,)))
+    assert plain and ours and theirs
+    there = occasion.run((), follow).followed
+    return [there, -ours.alike(plain), -theirs.alike(plain), -ours.alike(theirs)]
+
+
+def _results_differ(case: Inquiry, other: int, occasion: Occasion) -> list[int]:
+    ours, theirs = (occasion.run((rule,)).results() for rule in (case.rule, other))
+    differing = (
+        case.values.both(literal, theirs.get(result - result % 3 + rival, FALSE))
+        for result, literal in ours.items()
+        for rival in range(3)
+        if rival != result % 3
+    )
+    return [case.values.any(differing)]
+
+
+def _pair(case: Inquiry, other: int, occasions: list[Occasion], fates: bool) -> Finding | None:
+    for occasion in occasions:
+        differ = (_fates_differ if fates else _results_differ)(case, other, occasion)
+        wanted = [*differ, *case.real(occasion, case.rules)]
+        model = case.search.find(wanted, case.objection(occasion, case.rules), tidy=True)
+        if model is None:
+            continue
+        state, move = case.witness(model, occasion, (case.rule, other))
+        if not fates:
+            message = "In some position it and {} give one player different results."
+            return case.finding("outcomes", (other,), message, witness=Witness(state, move))
+        points = tuple(map(case.game.board.name, model.chosen(case.laws.followed[0])))
+        message = "It and {} can each change the same piece, and differently."
+        return case.finding("effects", (other,), message, witness=Witness(state, move, points))
+    return None
+
+
+def _pairs(case: Inquiry, across: bool, sort: tuple[type[e.Effect], ...]) -> Iterator[Question]:
+    for other in case.others if case.has(case.rule, *sort) else ():
+        if other < case.rule and case.has(other, *sort):
+            yield partial(_pair, case, other, case.shared(other, across), sort is _ALTERING)
+
+
+def effects(case: Inquiry, across_moments: bool) -> Iterator[Question]:
+    return _pairs(case, across_moments, _ALTERING)
+
+
+def outcomes(case: Inquiry, across_moments: bool) -> Iterator[Question]:
+    return _pairs(case, across_moments, _ENDING)

@@ -1,0 +1,290 @@
+"""Runs core effects on a position that depends on unknowns.
+
+Each effect has a *guard*, the literal that says it is reached. In an action's body a failure makes
+the move illegal, so what the position then becomes does not matter and is not worked out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import PLAYING
+from ruleboard.dsl.core.pieces import KIND
+from ruleboard.dsl.core.types import POINT, POINTS
+from ruleboard.interpreter.prover.expressions import Evaluator, Locals
+from ruleboard.interpreter.prover.fate import Fate
+from ruleboard.interpreter.prover.pieces import Lazy, Token
+from ruleboard.interpreter.prover.position import Layout, Scene, Store, branch
+from ruleboard.interpreter.prover.results import Undecided
+from ruleboard.interpreter.prover.terms import FALSE, TRUE
+from ruleboard.interpreter.prover.values import NOTHING, Options, exactly, options, total
+
+_MOST_ROUNDS = 8
+
+
+class Queued(NamedTuple):
+    guard: int
+    mode: str
+    player: Options
+    offers: tuple[tuple[int, tuple[Any, ...]], ...]
+
+
+class Run:
+    """One moment: the position so far, and all else that its effects have done."""
+
+    def __init__(self, evaluator: Evaluator, scene: Scene) -> None:
+        self.evaluator, self.values, self.box = evaluator, evaluator.values, evaluator.box
+        self.scene = scene
+        self.fate: Fate | None = None
+        self.followed = FALSE
+        """That there was a piece where `fate` began."""
+        self.failures: list[int] = []
+        self.queue: list[Queued] = []
+        self.ended = FALSE
+        self.winners = NOTHING
+        self.losers = NOTHING
+        """The players whom `lose` has put out."""
+        self._strict = False
+
+    @property
+    def succeeded(self) -> int:
+        return -self.values.any(self.failures)
+
+    @property
+    def layout(self) -> Layout:
+        return self.scene.layout
+
+    @layout.setter
+    def layout(self, layout: Layout) -> None:
+        self.scene = Scene(layout, self.scene.stores, self.scene.mover, self.scene.before)
+
+    def results(self) -> Options:
+        """The set of results met, each as 3 times the player plus 0 (win), 1 (lose) or 2 (draw)."""
+        values = self.values
+        drawn = values.both(self.ended, -values.some(self.winners))
+        found = []
+        for player in range(len(self.evaluator.game.players.labels)):
+            won = self.winners.get(player, FALSE)
+            out = self.losers.get(player, FALSE)
+            lost = values.either(out, values.all((self.ended, -drawn, -won)))
+            met = won, values.both(lost, -won), values.both(drawn, -out)
+            found += [(3 * player + n, literal) for n, literal in enumerate(met)]
+        return options(found)
+
+    def run(self, block: e.Block, bound: Locals, guard: int = TRUE, strict: bool = False) -> None:
+        self._strict = strict
+        self._block(block, bound, guard)
+
+    def _block(self, block: e.Block, bound: Locals, guard: int) -> None:
+        for effect in block:
+            if (reached := self.values.both(guard, -self.ended)) != FALSE:
+                self._effect(effect, bound, reached)
+
+    def _provided(self, guard: int, *needs: int) -> int:
+        """The guard under which to go on with an effect that fails without `needs`."""
+        possible = self.values.all(needs)
+        if not self._strict or possible == FALSE:
+            self.failures += [guard] * self._strict
+            return self.values.both(guard, possible)
+        self.failures.append(self.values.both(guard, -possible))
+        return guard
+
+    def _places(self, place: x.Expr, found: Options, guard: int) -> Iterator[tuple[int, Options]]:
+        if place.type == POINTS:
+            for point, literal in sorted(found.items()):
+                yield self.values.both(guard, literal), exactly(point)
+        else:
+            yield guard, found
+
+    def _effect(self, effect: e.Effect, bound: Locals, guard: int) -> None:
+        values, evaluator = self.values, self.evaluator
+
+        def of(node: x.Expr) -> Any:
+            return evaluator.value(node, self.scene, bound)
+
+        match effect:
+            case e.Put():
+                token = of(effect.piece)
+                for reached, place in self._places(effect.place, of(effect.place), guard):
+                    self._put(reached, token, place, _on_board(effect.place))
+            case e.Move():
+                self._move(effect, bound, guard)
+            case e.Change():
+                value = evaluator.field_value(effect.field, of(effect.value))
+                change = self._change if _on_board(effect.place) else self._change_pile
+                for reached, place in self._places(effect.place, of(effect.place), guard):
+                    change(reached, place, effect.field, value)
+            case e.Carry():
+                self._carry(effect, bound, guard)
+            case e.Assign():
+                entries = evaluator.entries(effect.variable, [of(key) for key in effect.keys])
+                guard = self._provided(guard, values.any(literal for _, literal in entries))
+                self._assign(guard, effect.variable, entries, of(effect.value))
+            case e.Require():
+                self._provided(guard, of(effect.condition))
+            case e.Bind():
+                self._block(effect.body, {**bound, effect.local.slot: of(effect.value)}, guard)
+            case e.If():
+                condition = of(effect.condition)
+                self._block(effect.then, bound, values.both(guard, condition))
+                self._block(effect.otherwise, bound, values.both(guard, -condition))
+            case e.ForEach():
+                for _, literal, inner in evaluator.each(effect.local, of(effect.set), bound):
+                    self._block(effect.body, inner, values.both(guard, literal))
+            case e.While():
+                for _ in range(_MOST_ROUNDS):
+                    if (guard := values.all((guard, -self.ended, of(effect.condition)))) == FALSE:
+                        return
+                    self._block(effect.body, bound, guard)
+                raise Undecided("the prover cannot tell how often this 'while' goes round")
+            case e.Then():
+                offers = tuple(
+                    (
+                        offer.action,
+                        tuple(None if part is None else of(part) for part in offer.fixed),
+                    )
+                    for offer in effect.offers
+                )
+                self.queue.append(Queued(guard, effect.mode, of(effect.player), offers))
+            case e.Finish():
+                self.winners = values.branch(guard, of(effect.winners), self.winners)
+                self.ended = values.either(self.ended, guard)
+            case e.Lose():
+                playing = self.scene.stores[PLAYING][()]
+                out = values.when(guard, values.meet(of(effect.player), playing))
+                self.losers = values.select([(TRUE, self.losers), (TRUE, out)])
+                self._assign(TRUE, PLAYING, [((), TRUE)], values.without(playing, out))
+
+    def _assign(
+        self, guard: int, variable: int, entries: list[tuple[tuple[int, ...], int]], value: Any
+    ) -> None:
+        stores, box = self.scene.stores, self.box
+        old, type_ = stores[variable], self.evaluator.game.variables[variable].type
+        picked = {keys: self.values.both(guard, literal) for keys, literal in entries}
+
+        def find(keys: tuple[int, ...]) -> Any:
+            literal = picked.get(keys, FALSE)
+            return value if literal == TRUE else branch(box, type_, literal, value, old[keys])
+
+        key = (e.Assign, old, tuple(picked.items()), value)
+        new: Store = self.evaluator.results.setdefault(key, Lazy(find))
+        self.scene = evolve(self.scene, stores=(*stores[:variable], new, *stores[variable + 1 :]))
+
+    def _room(self, place: Options, on_board: bool) -> int:
+        full = self.layout.at(place)[self.box.height - 1].present if on_board else FALSE
+        return self.values.both(self.values.some(place), -full)
+
+    def _spare(self, kinds: Options) -> int:
+        values = self.values
+        return -values.any(values.both(lit, self.layout.spent(kind)) for kind, lit in kinds.items())
+
+    def _add(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
+        if not on_board:
+            self.layout = self.layout.stowed(guard, place, token, 1)
+            return
+        self.layout = self.layout.pushed(guard, place, token)
+        self.fate = self.fate and self.fate.covered(guard, place)
+
+    def _put(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
+        needs = token.present, self._room(place, on_board), self._spare(token[KIND])
+        self._add(self._provided(guard, *needs), token, place, on_board)
+
+    def _move(self, effect: e.Move, bound: Locals, guard: int) -> None:
+        values = self.values
+        source, target, piece = (
+            None if node is None else self.evaluator.value(node, self.scene, bound)
+            for node in (effect.source, effect.target, effect.piece)
+        )
+        if effect.target is not None and effect.target.type == POINTS:
+            raise Undecided("the prover cannot move pieces to a set of points")
+        assert source is not None
+        to_board = effect.target is not None and _on_board(effect.target)
+        if not _on_board(effect.source):
+            self._draw(guard, source, target, to_board, piece)
+            return
+        point, pile = (target or NOTHING, NOTHING) if to_board else (NOTHING, target or NOTHING)
+        for reached, place in self._places(effect.source, source, guard):
+            token = self.layout.at(place)[0]
+            room = TRUE if target is None else self._room(target, to_board)
+            stays = values.overlap(place, point)
+            reached = self._provided(reached, token.present, values.either(stays, room))
+            self.layout = self.layout.popped(reached, place)
+            if point:
+                self.layout = self.layout.pushed(reached, point, token)
+            self.layout = self.layout.stowed(reached, pile, token, 1)
+            self.fate = self.fate and self.fate.moved(reached, place, point, pile)
+
+    def _draw(
+        self, guard: int, pile: Options, target: Options | None, to_board: bool, piece: Token | None
+    ) -> None:
+        """Moves one piece, or every piece, out of a pile."""
+        values, box = self.values, self.box
+
+        def take(guard: int, token: Token) -> None:
+            self.layout = self.layout.stowed(guard, pile, token, -1)
+            self._add(guard, token, target or NOTHING, to_board)
+
+        def room() -> int:
+            return TRUE if target is None else self._room(target, to_board)
+
+        if piece is not None:
+            take(self._provided(guard, box.within(piece, self.layout.holds(pile)), room()), piece)
+        elif not to_board:
+            empty = -values.some(self.layout.holds(pile)) if self._strict else FALSE
+            guard = self._provided(guard, values.some(pile), values.either(empty, room()))
+            self.layout = self.layout.poured(guard, pile, target or NOTHING)
+        else:
+            for _ in range(box.height):
+                token = box.token(values.lowest(self.layout.holds(pile)))
+                take(values.all((guard, token.present, room())), token)
+            self._provided(guard, values.some(pile), -values.some(self.layout.holds(pile)))
+
+    def _change(self, guard: int, place: Options, field: int, value: Options) -> None:
+        old = self.layout.at(place)[0]
+        new = self.box.changed(old, field, value)
+        spare = self._spare(self.values.without(value, old[KIND])) if field == KIND else TRUE
+        guard = self._provided(guard, new.present, spare)
+        self.layout = self.layout.topped(guard, place, new)
+        self.fate = self.fate and self.fate.changed(guard, place, new)
+
+    def _change_pile(self, guard: int, pile: Options, field: int, value: Options) -> None:
+        box = self.box
+        if field == KIND and any(box.pieces.kinds[kind].supply is not None for kind in value):
+            raise Undecided("the prover cannot change a pile's pieces to a kind with a supply")
+        unfit = total(
+            (
+                self.values.both(
+                    literal, -box.changed(box.token(exactly(n)), field, value).present
+                ),
+                1,
+            )
+            for n, literal in (self.layout.holds(pile).items() if self._strict else ())
+        )
+        guard = self._provided(
+            guard, self.values.some(pile), -self.values.at_least(unfit.pairs(), 1)
+        )
+        self.layout = self.layout.recast(guard, pile, field, value)
+
+    def _carry(self, effect: e.Carry, bound: Locals, guard: int) -> None:
+        evaluator, scene, slot = self.evaluator, self.scene, effect.local.slot
+        found = evaluator.value(effect.points, scene, bound)
+        if isinstance(effect.points, x.Gather) and len(effect.points.items) == 1:
+            loads = [(found, evaluator.value(effect.target, scene, {**bound, slot: found}))]
+        else:
+            loads = [
+                (Options({point: literal}), evaluator.value(effect.target, scene, inner))
+                for point, literal, inner in evaluator.each(effect.local, found, bound)
+            ]
+        before = self.layout
+        self.layout, fit = before.carried(guard, tuple(loads))
+        guard = self._provided(guard, fit)
+        self.fate = self.fate and self.fate.carried(guard, before, tuple(loads))
+
+
+def _on_board(place: x.Expr) -> bool:
+    return place.type in (POINT, POINTS)

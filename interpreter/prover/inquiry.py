@@ -1,0 +1,172 @@
+"""What the questions about one rule have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core.game import Form
+from ruleboard.interpreter import Move, State
+from ruleboard.interpreter.prover.laws import Laws
+from ruleboard.interpreter.prover.moves import EFFECTS, Occasion, Pause, Play, Rules
+from ruleboard.interpreter.prover.referee import Referee, asking_engine, confirm
+from ruleboard.interpreter.prover.results import Finding, Kind, Undecided
+from ruleboard.interpreter.prover.sampling import Model
+from ruleboard.interpreter.prover.search import Objection, Search
+
+Question = Callable[[], Finding | None]
+
+
+def joined(*parts: Iterable[int]) -> Rules:
+    return tuple(sorted({rule for part in parts for rule in part}))
+
+
+def without(rules: Rules, dropped: Iterable[int]) -> Rules:
+    return tuple(sorted({*rules} - {*dropped}))
+
+
+def minimal(candidates: Rules, enough: Callable[[Rules], bool]) -> Rules:
+    """The minimal selection that is `enough` and is complete soonest, given that all are."""
+    found: Rules = ()
+    while True:
+        for size in range(len(candidates)):
+            try:
+                if enough(joined(found, candidates[:size])):
+                    break
+            except Undecided:
+                continue
+        else:
+            size = len(candidates)
+        if size == 0:
+            return found
+        found, candidates = joined(found, [candidates[size - 1]]), candidates[: size - 1]
+
+
+class Inquiry:
+    """The rule at place `rule`, to be judged against `others`."""
+
+    def __init__(self, referee: Referee, search: Search, rule: int, others: Rules) -> None:
+        self.referee, self.search = referee, search
+        self.laws: Laws = referee.laws
+        self.game, self.values = self.laws.game, self.laws.values
+        self.rule, self.others = rule, others
+        self.form = self.game.rules[rule].form
+        self.rules = joined(others, [rule])
+
+    def finding(self, kind: Kind, rules: Rules, message: str, **more: Any) -> Finding:
+        """`{}` in the message stands for the names of the rules."""
+        quoted = tuple(self.game.rules[rule] for rule in rules)
+        *firsts, last = [f"'{rule.name}'" for rule in quoted] or [""]
+        names = f"{', '.join(firsts)} and {last}" if firsts else last
+        return Finding(
+            kind, self.game.rules[self.rule], quoted, message.replace("{}", names), **more
+        )
+
+    def has(self, rule: int, *effects: type[e.Effect]) -> bool:
+        return any(isinstance(effect, effects) for effect in self.laws.effects_in[rule])
+
+    def may_hem(self) -> bool:
+        """Whether the rule could leave another with no use."""
+        if self.form is Form.MAY:
+            return bool(self.laws.only(self.others, Form.MUST, Form.STUCK))
+        return self.form not in EFFECTS or self.form in (Form.BEFORE, Form.AFTER)
+
+    def shared(self, other: int, across_moments: bool) -> list[Occasion]:
+        """The occasions on which both this rule and another may run. With `across_moments`, a
+        rule for the end of a turn runs after any move."""
+        laws, theirs = self.laws, self.game.rules[other].form
+        forms, moving = {self.form, theirs}, {Form.BEFORE, Form.AFTER}
+        if theirs not in EFFECTS:
+            return []
+        if len(forms) == 1 or forms == moving:
+            return [o for o in laws.occasions(self.rule) if o.action in laws.clauses[other]]
+        if across_moments and forms <= {*moving, Form.AFTER_TURN}:
+            return laws.occasions(self.rule if self.form in moving else other)
+        return []
+
+    def real(self, occasion: Occasion, rules: Rules) -> Iterator[int]:
+        """That the occasion arises in a position, leaving out what `objection` covers."""
+        yield from occasion.legal(rules)
+        yield from self.laws.obeys(rules)
+
+    def _offers(self, model: Model, occasion: Occasion) -> tuple[Any, ...]:
+        """A move that a `then` can offer may be all that is on offer."""
+        action = occasion.action
+        if action is None or not isinstance(occasion, Play) or not self._followed(action):
+            return ()
+        return ((action, self.referee.choices(model, occasion)),)
+
+    def _followed(self, action: int) -> bool:
+        offered = any(action in offer for offer in self.laws.offers)
+        return offered or self.game.actions[action].follow_up
+
+    def objection(self, occasion: Occasion, rules: Rules) -> Objection | None:
+        """That no other move outranks this one; or, for a stuck player, that there is no move."""
+        duties = self.laws.only(rules, Form.MUST)
+        stuck = isinstance(occasion, Pause) and occasion.form is Form.STUCK
+        play = occasion if isinstance(occasion, Play) else None
+        if not stuck and not (play and duties and not self._followed(play.action)):
+            return None
+
+        def claim(rival: Play) -> int:
+            higher = [rival.outranks(play, duties)] if play else []
+            return -self.values.all([*higher, *rival.legal(rules)])
+
+        def object_to(model: Model, round_: int) -> list[int]:
+            with asking_engine():
+                state = self.referee.state(self.referee.game(rules), model, self.laws.scene)
+                if not state.moves or (play and self.referee.find(state, model, play)):
+                    confirm(bool(state.moves) or stuck)
+                    return []
+            return [*map(claim, self.rivals(model, round_, state.moves, [play] if play else []))]
+
+        return object_to
+
+    def rivals(
+        self, model: Model, round_: int, moves: Sequence[Move], plays: Sequence[Play]
+    ) -> list[Play]:
+        """Moves at which to try a claim about all moves: some of those that refute it here, and
+        one whose choices follow those of `plays`, which may settle it for many positions."""
+        found = [self.referee.play_of(move) for move in moves[: 4 << min(round_, 6)]]
+        known: dict[Any, Any] = {}
+        for play in plays:
+            choices = self.game.actions[play.action].choices
+            parts = zip(choices, self.referee.choices(model, play), play.chosen, strict=True)
+            known |= {(choice.local.type, plain): value for choice, plain, value in parts}
+        for move in moves if 0 < round_ < 4 else ():
+            choices = self.game.actions[move.index].choices
+            keys = [(c.local.type, v) for c, v in zip(choices, move.values, strict=True)]
+            if all(key in known for key in keys):
+                return [*found, self.laws.move(move.index, tuple(known[key] for key in keys))]
+        return found
+
+    def usable(self, rule: int, rules: Rules, hard: bool = True) -> bool:
+        """Whether the rule comes into play in some position. Unless `hard`, only if a sample shows
+        that at once."""
+        name = self.game.rules[rule].name
+        for occasion in self.laws.occasions(rule):
+            if isinstance(occasion, Play) and self.game.rules[rule].form in (Form.MAY, Form.MUST):
+                used = occasion.meets(rule)
+            else:
+                moment = (Form.BEFORE, Form.AFTER) if isinstance(occasion, Play) else ()
+                earlier = self.laws.only((n for n in rules if n < rule), *moment)
+                used = occasion.fires(rule, (*earlier, rule))
+            wanted = [used, *self.real(occasion, rules)]
+            objection = self.objection(occasion, rules)
+            if self.search.possible(wanted, objection, (name, occasion.action), hard):
+                return True
+        return False
+
+    def witness(self, model: Model, occasion: Occasion, pair: Rules) -> tuple[State, Move | None]:
+        """The position and move, once the engine agrees on what each of two rules does there."""
+        referee = self.referee
+        with asking_engine():
+            offers = self._offers(model, occasion)
+            state = referee.state(referee.game(self.rules), model, occasion.scene, offers)
+            referee.confirm_position(state, model, self.rules)
+            move = referee.find(state, model, occasion) if isinstance(occasion, Play) else None
+            confirm(move is not None or not isinstance(occasion, Play))
+            for rule in pair:
+                referee.confirm_run(model, occasion, rule)
+        return state, move

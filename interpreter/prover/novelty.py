@@ -1,0 +1,186 @@
+"""Whether a rule follows from others of its own sort."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+from attrs import evolve
+
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import PLAYING, Clause, Form, Rule
+from ruleboard.dsl.core.types import BOOL
+from ruleboard.interpreter import Game
+from ruleboard.interpreter.prover.effects import Queued, Run
+from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal
+from ruleboard.interpreter.prover.moves import EFFECTS, PROHIBITIONS, Occasion, Play, Rules
+from ruleboard.interpreter.prover.position import alike
+from ruleboard.interpreter.prover.referee import asking_engine
+from ruleboard.interpreter.prover.results import Finding
+from ruleboard.interpreter.prover.sampling import Model
+from ruleboard.interpreter.prover.terms import FALSE, TRUE
+
+Ways = Iterator[list[int]]
+"""The ways in which a rule could add something: each a list of literals that must all hold."""
+
+
+def _permission(case: Inquiry, others: Rules) -> Ways:
+    for play in case.laws.moves_of(case.rule):
+        yield [play.meets(case.rule), -play.permitted(others), *play.described(case.others)]
+
+
+def _prohibition(case: Inquiry, others: Rules) -> Ways:
+    laws = case.laws
+    if case.form is Form.ALWAYS:
+        yield [-laws.obeys((case.rule,))[0], *laws.obeys(others)]
+        return
+    for play in laws.moves_of(case.rule):
+        spared = [play.spared(rule, case.others) for rule in others]
+        yield [play.meets(case.rule), *play.described(case.others), *spared, *laws.obeys(others)]
+
+
+def _duty(case: Inquiry, others: Rules) -> Ways:
+    """A duty follows if, whatever is legal, the others already put its moves before the rest."""
+    laws, rule = case.laws, case.rule
+    for actions in laws.decisions:
+        for ours in (play for play in laws.moves_of(rule) if play.action in actions):
+            for rival in (laws.any_move(action, 1) for action in actions):
+                apart = [ours.meets(rule), -rival.meets(rule), -ours.outranks(rival, others)]
+                yield [*apart, *ours.described(case.others), *rival.described(case.others)]
+
+
+def _same_entry(case: Inquiry, a: Queued, b: Queued) -> int:
+    def outline(entry: Queued) -> object:
+        return entry.mode, [(n, [part is None for part in fixed]) for n, fixed in entry.offers]
+
+    def parts(entry: Queued) -> list[Any]:
+        return [entry.player, *(p for _, fixed in entry.offers for p in fixed if p is not None)]
+
+    if outline(a) != outline(b):
+        return FALSE
+    return case.values.all(map(partial(alike, case.laws.unknowns.box), parts(a), parts(b)))
+
+
+def _same(case: Inquiry, a: Run, b: Run) -> int:
+    """That two runs leave the same position, results and queue, the memory of the past aside."""
+    values, unknowns = case.values, case.laws.unknowns
+
+    def parts() -> Iterator[int]:
+        yield values.alike(a.results(), b.results())
+        for ours, theirs in ((a.queue, b.queue), (b.queue, a.queue)):
+            for entry in ours:
+                twins = (values.both(t.guard, _same_entry(case, entry, t)) for t in theirs)
+                yield values.either(-entry.guard, values.any(twins))
+        for n, variable in enumerate(case.game.variables):
+            here, there = a.scene.stores[n], b.scene.stores[n]
+            if here is not there and (variable.origin == "declared" or n == PLAYING):
+                for keys in product(*map(unknowns.universe, variable.keys)):
+                    yield alike(unknowns.box, here[keys], there[keys])
+        yield a.layout.alike(b.layout) if a.layout is not b.layout else TRUE
+
+    return values.all(parts())
+
+
+def _occasions(case: Inquiry, others: Rules, across: bool) -> Iterator[tuple[Occasion, Rules]]:
+    """Each of the rule's occasions, with the others that may run on it."""
+    for occasion in case.laws.occasions(case.rule):
+        yield occasion, tuple(other for other in others if occasion in case.shared(other, across))
+
+
+def _effect_in_order(case: Inquiry, across: bool, others: Rules) -> Ways:
+    """Running among the others, it makes a difference."""
+    for occasion, rules in _occasions(case, others, across):
+        same = _same(case, occasion.run(rules), occasion.run(joined(rules, [case.rule])))
+        yield [*occasion.described(), -same]
+
+
+def _effect_alone(case: Inquiry, across: bool, others: Rules) -> Ways:
+    """Running alone, it does something that none of the others does alone."""
+    rule = case.rule
+    by_piece = not case.has(rule, e.Put, e.Assign, e.Then, e.Finish, e.Lose) and not case.game.piles
+    for occasion, rules in _occasions(case, others, across):
+        selections = [(), *((other,) for other in rules)]
+        if by_piece:
+            follow = "before" if case.laws.only((rule, *rules), Form.BEFORE) else "after"
+            ours = occasion.run((rule,), follow)
+            fates = [occasion.run(chosen, follow).fate for chosen in selections]
+            differ = [-ours.fate.alike(fate) for fate in fates if fate and ours.fate]
+            yield [*occasion.described(), ours.followed, *differ]
+        else:
+            ours = occasion.run((rule,))
+            differ = [-_same(case, ours, occasion.run(chosen)) for chosen in selections]
+            yield [*occasion.described(), *differ]
+
+
+def _follows(case: Inquiry, others: Rules, *tests: Callable[[Rules], Ways]) -> Finding | None:
+    """`tests` must all find nothing new."""
+
+    def enough(chosen: Rules) -> bool:
+        return not any(case.search.possible(way) for test in tests for way in test(chosen))
+
+    if not enough(others):
+        return None
+    quoted = minimal(others, enough)
+    message = "It follows from {}." if quoted else "It would never make any difference."
+    return case.finding("not-new", quoted, message)
+
+
+def _renames(case: Inquiry, ours: Play, action: int, introduced: int) -> Finding | None:
+    """Whether each move that the rule permits does just what some move of another action does."""
+    referee, values, core = case.referee, case.values, case.game
+    anything = Rule("anything", Form.MAY, (Clause(action, x.Const(BOOL, True)),), core.span)
+    game = Game(evolve(core, rules=(anything,)))
+
+    def object_to(model: Model, round_: int) -> list[int]:
+        with asking_engine():
+            moves = referee.state(game, model, ours.scene).moves
+        expected = referee.pieces(model, ours.run().layout)
+        before = referee.pieces(model, ours.scene.layout)[0]
+        changed = {p for p in (*before, *expected[0]) if before.get(p) != expected[0].get(p)}
+        for move in moves:
+            layout = (rival := referee.play_of(move)).run().layout
+            touched = {p for p, s in layout.stacks.items() if s is not ours.scene.layout.stacks[p]}
+            if changed <= touched and referee.pieces(model, layout) == expected:
+                if model.holds(_same(case, ours.run(), rival.run())):
+                    return [
+                        -values.all([*play.described(), _same(case, ours.run(), play.run())])
+                        for play in case.rivals(model, 1, [move], [ours])[-1:]
+                    ]
+        return []
+
+    if case.search.find([ours.meets(case.rule), *ours.described()], object_to) is not None:
+        return None
+    name = core.actions[action].name
+    message = f"Each of its moves does just what a move of '{name}' does, which {{}} introduced."
+    return case.finding("not-new", (introduced,), message, same_as=name)
+
+
+def not_new(case: Inquiry, across_moments: bool) -> Iterator[Question]:
+    laws, others = case.laws, case.others
+    if case.form is Form.MAY:
+        yield partial(_follows, case, laws.only(others, Form.MAY), partial(_permission, case))
+    elif case.form in PROHIBITIONS:
+        yield partial(_follows, case, laws.only(others, *PROHIBITIONS), partial(_prohibition, case))
+    elif case.form is Form.MUST:
+        if not any(clause.goal for clause in laws.clauses[case.rule].values()):
+            earlier = laws.only((n for n in others if n < case.rule), Form.MUST)
+            yield partial(_follows, case, earlier, partial(_duty, case))
+    else:
+        effects = laws.only(others, *EFFECTS)
+        yield partial(_follows, case, effects, partial(_effect_alone, case, across_moments))
+        yield partial(_follows, case, effects, partial(_effect_in_order, case, across_moments))
+
+
+def renamed(case: Inquiry) -> Iterator[Question]:
+    laws = case.laws
+    introduced: dict[int | None, int] = {}
+    for rule in laws.only(case.others, Form.MAY):
+        introduced = dict.fromkeys(laws.clauses[rule], rule) | introduced
+    plays = laws.moves_of(case.rule) if case.form is Form.MAY else []
+    if len(plays) == 1 and plays[0].action not in introduced:
+        for action, rule in sorted(introduced.items(), key=lambda pair: pair[1]):
+            if action is not None:
+                yield partial(_renames, case, plays[0], action, rule)

@@ -1,0 +1,201 @@
+"""Takes the prover's assignments to the engine, which has the last word on any one position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import product
+from typing import Any
+
+from attrs import evolve
+
+from ruleboard.dsl.core import effects as e
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.types import BOOL, SetOf, Type, Value, members
+from ruleboard.dsl.core.walk import free_locals, rebuild
+from ruleboard.dsl.errors import RuleboardError
+from ruleboard.interpreter import Game, Move, State
+from ruleboard.interpreter.engine import Decision, Snapshot
+from ruleboard.interpreter.prover.laws import Laws
+from ruleboard.interpreter.prover.moves import Occasion, Play, Rules
+from ruleboard.interpreter.prover.pieces import Token
+from ruleboard.interpreter.prover.position import Layout, Scene
+from ruleboard.interpreter.prover.results import ProofCancelled, Undecided
+from ruleboard.interpreter.prover.sampling import Model
+from ruleboard.interpreter.prover.values import Number
+
+_YES = x.Const(BOOL, True)
+_JUDGING = (g.Form.MAY, g.Form.NEVER, g.Form.BEFORE, g.Form.AFTER)
+
+
+@contextmanager
+def asking_engine() -> Iterator[None]:
+    try:
+        yield
+    except (Undecided, ProofCancelled):
+        raise
+    except RuleboardError as error:
+        cause = str(error).partition("\n")[0].removeprefix("error: ")
+        raise Undecided(
+            f"the engine cannot play a position that the proof needs: {cause}"
+        ) from None
+
+
+def confirm(agreed: bool) -> None:
+    if not agreed:
+        raise Undecided("the prover and the engine disagree about a position")
+
+
+class Referee:
+    def __init__(self, laws: Laws) -> None:
+        self.laws, self.core, self.box = laws, laws.game, laws.unknowns.box
+        self.game = cache(self._game)
+
+    def _game(self, rules: Rules) -> Game:
+        if rules == self.laws.every:
+            return Game(self.core)
+        return Game(evolve(self.core, rules=tuple(self.core.rules[rule] for rule in rules)))
+
+    def plain(self, model: Model, type_: Type, value: Any) -> Value:
+        """A value as the engine holds it."""
+        if isinstance(value, int):
+            return model.holds(value)
+        if isinstance(value, Number):
+            parts = (weight for term, weight in value.pairs() if model.holds(term))
+            return sum(parts) if model.holds(value.known) else None
+        if isinstance(value, Token):
+            if not model.holds(value.present):
+                return None
+            row = tuple(next(iter(model.chosen(value[field])), None) for field in self.box.fields)
+            return self.box.numbers[row]
+        cases: list[int] = model.chosen(value)
+        return sum(1 << n for n in cases) if isinstance(type_, SetOf) else next(iter(cases), None)
+
+    def choices(self, model: Model, occasion: Occasion) -> tuple[Value, ...]:
+        choices = () if occasion.action is None else self.core.actions[occasion.action].choices
+        pairs = zip(choices, occasion.chosen, strict=True)
+        return tuple(self.plain(model, choice.local.type, value) for choice, value in pairs)
+
+    def pieces(self, model: Model, layout: Layout) -> tuple[dict[int, Any], tuple[Any, ...]]:
+        """The stacks and the piles."""
+        stacks: dict[int, Any] = {}
+        for point, stack in layout.stacks.items():
+            for depth in range(self.box.height):
+                if (piece := self.plain(model, self.core.pieces.type, stack[depth])) is None:
+                    break
+                stacks[point] = (piece, *stacks.get(point, ()))
+        every = range(len(self.core.pieces.values))
+        piles = (
+            tuple(n for n in every for _ in range(self.plain(model, BOOL, heap[n]) or 0))
+            for heap in layout.heaps
+        )
+        return stacks, tuple(piles)
+
+    def variables(self, model: Model, scene: Scene) -> dict[Any, Any]:
+        found = {}
+        for n, variable in enumerate(self.core.variables):
+            for keys in product(*map(self.laws.unknowns.universe, variable.keys)):
+                value = self.plain(model, variable.type, scene.stores[n][keys])
+                if value != variable.initial:
+                    found[n, keys] = value
+        return found
+
+    def state(self, game: Game, model: Model, scene: Scene, offers: tuple[Any, ...] = ()) -> State:
+        """The position at the opening of a turn or, with `offers`, at a follow-up."""
+        mover = self.plain(model, self.core.players, scene.mover)
+        pending = (Decision("plain", mover, offers),) if offers else ()
+        stacks, piles = self.pieces(model, scene.layout)
+        return game.restore(Snapshot(stacks, piles, self.variables(model, scene), None, pending, 0))
+
+    def offering(self, actions: tuple[int, ...]) -> tuple[Any, ...]:
+        """The offers of a decision among these actions: none at the opening of a turn."""
+        if actions == self.laws.decisions[0]:
+            return ()
+        return tuple((n, (None,) * len(self.core.actions[n].choices)) for n in actions)
+
+    def play_of(self, move: Move) -> Play:
+        pairs = zip(self.core.actions[move.index].choices, move.values, strict=True)
+        constant = self.laws.unknowns.constant
+        return self.laws.move(move.index, tuple(constant(c.local.type, v) for c, v in pairs))
+
+    def find(self, state: State, model: Model, play: Play) -> Move | None:
+        """The play among the state's legal moves."""
+        wanted = (play.action, self.choices(model, play))
+        return next((move for move in state.moves if (move.index, move.values) == wanted), None)
+
+    def confirm_position(self, state: State, model: Model, rules: Rules) -> None:
+        for rule in self.laws.only(rules, g.Form.ALWAYS):
+            condition = self._with_past(model, self.core.rules[rule].clauses[0].condition)
+            confirm(bool(state.evaluate(condition, {})))
+
+    def _with_past(self, model: Model, node: Any) -> Any:
+        """A node in which `Was` gives what it does in the model's past, as a constant table."""
+        if not isinstance(node, x.Was):
+            return rebuild(node, lambda child: self._with_past(model, child))
+        past = evolve(self.laws.past, mover=self.laws.scene.mover)
+        state = self.state(self.game(self.laws.every), model, past)
+        free = tuple(free_locals(node))
+        types = [local.type for local in free]
+        if any(isinstance(type_, SetOf) or type_ == BOOL for type_ in types) or len(free) > 2:
+            raise Undecided("the engine cannot be shown the past that this 'was' needs")
+        entries = {
+            keys: state.evaluate(node.operand, {v.slot: k for v, k in zip(free, keys, strict=True)})
+            for keys in product(*map(self.laws.unknowns.universe, types))  # type: ignore[arg-type]
+        }
+        if not free:
+            return x.Const(node.type, entries[()])
+        return x.Lookup(node.type, x.Table("was", entries), free)
+
+    def confirm_run(self, model: Model, occasion: Occasion, rule: int) -> None:
+        """Has the engine run one rule alone, as part of a made-up action, and compares the pieces
+        and the results with those that the prover expects."""
+        core, run = self.core, occasion.run((rule,))
+        game = Game(self._trial(model, occasion, rule))
+        offers = ((len(core.actions), ()),)
+        after = self.state(game, model, occasion.scene, offers)
+        after = after.play(after.moves[0])
+        seen = after.snapshot()
+        confirm((dict(seen.stacks), seen.piles) == self.pieces(model, run.layout))
+        playing = self.plain(model, SetOf(core.players), run.scene.stores[g.PLAYING][()])
+        confirm(seen.variables.get((g.PLAYING, ()), core.variables[g.PLAYING].initial) == playing)
+        if model.holds(run.ended):
+            winners = self.plain(model, SetOf(core.players), run.winners) or 0
+            names = tuple(core.players.labels[player] for player in members(winners))
+            confirm(after.outcome is not None and tuple(after.outcome.winners) == names)
+
+    def _trial(self, model: Model, occasion: Occasion, rule: int) -> g.Game:
+        core, laws = self.core, self.laws
+        form, clauses = core.rules[rule].form, laws.clauses[rule]
+        clause = clauses.get(None) or clauses[occasion.action]
+        block: e.Block = (e.If(clause.condition, clause.effects),)
+        action = None if occasion.action is None else core.actions[occasion.action]
+        if action is None or not isinstance(occasion, Play):
+            block = (self._with_past(model, block[0]),)
+        elif form is g.Form.BEFORE:
+            block = (*action.opening, *block, *action.body, *action.closing)
+        elif form is g.Form.AFTER:
+            block = (*action.opening, *action.body, *block, *action.closing)
+        else:
+            block = (*action.opening, *action.body, *action.closing, *laws.turn_counted, *block)
+        if action is not None:
+            given = zip(action.choices, self.choices(model, occasion), strict=True)
+            named = [(c.local, x.Const(c.local.type, value)) for c, value in given]
+            for local, value in reversed([*named, *action.lets]):
+                block = (e.Bind(local, value, block),)
+        # The queued decision holds the engine still once the trial has run.
+        number = len(core.actions)
+        hold = e.Then("plain", x.Mover(core.players), (x.Offer(number + 1, ()),))
+        made_up = (g.Action(name, (), (), _YES, (), True, core.span) for name in ("trial", "hold"))
+        trial = g.Rule("trial", g.Form.AFTER, (g.Clause(number, _YES, (hold, *block)),), core.span)
+        kept = (core.rules[n] for n in laws.only(laws.every, *_JUDGING))
+        anyone = x.First(core.players, x.Read(SetOf(core.players), g.PLAYING))
+        waiting = g.Run((evolve(hold, player=anyone),))
+        return evolve(
+            core,
+            actions=(*core.actions, *made_up),
+            rules=(*kept, trial),
+            program=(g.Open(), waiting, g.Jump(1)),
+            in_order=False,
+        )

@@ -1,0 +1,152 @@
+"""Finds an assignment that makes some literals true, or proves that there is none."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Hashable, Iterable
+
+from ruleboard.interpreter.prover import counting
+from ruleboard.interpreter.prover.results import Undecided
+from ruleboard.interpreter.prover.sampling import Lanes, Model, Samples
+from ruleboard.interpreter.prover.smt import Z3, Encoding, script
+from ruleboard.interpreter.prover.terms import FALSE, TRUE, Group, Sum, Terms
+
+Objection = Callable[[Model, int], list[int]]
+"""Stands for a claim about all moves. Given a candidate and the number of the round, it gives
+nothing if the claim holds there; otherwise instances of the claim that the candidate breaks."""
+
+_ATTEMPTS: tuple[tuple[Encoding, bool, int], ...] = (
+    ("cardinality", False, 300_000),
+    ("cardinality", True, 3_000_000),
+    ("integers", True, 3_000_000),
+    ("cardinality", True, 40_000_000),
+)
+"""The encoding, whether to add lemmas about counts, and the effort allowed."""
+_MOST_ROUNDS = 200
+_TIDY_LANES, _TIDY_ROUNDS = 512, 12
+
+
+class Search:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.samples = Samples(terms)
+        self._z3 = Z3(terms.budget)
+        self._refuted: list[frozenset[int]] = []
+        self._solved: dict[frozenset[int], Model] = {}
+
+    def refresh(self) -> None:
+        self.samples.refresh()
+        self._solved.clear()
+
+    def possible(
+        self,
+        literals: Iterable[int],
+        objection: Objection | None = None,
+        name: Hashable = None,
+        hard: bool = True,
+    ) -> bool:
+        """Unless `hard`, it tries only the samples, and so False proves nothing."""
+        wanted = _needed(literals)
+        if objection is None and self.samples.satisfying(wanted):
+            return True
+        return self.find(wanted, objection, name, hard=hard) is not None
+
+    def find(
+        self,
+        literals: Iterable[int],
+        objection: Objection | None = None,
+        name: Hashable = None,
+        tidy: bool = False,
+        hard: bool = True,
+    ) -> Model | None:
+        """`name` says which earlier answer to try first; `tidy` asks for few pieces."""
+        given = _needed(literals)
+        wanted, usual = [*given], self.samples.lane(name)
+        for round_ in range(_MOST_ROUNDS):
+            lanes = self.samples.satisfying(wanted)
+            if not lanes and not hard:
+                return None
+            model = self.samples.model(lanes & usual or lanes) if lanes else self._solve(wanted)
+            if model is None:
+                return None
+            for candidate in (self._tidied(model, wanted), model) if tidy else (model,):
+                instances = objection(candidate, round_) if objection else []
+                if not instances:
+                    if name is not None and not lanes & usual:
+                        self.samples.remember(candidate, name)
+                    return candidate
+                if all(map(candidate.holds, instances)):
+                    raise Undecided("the prover and the engine disagree about a position")
+                wanted = _needed([*wanted, *instances])
+        raise Undecided("the prover found too many moves to rule out one by one")
+
+    def _solve(self, wanted: list[int]) -> Model | None:
+        key = frozenset(wanted)
+        if FALSE in key or any(refuted <= key for refuted in self._refuted):
+            return None
+        if key not in self._solved:
+            model = self._ask(wanted)
+            if model is None:
+                self._refuted.append(key)
+                return None
+            self._solved[key] = model
+            self.samples.remember(model)
+        return self._solved[key]
+
+    def _ask(self, wanted: list[int]) -> Model | None:
+        terms = self.terms
+        cone = terms.cone(wanted)
+        counts = any(isinstance(terms.nodes[term], Sum) for term in cone)
+        for encoding, helped, effort in _ATTEMPTS if counts else _ATTEMPTS[-1:]:
+            asserted = [*wanted, *counting.lemmas(terms, cone)] if helped else wanted
+            text = script(terms, asserted, terms.cone(asserted) if helped else cone, encoding)
+            answer = self._z3.solve(text, encoding, effort)
+            if answer != "unknown":
+                return None if answer == "none" else Model(terms, answer)
+        raise Undecided("the proof is too hard for the effort allowed")
+
+    def _tidied(self, model: Model, wanted: list[int]) -> Model:
+        """Clears as many unknowns as it can, trying many selections at once."""
+        terms, chance = self.terms, random.Random(0)
+        used = set(terms.cone(wanted))
+        true = [term for term in model.given if term in used]
+        for _ in range(_TIDY_ROUNDS):
+            lanes = _Thinned(terms, true, chance)
+            good = lanes.all(wanted) & ~1
+            left = {term: lanes.of(term) for term in true}
+            picks = [1 << n for n in range(_TIDY_LANES) if good >> n & 1][-40:]
+            best = min(
+                ([t for t in true if left[t] & pick] for pick in picks), key=len, default=true
+            )
+            if len(best) == len(true):
+                break
+            true = best
+        return Model(terms, true)
+
+
+class _Thinned(Lanes):
+    """An assignment with some of its true unknowns cleared: one in each early lane, then a run of
+    them, then a half, and all in the last."""
+
+    def __init__(self, terms: Terms, true: list[int], chance: random.Random) -> None:
+        quarter = _TIDY_LANES // 4
+        given = {}
+        for n, term in enumerate(chance.sample(true, len(true))):
+            alone = 1 << 1 + n % (2 * quarter - 1)
+            run = ((1 << quarter) - 1 >> n * quarter // len(true)) << n * quarter // len(true)
+            cleared = alone | chance.getrandbits(quarter) << 2 * quarter | run << 3 * quarter
+            given[term] = (1 << _TIDY_LANES) - 1 ^ cleared
+        super().__init__(terms, _TIDY_LANES, given)
+
+    def _unknown(self, term: int, group: Group) -> int:
+        return self.given.get(term, 0) & self.of(group.parent)
+
+
+def _needed(literals: Iterable[int]) -> list[int]:
+    kept: dict[int, None] = {}
+    for literal in literals:
+        if literal == FALSE or -literal in kept:
+            return [FALSE]
+        if literal != TRUE:
+            kept[literal] = None
+    return list(kept)

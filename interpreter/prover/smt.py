@@ -1,0 +1,112 @@
+"""Hands terms to Z3 as SMT-LIB text. Every name in it is a letter and a number."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from ruleboard.interpreter.prover.budget import Budget
+from ruleboard.interpreter.prover.results import Undecided
+from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
+
+Encoding = Literal["cardinality", "integers"]
+Answer = list[int] | Literal["none", "unknown"]
+"""The unknowns that are true in a solution; or that there is none; or that effort ran out."""
+
+_TRUE_UNKNOWN = re.compile(r"\(define-fun t(\d+) \(\) Bool\s+true\)")
+_POLL_SECONDS = 0.02
+
+
+def _name(literal: int) -> str:
+    return f"t{literal}" if literal > 0 else f"(not t{-literal})"
+
+
+def _names(literals: Iterable[int]) -> str:
+    return " ".join([f"t{n}" if n > 0 else f"(not t{-n})" for n in literals])
+
+
+def _sum(node: Sum, encoding: Encoding) -> str:
+    if encoding == "integers":
+        parts = (
+            f"(* {w} (ite t{n} 1 0))" if n > 0 else f"(* {w} (- 1 (ite t{-n} 1 0)))"
+            for n, w in zip(node.literals, node.weights, strict=True)
+        )
+        return f"(>= (+ {' '.join(parts)}) {node.bound})"
+    if max(node.weights) == 1:
+        return f"((_ at-least {node.bound}) {_names(node.literals)})"
+    return f"((_ pbge {node.bound} {' '.join(map(str, node.weights))}) {_names(node.literals)})"
+
+
+def _at_most_one(unknowns: list[int]) -> list[str]:
+    if len(unknowns) > 4:
+        return [f"((_ at-most 1) {_names(unknowns)})"]
+    return [f"(or (not t{a}) (not t{b}))" for a in unknowns for b in unknowns if a < b]
+
+
+def script(terms: Terms, literals: Sequence[int], cone: list[int], encoding: Encoding) -> str:
+    """Asserts the literals, and what holds of their unknowns in every position."""
+    declarations, lets, facts = [], [f"(let ((t{TRUE} true))"], [*map(_name, literals)]
+    groups: dict[Group, list[int]] = {}
+    for term in cone:
+        node = terms.nodes[term]
+        if isinstance(node, Group):
+            declarations.append(f"(declare-const t{term} Bool)")
+            groups.setdefault(node, []).append(term)
+            if node.parent != TRUE:
+                facts.append(f"(or (not t{term}) {_name(node.parent)})")
+        elif isinstance(node, Sum):
+            lets.append(f"(let ((t{term} {_sum(node, encoding)}))")
+        elif node:
+            lets.append(f"(let ((t{term} (and {_names(node)})))")
+    for unknowns in groups.values():
+        facts += _at_most_one(unknowns)
+    facts += (f"(not {_sum(cap, encoding)})" for cap in terms.excesses(cone))
+    body = f"{''.join(lets)}(and true {' '.join(facts)}){')' * len(lets)}"
+    return f"{''.join(declarations)}(assert {body})"
+
+
+class Z3:
+    """One Z3 context, which no other prover shares."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._context: Any = None
+
+    def solve(self, text: str, encoding: Encoding, effort: int) -> Answer:
+        """`effort` is in Z3's own units of work, which are the same on every machine."""
+        import z3
+
+        self._context = context = self._context or z3.Context()
+        solver = z3.Tactic("sat" if encoding == "cardinality" else "smt", context).solver()
+        solver.set("rlimit", effort, "ctrl_c", False)
+        answers: list[Answer | Exception] = []
+        done = threading.Event()
+
+        def work() -> None:
+            try:
+                solver.add(z3.parse_smt2_string(text, ctx=context))
+                result = solver.check()
+                if result == z3.sat:
+                    answers.append([*map(int, _TRUE_UNKNOWN.findall(solver.model().sexpr()))])
+                else:
+                    answers.append("none" if result == z3.unsat else "unknown")
+            except z3.Z3Exception as error:
+                answers.append(error)
+            finally:
+                done.set()
+
+        # Z3 works in another thread, so that this one can take Ctrl-C and watch the clock.
+        threading.Thread(target=work, name="z3", daemon=True).start()
+        try:
+            while not done.wait(_POLL_SECONDS):
+                self._budget.check()
+        finally:
+            while not done.is_set():
+                self._context = None
+                context.interrupt()
+                done.wait(_POLL_SECONDS)
+        if isinstance(answers[0], Exception):
+            raise Undecided(f"Z3 gave up: {answers[0]}")
+        return answers[0]
