@@ -1,0 +1,45 @@
+"""`ruleboard serve`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.extras import require_extra
+
+LOOPBACK = "127.0.0.1"
+
+
+def command(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Your own .game files, to offer with the rest."),
+    ] = None,
+    port: Annotated[
+        int,
+        typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any free port."),
+    ] = 8642,
+    host: Annotated[
+        str,
+        typer.Option(
+            "--host", metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets your network in."
+        ),
+    ] = LOOPBACK,
+) -> None:
+    """Play and write games in a browser."""
+    require_extra("web", "the table in a browser")
+    from ruleboard.interpreter.web.server import serve
+
+    if not host.strip():
+        raise console.UsageError(f"--host needs an address, such as {LOOPBACK}")
+
+    def ready(address: str, folder: Path) -> None:
+        console.say(f"The table is at {address}", "bold")
+        console.say(f"Games are kept in {folder}. Press Ctrl-C to stop.")
+        if host not in (LOOPBACK, "localhost", "::1"):
+            console.warn("whoever can reach that address can open tables and read the given files")
+
+    serve(files or [], host, port, ready)

@@ -1,0 +1,82 @@
+"""Says why a click on the board leads to no legal move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from ruleboard.dsl.core.game import Action
+from ruleboard.dsl.core.types import POINT, Value, members
+from ruleboard.dsl.errors import RuleboardError
+from ruleboard.interpreter import State
+from ruleboard.interpreter.engine import Explanation, explain
+from ruleboard.interpreter.engine.move import label
+
+_MOST_TRIED = 24
+_RANK = {"must": 4, "always": 3, "never": 3, "follow-up": 3, "effect": 2, "may": 1}
+
+
+def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> str:
+    """The objection to whichever move through these points comes nearest to being legal.
+
+    `picked` has the values that were chosen for other choices, by name.
+    """
+    core, pending = state.game.core, state.snapshot().pending
+    path = [core.board.find(name) for name in points]
+    offers = [(action, (None,) * len(action.choices)) for action in core.actions]
+    offers = [offer for offer in offers if not offer[0].follow_up]
+    asked = [(core.actions[i], fixed) for i, fixed in pending[0].offers] if pending else offers
+    verdicts: list[Explanation] = []
+    for action, fixed in asked:
+        if not 0 < len(path) <= sum(choice.local.type == POINT for choice in action.choices):
+            continue
+        try:
+            for text in islice(_moves(state, action, fixed, path, picked, ()), _MOST_TRIED):
+                verdicts.append(explain(state, text))
+        except RuleboardError:
+            continue
+    if any(verdict.legal for verdict in verdicts):
+        return ""
+    if not verdicts:
+        return f"no move {'goes to' if len(points) > 1 else 'starts at'} {''.join(points[-1:])}"
+    best = max(verdicts, key=_nearness)
+    if best.objections[0].kind in ("choice", "condition"):
+        about = core.actions[best.move.index].description
+        return f"'{best.move}' is illegal: {best.objections[0].message}. {about}".rstrip()
+    reasons = "; ".join(dict.fromkeys(objection.message for objection in best.objections[:3]))
+    return f"'{best.move}' is illegal: {reasons}"
+
+
+def _nearness(verdict: Explanation) -> tuple[int, int]:
+    objections = verdict.objections
+    rank = min(_RANK.get(objection.kind, 0) for objection in objections)
+    return rank, objections[0].progress
+
+
+def _moves(
+    state: State,
+    action: Action,
+    fixed: Sequence[Value],
+    path: Sequence[int | None],
+    picked: Mapping[str, str],
+    values: tuple[Value, ...],
+) -> Iterator[str]:
+    """The action's moves that go through `path`, with every other choice taken from its domain."""
+    board, chosen = state.game.core.board, list(zip(action.choices, values, strict=False))
+    if len(values) == len(action.choices):
+        yield " ".join([action.name, *(label(board, c.local.type, v) for c, v in chosen)])
+        return
+    choice = action.choices[len(values)]
+    local = choice.local
+    options: Sequence[Value]
+    if local.type == POINT and path:
+        options, path = path[:1], path[1:]
+    elif fixed[len(values)] is not None:
+        options = [fixed[len(values)]]
+    else:
+        domain = state.evaluate(choice.domain, {c.local.slot: value for c, value in chosen})
+        options = list(members(domain)) if isinstance(domain, int) else sorted(domain)
+        wanted = picked.get(local.name)
+        options = [v for v in options if wanted in (None, label(board, local.type, v))]
+    for value in options:
+        yield from _moves(state, action, fixed, path, picked, (*values, value))

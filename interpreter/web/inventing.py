@@ -1,0 +1,187 @@
+"""A table at which the players invent the rules."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import ClassVar
+
+from ruleboard.dsl.lower import lower
+from ruleboard.dsl.rulebook import Rulebook
+from ruleboard.interpreter import Game, State, lemma
+from ruleboard.interpreter.drawing import to_svg
+from ruleboard.interpreter.web.clicks import why_not
+from ruleboard.interpreter.web.messages import Asked, Json, RequestError
+from ruleboard.interpreter.web.positions import position
+from ruleboard.interpreter.web.shelf import Shelf
+from ruleboard.interpreter.web.table import PERSON, Table, download, politely, seated
+
+COMPUTER = "computer"
+_MOST_EXAMPLES = 2_000
+_RULE_FIELDS = ("number", "text", "author", "reading", "example", "dormant", "house", "vote")
+_MOTIONS = ("undo", "challenge", "give_up", "adjourn")
+
+
+class LemmaTable(Table):
+    kind = "lemma"
+    changes: ClassVar[tuple[str, ...]] = ("turn", "motion", "house", "advance")
+    questions: ClassVar[tuple[str, ...]] = (
+        "read", "check", "why", "hint", "vocabulary", "record", "export",
+    )  # fmt: skip
+    sitters: ClassVar[dict[str, str]] = {PERSON: "A person here", COMPUTER: "The computer"}
+    opponent = COMPUTER
+
+    def __init__(self, table: lemma.Table) -> None:
+        self.table = table
+        self._said: lemma.Verdict | None = None
+        self._examples: tuple[str, list[lemma.Example]] | None = None
+
+    @staticmethod
+    def suits(game: Game) -> bool:
+        """Whether this is equipment for a table, rather than a game with rules of its own."""
+        book: Rulebook | None = game.rulebook
+        while book and book.parent:
+            book = book.parent
+        return book is not None and book.name == "lemma.game" and not game.core.rules
+
+    @classmethod
+    def open(cls, shelf: Shelf, asked: Asked) -> LemmaTable:
+        book = shelf.open(asked.get("game", str, "lemma"))
+        seats = seated(lower(book, asked.named("options")).players.labels, asked, cls.sitters)
+        computers = [seat for seat, sitter in seats.items() if sitter == COMPUTER]
+        return cls(lemma.Table(tuple(seats), tuple(computers), book))
+
+    @classmethod
+    def restore(cls, shelf: Shelf, saved: Json) -> LemmaTable:
+        return cls(lemma.Table.from_text(saved["log"]))
+
+    def saved(self) -> Json:
+        return {"log": self.table.to_text()}
+
+    @property
+    def over(self) -> bool:
+        return self.table.outcome is not None
+
+    def turn(self, asked: Asked, who: str) -> None:
+        self._check_turn()
+        rule, example = asked.get("rule", str), asked.get("example", str, "")
+        self._note(self.table.play(rule, example, asked.get("allow", bool, False)))
+
+    def motion(self, asked: Asked, who: str) -> None:
+        if (motion := asked.get("motion", str)) not in _MOTIONS:
+            raise RequestError(f"a motion is one of {', '.join(_MOTIONS)}")
+        if motion == "give_up":
+            self._check_turn()
+        verdict = getattr(self.table, motion)()
+        # The computer would only move again, so its turns go back with the person's.
+        while motion == "undo" and verdict.accepted and self._waiting:
+            if not (earlier := self.table.undo()).accepted:
+                break
+            verdict = earlier
+        self._note(verdict)
+
+    def house(self, asked: Asked, who: str) -> None:
+        self._check_turn()
+        self._note(self.table.house_rule(asked.get("rule", str)))
+
+    def advance(self, asked: Asked, who: str) -> None:
+        if self._waiting:
+            self._note(politely(self.table.computer_turn))
+
+    def read(self, asked: Asked, who: str) -> Json:
+        return self._verdict(self.table.read_back(asked.get("rule", str)))
+
+    def check(self, asked: Asked, who: str) -> Json:
+        """The verdict on a rule, and the ways to go on from `moves` to an example of it."""
+        self._check_turn()
+        rule, made = asked.get("rule", str), asked.words("moves")
+        verdict = politely(lambda: self.table.check(rule))
+        answer = {"verdict": self._verdict(verdict), "position": None, "whole": False}
+        if not (verdict.accepted or verdict.allowable):
+            return answer
+        start, state = self._trial(rule, []), self._trial(rule, made)
+        going_on = [e.moves[len(made)] for e in self._going_on(rule, made)]
+        if made and state.mover == start.mover and (going_on or state.turn == start.turn):
+            going_on = [] if state.stuck else list(state.moves)
+        answer["whole"] = bool(made) and not going_on
+        if going_on:
+            answer["position"] = position(state, state, list(dict.fromkeys(going_on)))
+        return answer
+
+    def why(self, asked: Asked, who: str) -> Json:
+        state = self._trial(asked.get("rule", str), asked.words("moves"))
+        reason = why_not(state, asked.words("points"), asked.named("picked"))
+        return {"reason": reason or "that is legal, but it would not be an example of your rule"}
+
+    def hint(self, asked: Asked, who: str) -> Json:
+        self._check_turn()
+        if (suggestion := politely(self.table.suggest)) is None:
+            raise RequestError("the computer can think of no rule either", 409)
+        return {"rule": suggestion.rule}
+
+    def vocabulary(self, asked: Asked, who: str) -> Json:
+        return {"groups": self.table.vocabulary(), "conditions": self.table.conditions}
+
+    def record(self, asked: Asked, who: str) -> Json:
+        return download("table", ".lemma", self.table.to_text())
+
+    def export(self, asked: Asked, who: str) -> Json:
+        return download("our game", ".game", self.table.export())
+
+    def view(self, asked: Asked, who: str) -> Json:
+        table, said = self.table, self._said
+        self._said = None
+        status = f"Rule {len(table.rules) + 1}: {table.mover} to invent"
+        if table.outcome is not None:
+            status = f"Game over: {table.outcome.reason}"
+        return {
+            "title": table.state.game.title,
+            "position": position(table.state, table.state, ()) | {"status": status},
+            "seats": [
+                {
+                    "player": player,
+                    "sitter": COMPUTER if player in table.computers else "here",
+                    "moving": player == table.mover,
+                    "out": player not in table.playing,
+                }
+                for player in table.players
+            ],
+            "rules": [{name: getattr(rule, name) for name in _RULE_FIELDS} for rule in table.rules],
+            "definitions": table.definitions,
+            "said": said and self._verdict(said),
+            "waiting": self._waiting,
+            "over": self.over,
+        }
+
+    @property
+    def _waiting(self) -> bool:
+        return self.table.mover in self.table.computers
+
+    def _check_turn(self) -> None:
+        if self.over or self._waiting:
+            raise RequestError(
+                "the game is over" if self.over else "it is the computer's turn", 409
+            )
+
+    def _note(self, verdict: lemma.Verdict) -> None:
+        self._said, self._examples = verdict, None
+
+    def _going_on(self, rule: str, made: list[str]) -> list[lemma.Example]:
+        if self._examples is None or self._examples[0] != rule:
+            self._examples = rule, self.table.examples(rule, _MOST_EXAMPLES)
+        longer = (each for each in self._examples[1] if len(each.moves) > len(made))
+        return [each for each in longer if list(map(str, each.moves[: len(made)])) == made]
+
+    def _trial(self, rule: str, made: list[str]) -> State:
+        """The position, with the new rule added, after the first moves of an example."""
+        if (start := self.table.preview(rule)) is None:
+            raise RequestError("that rule cannot be read")
+        return reduce(State.play, made, start)
+
+    def _verdict(self, verdict: lemma.Verdict) -> Json:
+        witness = None
+        if found := verdict.witness:
+            points = [*found.points, *(found.move.choices.values() if found.move else ())]
+            svg = to_svg(found.state, highlight=points, board_only=True)
+            witness = {"svg": svg, "move": found.move and str(found.move)}
+        more = {"reading": verdict.reading, "allowable": verdict.allowable, "witness": witness}
+        return verdict.to_json() | more

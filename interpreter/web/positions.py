@@ -1,0 +1,132 @@
+"""A position as the page shows it: the picture, the piles, and the moves to choose from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from ruleboard.dsl.core.game import Game as Core
+from ruleboard.dsl.core.pieces import KIND, OWNER
+from ruleboard.dsl.core.types import POINT, Enum, Type
+from ruleboard.interpreter import Move, State, View
+from ruleboard.interpreter.drawing import to_svg
+from ruleboard.interpreter.drawing.markup import tag
+from ruleboard.interpreter.drawing.scene import scene
+from ruleboard.interpreter.drawing.svg_pieces import card_back, piece
+from ruleboard.interpreter.drawing.tables import Entry
+from ruleboard.interpreter.drawing.tokens import Token, hatches_of, tokens
+from ruleboard.interpreter.web.messages import Json
+from ruleboard.interpreter.web.walls import walls
+
+MOST_MOVES = 20_000
+_HIDDEN = "?"
+
+
+def position(state: State, seen: State | View, moves: Sequence[Move]) -> Json:
+    """`seen` is all that the reader may know of `state`, and `moves` are the reader's to make."""
+    core, shown = state.game.core, scene(seen, (), secrets=False, board_only=False)
+    faces = _Faces(core)
+    moves = moves[:MOST_MOVES]
+    return {
+        "svg": to_svg(seen, board_only=True),
+        "status": shown.status,
+        "made": len(state.history),
+        "slide": _slide(state),
+        "tables": [
+            {"head": table.head, "rows": [[faces.entry(e) for e in row] for row in table.rows]}
+            for table in shown.tables
+        ],
+        "moves": [
+            {"text": str(move), "action": move.action, "choices": list(move.choices.values())}
+            for move in moves
+        ],
+        "actions": _actions(core, moves, faces),
+        "following": bool(state.snapshot().pending),
+        "walls": walls(state, moves),
+        "faces": faces.pictures,
+    }
+
+
+def own_face(core: Core, seat: int) -> Json | None:
+    """The first piece that a player can own, to show which side is theirs."""
+    owned = (index for index, values in enumerate(core.pieces.values) if values[OWNER] == seat)
+    return next((_face(core, tokens(core)[index]) for index in owned), None)
+
+
+def _face(core: Core, token: Token | None) -> Json:
+    drawn = piece(token, hatches_of(core)) if token else card_back()
+    svg = tag("svg", drawn, xmlns="http://www.w3.org/2000/svg", viewBox="-50 -50 100 100")
+    return {"svg": str(svg), "description": token.description if token else "hidden"}
+
+
+class _Faces:
+    """The pictures of single pieces that one position needs, by the name of the piece."""
+
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.pictures: dict[str, Json] = {}
+
+    def add(self, token: Token | None) -> str:
+        name = token.name if token else _HIDDEN
+        if name not in self.pictures:
+            self.pictures[name] = _face(self.core, token)
+        return name
+
+    def entry(self, entry: Entry) -> str | list[Json]:
+        if isinstance(entry, str):
+            return entry
+        if entry.groups is None:
+            return [{"piece": self.add(None), "count": entry.size, "counted": True}][: entry.size]
+        return [
+            {"piece": self.add(token), "count": count, "counted": count > 1}
+            for token, count in entry.groups
+        ]
+
+
+def _actions(core: Core, moves: Sequence[Move], faces: _Faces) -> Json:
+    """For each action on offer, which choices are points, and the piece that shows any other."""
+    actions: Json = {}
+    for move in moves:
+        action = core.actions[move.index] if move.index >= 0 else None
+        types = [choice.local.type for choice in action.choices] if action else []
+        if move.action not in actions:
+            named = zip(move.choices, types, strict=True)
+            actions[move.action] = {
+                "about": action.description if action else "Decline, and go no further.",
+                "choices": [{"name": n, "point": t == POINT, "faces": {}} for n, t in named],
+            }
+        choices = actions[move.action]["choices"]
+        for choice, type_, value in zip(choices, types, move.values, strict=True):
+            if isinstance(type_, Enum) and value in (shown := _pieces_for(core, type_)):
+                choice["faces"][type_.labels[value]] = faces.add(tokens(core)[shown[value]])
+    return actions
+
+
+@lru_cache(maxsize=64)
+def _pieces_for(core: Core, type_: Type) -> dict[int, int]:
+    """A piece to stand for each value: itself, a new one of a kind, or one with that attribute."""
+    pieces = core.pieces
+    if type_ == pieces.type:
+        return {index: index for index in range(len(pieces.values))}
+    fresh = {kind: pieces.new(kind) for kind in range(len(pieces.kinds))}
+    if type_ == pieces.fields[KIND].type:
+        return fresh
+    for kind, new in fresh.items():
+        attributes = [field for field in pieces.kinds[kind].fields if field > OWNER]
+        if isinstance(type_, Enum) and [pieces.fields[f].type for f in attributes] == [type_]:
+            values = range(len(type_.labels))
+            found = {value: pieces.changed(new, attributes[0], value) for value in values}
+            return {value: index for value, index in found.items() if index is not None}
+    return {}
+
+
+def _slide(state: State) -> tuple[str, str] | None:
+    """Where the last move took a piece from and to, if it plainly did."""
+    if state.move is None or state.previous is None:
+        return None
+    before, after = state.previous.board, state.board
+    for start, end in pairwise(state.move.choices.values()):
+        if len(before.get(start, ())) > len(after.get(start, ())) and end in after:
+            return start, end
+    return None

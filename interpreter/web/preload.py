@@ -1,0 +1,13 @@
+"""Imported once by the process that workers are copied from, so that each starts ready."""
+
+import gc
+import signal
+
+from ruleboard.dsl.rulebook import read_rulebook
+from ruleboard.interpreter.web import service
+
+__all__ = ["service"]
+
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+read_rulebook("game Warm")
+gc.freeze()

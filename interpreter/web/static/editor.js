@@ -1,0 +1,69 @@
+// A plain text area with line numbers, and marks on the lines at fault.
+
+import { fill, h } from "./dom.js";
+
+export class Editor {
+  #gutter = h("div.gutter", { "aria-hidden": "true" });
+  #faults = new Set();
+  area = h("textarea", {
+    "aria-label": "The game's text",
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "none",
+    autocomplete: "off",
+  });
+  element = h("div.editor", {}, this.#gutter, this.area);
+
+  constructor(onchange) {
+    this.area.oninput = () => {
+      this.#number();
+      onchange();
+    };
+    this.area.onscroll = () => (this.#gutter.scrollTop = this.area.scrollTop);
+    this.area.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing && this.#indent()) event.preventDefault();
+    };
+  }
+
+  get text() {
+    return this.area.value;
+  }
+
+  set text(text) {
+    const { scrollTop } = this.area;
+    this.area.value = text;
+    this.area.scrollTop = scrollTop;
+    this.#number();
+  }
+
+  markLines(lines) {
+    this.#faults = new Set(lines);
+    this.#number();
+  }
+
+  goTo(line, column) {
+    const lines = this.text.split("\n");
+    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    const place = start + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
+    this.area.focus();
+    this.area.setSelectionRange(place, place);
+    this.area.scrollTop = (this.area.scrollHeight * (line - 4)) / lines.length;
+  }
+
+  #number() {
+    const numbers = this.text.split("\n").map((_, index) => {
+      const line = index + 1;
+      return this.#faults.has(line) ? h("mark", {}, `✕ ${line}\n`) : `${line}\n`;
+    });
+    fill(this.#gutter, h("div", {}, numbers.slice(0, 20_000)));
+    this.#gutter.scrollTop = this.area.scrollTop;
+  }
+
+  /** Starts a new line under the last, or one step in after a colon. */
+  #indent() {
+    const line = this.text.slice(0, this.area.selectionStart).split("\n").at(-1);
+    const indent = line.match(/^\s*/)[0] + (line.trimEnd().endsWith(":") ? "    " : "");
+    // Only execCommand edits a text area in a way that its own undo can take back.
+    return indent !== "" && document.execCommand("insertText", false, `\n${indent}`);
+  }
+}

@@ -1,0 +1,38 @@
+// Who sits at a table, and what has been played there.
+
+import { fill, h, sentence, words } from "./dom.js";
+import { face } from "./piles.js";
+
+export function seatList(seats, invitations = {}) {
+  const seat = ({ player, sitter, face: picture, moving, out }) => {
+    const token = Object.hasOwn(invitations, player) && invitations[player];
+    const href = token && new URL(`#/table/${token}`, location.href);
+    return h(
+      "li",
+      { "aria-current": String(moving), class: out && "out" },
+      picture && face(picture),
+      h("b", {}, sentence(words(player))),
+      h("span.faint", {}, out ? "out" : sitter),
+      href && h("input.invitation", {
+        readonly: true,
+        value: href,
+        "aria-label": `The link to send to ${player}`,
+        onfocus: (event) => event.target.select(),
+      }),
+    );
+  };
+  return seats.map(seat);
+}
+
+export class History {
+  element = h("ol.history", { tabindex: 0, "aria-label": "Moves so far" });
+  #shown = "";
+
+  show(lines) {
+    if (this.#shown === (this.#shown = JSON.stringify(lines))) return;
+    const line = ({ turn, player, moves }) =>
+      h("li", {}, h("span.faint", {}, `${turn}`), h("b", {}, words(player)), h("span", {}, moves.join(", ")));
+    fill(this.element, lines.map(line));
+    this.element.scrollTop = this.element.scrollHeight;
+  }
+}

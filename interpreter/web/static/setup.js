@@ -1,0 +1,91 @@
+// The page that sets a game up: its options, and who sits where.
+
+import { ask, openTable } from "./api.js";
+import { Notice, drawing, fill, h, sentence, words } from "./dom.js";
+import { gamePath } from "./gallery.js";
+
+const LONGEST_MENU = 12;
+
+const field = (label, control, note) =>
+  h("label.field", {}, h("span", {}, label), control, note && h("small", {}, note));
+
+function menu(name, entries, chosen) {
+  const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
+  return h("select", { name }, entries.map(option));
+}
+
+/** A control for each of a game's options, named after it. */
+export function optionFields(options) {
+  return options.map(({ name, values, low, high, value, description }) => {
+    if (!values && high - low < LONGEST_MENU) {
+      values = Array.from({ length: high - low + 1 }, (_, step) => String(low + step));
+    }
+    const control = values
+      ? menu(name, values.map((each) => [each, words(each)]), value)
+      : h("input", { name, type: "number", min: low, max: high, value, required: true });
+    return field(sentence(words(name)), control, description);
+  });
+}
+
+export const valuesIn = (box) =>
+  Object.fromEntries([...box.querySelectorAll("[name]")].map((c) => [c.name, c.value]));
+
+export async function setupPage(name) {
+  let game = await ask("GET", gamePath(name));
+  const notice = new Notice();
+  const picture = h("div.picture", { "aria-hidden": "true" });
+  const seats = h("fieldset.seating");
+  const options = h("fieldset", {}, h("legend", {}, "Options"), optionFields(game.options));
+
+  function show() {
+    const before = valuesIn(seats);
+    const seat = (player, index) => {
+      const who = before[player] ?? (index ? game.opponent : game.sitters[0][0]);
+      return field(sentence(words(player)), menu(player, game.sitters, who));
+    };
+    fill(seats, h("legend", {}, "Seats"), game.players.map(seat));
+    fill(picture, drawing(game.svg));
+  }
+
+  let changed = Promise.resolve();
+  options.onchange = () => {
+    const query = new URLSearchParams(valuesIn(options));
+    const refresh = async () => {
+      game = await ask("GET", `${gamePath(name)}?${query}`);
+      notice.say();
+      show();
+    };
+    changed = changed.then(() => notice.guard(refresh));
+  };
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    start.disabled = true;
+    await changed;
+    await notice.guard(async () => {
+      const chosen = { options: valuesIn(options), seats: valuesIn(seats) };
+      location.hash = await openTable({ kind: game.kind, game: name, ...chosen });
+    });
+    start.disabled = false;
+  }
+
+  const start = h("button.primary", {}, "Start");
+  const edit = h("a.button", { href: `#/write/${encodeURIComponent(name)}` }, "Change the rules");
+  show();
+  return h(
+    "div.setup",
+    {},
+    picture,
+    h(
+      "form",
+      { onsubmit },
+      h("h1", {}, game.title),
+      game.credit && h("p.faint", {}, game.credit),
+      h("p", {}, game.about),
+      game.options.length > 0 && options,
+      seats,
+      notice.element,
+      h("div.buttons", {}, start, edit),
+    ),
+  );
+}

@@ -1,0 +1,223 @@
+// A position to move in: the board, and buttons for whatever the board cannot show.
+
+import { Board } from "./board.js";
+import { Notice, button, fill, h, sentence, words } from "./dom.js";
+import { Picker } from "./picker.js";
+import { face, pileTables } from "./piles.js";
+
+const REACH = 60;
+const SUGGESTIONS = 300;
+
+export class Stage {
+  notice = new Notice();
+  board = new Board({ onclick: (at) => this.#click(at), onhover: (at) => this.#hover(at) });
+  tray = h("div.tray");
+  piles = h("div.piles", { onclick: (event) => this.#clickPile(event) });
+  #suggestions = h("datalist", { id: "moves" });
+  #input = h("input", {
+    "aria-label": "Type a move",
+    placeholder: "or type a move",
+    list: "moves",
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
+  typing = h(
+    "form.typing",
+    { onsubmit: (event) => this.#submit(event) },
+    this.#input,
+    this.#suggestions,
+    h("button", {}, "Move"),
+  );
+  #busy = false;
+  #proposed = null;
+
+  /** `move` makes a chosen move and `typed` a typed one. `why` gives the fault in a click. */
+  constructor({ move, typed = move, why }) {
+    Object.assign(this, { move, typed, why });
+    for (const part of [this.board.element, this.tray]) {
+      part.addEventListener("keydown", (event) => event.key === "Escape" && this.#cancel());
+    }
+  }
+
+  show(position) {
+    if (JSON.stringify(position) === JSON.stringify(this.position)) return;
+    const moved = this.position && position.made === this.position.made + 1;
+    this.position = position;
+    this.picker = new Picker(position);
+    this.#proposed = null;
+    this.board.draw(position.svg);
+    if (moved && position.slide) this.board.slide(...position.slide);
+    fill(this.piles, pileTables(position));
+    const options = position.moves.slice(0, SUGGESTIONS).map(({ text }) => h("option", { value: text }));
+    fill(this.#suggestions, options);
+    this.notice.say();
+    this.#offer();
+  }
+
+  /** Shows a move without making it. */
+  propose(text) {
+    this.picker.reset();
+    this.#proposed = text;
+    this.#offer();
+  }
+
+  async #play(text, make = this.move) {
+    if (this.#busy) return false;
+    this.#busy = true;
+    this.board.element.setAttribute("aria-busy", "true");
+    const made = await this.notice.guard(() => make(text).then(() => true));
+    this.#busy = false;
+    this.board.element.removeAttribute("aria-busy");
+    if (!made) this.#cancel();
+    return made;
+  }
+
+  async #submit(event) {
+    event.preventDefault();
+    const text = this.#input.value.trim();
+    if (text && (await this.#play(text, this.typed))) this.#input.value = "";
+  }
+
+  #cancel() {
+    this.propose(null);
+  }
+
+  #settle() {
+    this.notice.say();
+    this.#proposed = null;
+    const move = this.picker.touched && this.picker.move;
+    this.#offer();
+    if (move) this.#play(move.text);
+  }
+
+  #click({ point, piece, spot, touch }) {
+    if (this.#busy) return;
+    const { picker } = this;
+    const wall = spot && this.#wallAt(spot);
+    if (wall) {
+      // A finger hides what it touches, so its first tap only shows the place.
+      if (touch && wall.legal && this.#proposed !== wall.text) this.propose(wall.text);
+      else this.#play(wall.text);
+    } else if (point === undefined) this.#cancel();
+    else if (picker.clickPoint(point) || this.#pickPiece(piece)) this.#settle();
+    else this.#explain(point);
+  }
+
+  #clickPile(event) {
+    const piece = event.target.closest("span[data-piece]")?.dataset.piece;
+    if (!this.#busy && this.#pickPiece(piece)) this.#settle();
+  }
+
+  /** Takes a click on a piece as the choice that it stands for, if just one is open. */
+  #pickPiece(piece) {
+    const found = this.picker.offers.rows.flatMap(({ action, index, choice, values }) =>
+      values.filter((value) => piece && choice.faces[value] === piece).map((v) => [action, index, v]),
+    );
+    if (found.length === 1) this.picker.clickValue(...found[0]);
+    return found.length === 1;
+  }
+
+  #explain(point) {
+    const { picker, position } = this;
+    this.notice.guard(async () => {
+      const name = (index) => position.actions[picker.action].choices[index].name;
+      const picked = Object.fromEntries([...picker.values].map(([i, value]) => [name(i), value]));
+      const { reason } = await this.why([...picker.points, point], picked);
+      if (position === this.position && reason) this.notice.complain(reason);
+    });
+  }
+
+  /** The move that lays something between the cells nearest to a spot, legal or not. */
+  #wallAt(spot) {
+    let [best, least] = [null, REACH];
+    for (const wall of this.position.walls) {
+      const [near, next = near] = wall.covers
+        .map((name) => this.board.distance(name, spot))
+        .sort((a, b) => a - b);
+      if ((near + next) / 2 < least) [best, least] = [wall, (near + next) / 2];
+    }
+    const onlyWalls = this.picker.moves.every((m) => !m.path.length || this.#covers(m.text).length);
+    const inGroove = best?.covers.some((name) => this.board.distance(name, spot) < REACH / 2);
+    return onlyWalls || inGroove ? best : null;
+  }
+
+  #covers(text) {
+    return this.position.walls.find((wall) => wall.text === text)?.covers ?? [];
+  }
+
+  #hover({ spot }) {
+    if (!this.position?.walls.length) return;
+    const wall = spot && this.#wallAt(spot);
+    this.board.ghost(wall?.covers ?? this.#covers(this.#proposed), wall?.legal ?? true);
+  }
+
+  #offer() {
+    const { picker } = this;
+    const focused = this.tray.contains(document.activeElement);
+    const proposed = picker.moves.find((move) => move.text === this.#proposed);
+    const anchors = new Set(this.position.walls.map((wall) => wall.point));
+    const kind = (point, last) =>
+      last && anchors.has(point) && !picker.points.length ? "quiet" : last ? "end" : "start";
+    const targets = new Map([...picker.targets].map(([point, last]) => [point, kind(point, last)]));
+    const covers = this.#covers(this.#proposed);
+    this.board.mark(covers.length ? [] : (proposed?.path ?? picker.points), targets);
+    this.board.ghost(covers);
+    const { moves, rows } = picker.offers;
+    const whole = [...new Set([proposed, ...moves])].filter(Boolean);
+    const buttons = whole.map((move) => this.#moveButton(move, move === proposed));
+    const cancel = (picker.touched || proposed) && button("Cancel", () => this.#cancel(), { class: "quiet" });
+    const asking = targets.size > 0 && h("div.asking", {}, h("p.faint", {}, this.#instruction(targets)), cancel);
+    if (cancel && !asking) buttons.push(cancel);
+    fill(
+      this.tray,
+      asking,
+      rows.map((row) => this.#row(row)),
+      buttons.length > 0 && h("div.buttons", {}, buttons),
+    );
+    this.typing.hidden = picker.moves.length === 0;
+    if (!focused) return;
+    const next = this.tray.querySelector(".choices:not(:has([aria-pressed=true])) button, [data-move]");
+    (next ?? this.board.element.querySelector("[tabindex='0']"))?.focus({ preventScroll: true });
+  }
+
+  #instruction(targets) {
+    const kinds = new Set(targets.values());
+    const placed = this.picker.candidates.filter(({ path }) => path.length > this.picker.points.length);
+    const doing = sentence([...new Set(placed.map((move) => words(move.action)))].join(" or "));
+    if (kinds.has("quiet") && kinds.size === 1) return `${doing}: choose a place between the cells.`;
+    return `${doing}: choose ${kinds.has("end") ? "a marked point" : "a ringed piece"}.`;
+  }
+
+  #moveButton({ text, action }, primary) {
+    const title = this.position.actions[action].about || null;
+    const attributes = { "data-move": text, title, class: primary && "primary" };
+    return button(sentence(words(text)), () => this.#play(text), attributes);
+  }
+
+  #row({ action, index, choice, values, picked }) {
+    const title = `${sentence(words(action))}: which ${words(choice.name)}?`;
+    const each = (value) => {
+      const picture = this.position.faces[choice.faces[value]];
+      const preview = () => {
+        const move = this.picker.candidates.find((m) => m.action === action && m.choices[index] === value);
+        this.board.ghost(this.#covers(move?.text));
+      };
+      const pick = () => {
+        if (this.#busy) return;
+        this.picker.clickValue(action, index, value);
+        this.#settle();
+      };
+      const label = words(value).replaceAll(":", " ");
+      return button(picture ? face(picture) : label, pick, {
+        "data-value": value,
+        "aria-pressed": String(value === picked),
+        "aria-label": label,
+        class: picture && "pictured",
+        onfocus: preview,
+        onpointerenter: preview,
+      });
+    };
+    return h("div.choices", { role: "group", "aria-label": title }, h("p", {}, title), values.map(each));
+  }
+}

@@ -1,0 +1,84 @@
+"""What every kind of table has in common."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import ClassVar, TypeVar
+
+from ruleboard.interpreter.web.messages import Asked, Json, RequestError
+from ruleboard.interpreter.web.shelf import Shelf
+
+PERSON, GUEST = "person", "guest"
+_T = TypeVar("_T")
+
+
+class Table(ABC):
+    """The page may call the methods that `changes` and `questions` name, and no other.
+
+    Each takes the request and who made it: a guest's seat, or `HOST`. A change that fails leaves
+    the table as it was, and a question gives its answer.
+    """
+
+    kind: ClassVar[str]
+    changes: ClassVar[tuple[str, ...]]
+    questions: ClassVar[tuple[str, ...]]
+    seats: Mapping[str, str] = {}
+    """Who sits in each seat: `PERSON`, `GUEST` or a computer player."""
+
+    @classmethod
+    @abstractmethod
+    def open(cls, shelf: Shelf, asked: Asked) -> Table: ...
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, shelf: Shelf, saved: Json) -> Table: ...
+
+    @abstractmethod
+    def saved(self) -> Json: ...
+
+    @abstractmethod
+    def view(self, asked: Asked, who: str) -> Json: ...
+
+    @property
+    @abstractmethod
+    def over(self) -> bool: ...
+
+    def refresh(self) -> bool:
+        """Catches up with the given files, and says whether that changed anything."""
+        return False
+
+
+def seated(players: Sequence[str], asked: Asked, sitters: Mapping[str, str]) -> dict[str, str]:
+    """The seats that a request asks for, with a person in any that it leaves out."""
+    wanted = asked.named("seats")
+    for player, sitter in wanted.items():
+        if player not in players:
+            known = ", ".join(players)
+            raise RequestError(f"there is no seat called '{player[:40]}': there are {known}")
+        if sitter not in sitters:
+            raise RequestError(f"a seat is for one of {', '.join(sitters)}, not '{sitter[:40]}'")
+    return {player: wanted.get(player, PERSON) for player in players}
+
+
+def download(title: str, suffix: str, text: str) -> Json:
+    stem = "_".join(re.findall(r"\w+", title.lower()))[:60] or "game"
+    return {"name": stem + suffix, "text": text}
+
+
+def politely(think: Callable[[], _T]) -> _T:
+    """Thinks at a low priority, where a thread can have one, so that people's moves come first."""
+
+    def lowered() -> _T:
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                os.nice(10)
+        return think()
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(lowered).result()
