@@ -52,7 +52,8 @@ def tables(report: Json) -> list[Table]:
     def results(subject: Json) -> dict[str, Cell]:
         return {f"{name} wins": _share(seat) for name, seat in subject["wins"].items()}
 
-    others = {"draws": "draws"} | _troubles(subjects)
+    alone = all(len(subject["wins"]) == 1 for subject in subjects)
+    others = {"draws": "not won" if alone else "draws"} | _troubles(subjects)
     everything = [
         Table(
             "Results",

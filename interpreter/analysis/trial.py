@@ -10,7 +10,7 @@ from random import Random
 from attrs import evolve, field, frozen
 
 from ruleboard.dsl.core.game import Form
-from ruleboard.interpreter.engine import Game, Move, RuleError, State, explain
+from ruleboard.interpreter.engine import Game, Move, MoveError, RuleError, State, explain
 from ruleboard.interpreter.players import Player, roll
 from ruleboard.interpreter.players.backend import Backend
 
@@ -53,32 +53,39 @@ class Played:
 
 
 class Tracer:
-    """Finds the rules that matter at a move."""
+    """Finds the rules that matter at a move, by trying the game without each."""
 
     def __init__(self, game: Game) -> None:
-        rules = game.core.rules
-        self._names = {rule.name for rule in rules}
-        self._without = {
-            rule.name: Game(evolve(game.core, rules=tuple(r for r in rules if r is not rule)))
-            for rule in rules
-            if rule.form in _RESTRICTIONS
-        }
+        self._core = game.core
+        self._names = {rule.name for rule in game.core.rules}
+        self._restrictions = [rule.name for rule in game.core.rules if rule.form in _RESTRICTIONS]
+        self._games: dict[str, Game] = {}
 
     def mattered(self, state: State, move: Move) -> set[str]:
-        """Those that permit the move or have an effect when it is made, and those without which
-        there would be other moves to choose from."""
-        told = explain(state, move)
-        names = {*told.permitted_by, *(effect.name for effect in told.effects if effect.changes)}
-        if told.outcome:
-            names.add(told.outcome.reason)
-        snapshot = state.snapshot()
-        for name, looser in self._without.items():
+        """Those that permit the move or end the game, those without which there would be other
+        moves to choose from, and those without which it would lead somewhere else."""
+        told, snapshot = explain(state, move), state.snapshot()
+        after = told.state and told.state.snapshot()
+        names = self._names & {*told.permitted_by, told.outcome and told.outcome.rule}
+        active = self._names & {effect.name for effect in told.effects if effect.changes}
+        for name in (*self._restrictions, *(active - names)):
             try:
-                if looser.restore(snapshot).moves != state.moves:
-                    names.add(name)
-            except RuleError:
+                other = self._without(name).restore(snapshot)
+                if name in active:
+                    same = other.play(move).snapshot() == after
+                else:
+                    same = other.moves == state.moves
+            except (MoveError, RuleError):
+                same = False
+            if not same:
                 names.add(name)
-        return names & self._names
+        return names
+
+    def _without(self, name: str) -> Game:
+        if name not in self._games:
+            rules = tuple(rule for rule in self._core.rules if rule.name != name)
+            self._games[name] = Game(evolve(self._core, rules=rules))
+        return self._games[name]
 
 
 @lru_cache(maxsize=16)
@@ -112,7 +119,7 @@ def play(trial: Trial) -> Played:
     except RuleError as error:
         ending = f"{error.span}: " * bool(error.span) + error.diagnostic.message
     if state.outcome:
-        ending = state.outcome.reason
+        ending = state.outcome.rule or "the play block"
         winners = tuple(map(game.players.index, state.outcome.winners))
     numbers = state.turn, moves, widths, rules
     return Played(trial.subject, trial.number, trial.rung, winners, ending, *numbers)

@@ -17,17 +17,14 @@ _EXPLORATION = 0.5
 class CompiledSearch:
     """Searches one position after another in the same memory."""
 
-    def __init__(self, native: NativeGame) -> None:
-        self.native = native
-        self._search: Search | None = None
+    def __init__(self, native: NativeGame, first: State) -> None:
+        self._native = native
+        self._search = Search(native, native_start(native, first), 0, _NODES, _EXPLORATION)
 
     def advise(self, state: State, budget: Budget, seed: int) -> list[Advice]:
-        start = native_start(self.native, state)
-        if self._search is None:
-            self._search = Search(self.native, start, seed, _NODES, _EXPLORATION)
-        else:
-            self._search.restart(start, seed)
+        self._search.restart(native_start(self._native, state), seed)
         simulations = int(budget.simulations) if math.isfinite(budget.simulations) else None
         self._search.run(simulations, budget.seconds if math.isfinite(budget.seconds) else None)
+        budget.simulations -= self._search.simulations
         moves = {(move.index, move.values): move for move in state.moves}
         return [Advice(moves[b.move], b.visits, b.value, b.proven) for b in self._search.branches()]

@@ -1,7 +1,8 @@
 """What a position is worth to each player: exactly at the end, and before it by a guess.
 
 The guess comes from the rules alone. It weighs the scores that would decide the game, how near each
-player's pieces are to points that a rule rewards with a win, and how many pieces each owns.
+player's pieces are to points that a rule rewards with a win, and how many pieces each owns. The
+start is taken to be fair.
 """
 
 from __future__ import annotations
@@ -34,12 +35,12 @@ _judges: WeakKeyDictionary[core.Game, Judge] = WeakKeyDictionary()
 
 def judge_of(game: Game) -> Judge:
     if game.core not in _judges:
-        _judges[game.core] = Judge(game.core)
+        _judges[game.core] = Judge(game.core, game.start())
     return _judges[game.core]
 
 
 class Judge:
-    def __init__(self, game: core.Game) -> None:
+    def __init__(self, game: core.Game, start: State) -> None:
         self._names = game.players.labels
         self._seats = range(len(self._names))
         self._draw = 1 / max(2, len(self._names))
@@ -48,13 +49,16 @@ class Judge:
         self._scores, self._sign = _scoring(game)
         self._goals = [_distances(game, _goal(game, seat)) for seat in self._seats]
         self._shedding = _rewards_being_stuck(game)
+        self._par = self._standing(start)
 
     def result(self, state: State) -> Rewards:
         """Of a finished game. Players who are out have no share in a draw."""
-        if state.outcome and state.outcome.winners:
-            return tuple(float(name in state.outcome.winners) for name in self._names)
-        playing = self._still_in(state) or self._seats
-        return tuple(self._draw * (seat in playing) for seat in self._seats)
+        outcome = state.outcome
+        assert outcome
+        return tuple(
+            1.0 if name in outcome.winners else 0.0 if name in outcome.losers else self._draw
+            for name in self._names
+        )
 
     def final(self, state: State) -> Rewards:
         """`result`, shaded by the margin where there are scores."""
@@ -70,6 +74,13 @@ class Judge:
 
     def estimate(self, state: State) -> Rewards:
         """Of a game in progress. It is the same for all players when nothing tells them apart."""
+        playing = _number(state, self._playing)
+        gains = [now - par for now, par in zip(self._standing(state), self._par, strict=True)]
+        odds = [math.exp(gains[seat]) * (playing >> seat & 1) for seat in self._seats]
+        total = sum(odds) + (len(odds) == 1) or 1.0
+        return tuple(share / total for share in odds)
+
+    def _standing(self, state: State) -> list[float]:
         standing = [0.0] * len(self._names)
         held: list[list[int]] = [[] for _ in self._seats]
         for point, stack in state.snapshot().stacks.items():
@@ -86,13 +97,7 @@ class Judge:
             scale = max(map(abs, scores), default=0) + 4
             for seat, score in enumerate(scores):
                 standing[seat] += _SCORE * score / scale
-        playing = self._still_in(state)
-        odds = [math.exp(standing[seat]) * (seat in playing) for seat in self._seats]
-        total = sum(odds) * max(1, 2 / len(odds)) or 1.0
-        return tuple(share / total for share in odds)
-
-    def _still_in(self, state: State) -> list[int]:
-        return list(members(_number(state, self._playing)))
+        return standing
 
 
 def _number(state: State, expression: x.Expr) -> int:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, get_args
 
@@ -14,6 +16,7 @@ from ruleboard.interpreter.engine import Game, Move, State, View
 from ruleboard.interpreter.players.advice import Advice, pooled, ranked
 from ruleboard.interpreter.players.backend import Backend, has_secrets, select
 from ruleboard.interpreter.players.budget import Budget
+from ruleboard.interpreter.players.resisting import resisting
 from ruleboard.interpreter.players.search import Habits, Search
 
 if TYPE_CHECKING:
@@ -77,6 +80,7 @@ class Player:
         self.seed, self.backend = seed, backend
         self.backend_note = ""
         """Why the last search ran as machine code, or did not."""
+        self._game: Game | None = None
         self._compiled: CompiledSearch | None = None
 
     def choose(self, view: View) -> Move:
@@ -95,10 +99,15 @@ class Player:
         if self.strength == "random" or len(moves) == 1:
             rng.shuffle(moves)
             return [Advice(move, 0, 1 / max(2, len(view.game.players))) for move in moves]
-        compiled = self._compile(view.game)
-        budget, habits = self._budget(compiled is not None), Habits()
+        state = view.sample(rng)
+        self._prepare(state)
+        compiled = self._compiled is not None
+        budget, habits = self._budget(compiled), Habits()
         if not has_secrets(view.game.core):
-            return ranked(self._search(view.sample(rng), budget, rng, habits))
+            advice = ranked(self._search(state, budget, rng, habits))
+            if advice[0].proven != "loss":
+                return advice
+            return resisting(state, advice, budget, rng, partial(self._search, habits=habits))
         guesses = int(min(_GUESSES["native" if compiled else "python"], budget.simulations))
         searches = [
             self._search(view.sample(rng), budget.share(left), rng, habits)
@@ -112,22 +121,31 @@ class Player:
         own = STRENGTHS[self.strength]
         return Budget(own.simulations, math.inf if compiled else own.effort, own.seconds)
 
-    def _compile(self, game: Game) -> CompiledSearch | None:
+    def _prepare(self, state: State) -> None:
+        """Compiles a new game, if that repays, before the clock starts."""
+        if state.game is self._game:
+            return
         repays = self._budget(True).simulations >= _WORTH_COMPILING
-        native, self.backend_note = select(game, self.backend, repays=repays)
+        native, self.backend_note = select(state.game, self.backend, repays=repays)
+        self._compiled = None
         if native is None:
-            self._compiled = None
-        elif self._compiled is None or self._compiled.native.game.core is not native.game.core:
-            from ruleboard.interpreter.players.compiled import CompiledSearch
+            self._game = state.game
+            return
+        from ruleboard.interpreter.players.compiled import CompiledSearch
 
-            self._compiled = CompiledSearch(native)
-        return self._compiled
+        with self._falling_back():
+            self._compiled, self._game = CompiledSearch(native, state), state.game
+
+    @contextmanager
+    def _falling_back(self) -> Iterator[None]:
+        """A fault in a line that may never be played must not end the real game."""
+        try:
+            yield
+        except RuleboardError as error:
+            self.backend_note = f"machine code could not search this position: {error}"
 
     def _search(self, state: State, budget: Budget, rng: Random, habits: Habits) -> list[Advice]:
         if self._compiled:
-            try:
+            with self._falling_back():
                 return self._compiled.advise(state, budget, rng.getrandbits(63))
-            except RuleboardError as error:
-                # A fault in a line that may never be played must not end the real game.
-                self.backend_note = f"machine code could not search this position: {error}"
         return Search(state, budget, rng, habits).advise()

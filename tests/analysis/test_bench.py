@@ -1,0 +1,33 @@
+import json
+
+import pytest
+from small_games import NIM
+
+from ruleboard.interpreter.cli import main
+
+
+@pytest.mark.parametrize("backend", ["python", "native"])
+def test_it_counts_uniformly_random_playouts(tmp_path, capsys, backend):
+    path = tmp_path / "nim.game"
+    path.write_text(NIM, encoding="utf-8")
+    words = ["bench", str(path), "-heap=3", "--playouts=2000", f"--backend={backend}", "--json"]
+    assert main(words) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["backend"], report["playouts"]) == (backend, 2000)
+    assert (report["compile_seconds"] > 0) == (backend == "native")
+    # From heaps of 0, 1 and 2 a game lasts 0, 1 and 3/2 moves, so from 3 it lasts 1 + 5/6.
+    length = report["moves_per_second"] / report["playouts_per_second"]
+    assert length == pytest.approx(11 / 6, abs=0.06)
+
+
+def test_it_says_why_a_game_is_not_compiled(capsys):
+    assert main(["bench", "lava", "--playouts=1"]) == 0
+    said = capsys.readouterr().out
+    assert "Backend: python" in said
+    assert "its board has no edges" in said
+    assert main(["bench", "lava", "--backend=native"]) == 1
+
+
+def test_a_bad_time_is_wrong_usage(capsys):
+    assert main(["bench", "lava", "--seconds=-1"]) == 2
+    assert "--seconds" in capsys.readouterr().err
