@@ -9,7 +9,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core.game import Form
 from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal, without
 from ruleboard.interpreter.prover.moves import EFFECTS, PROHIBITIONS, Occasion, Play, Rules
-from ruleboard.interpreter.prover.referee import asking_engine, confirm
+from ruleboard.interpreter.prover.referee import asking_engine, confirm, listed
 from ruleboard.interpreter.prover.results import Finding, Witness
 from ruleboard.interpreter.prover.sampling import Model
 from ruleboard.interpreter.prover.terms import FALSE
@@ -115,7 +115,7 @@ def _overruled(case: Inquiry, rules: Rules, tidy: bool = False) -> Witness | Non
     ) -> list[int]:
         with asking_engine():
             game, offers = referee.game(rules), referee.offering(actions)
-            moves = referee.state(game, model, ours.scene, offers).moves
+            moves = listed(referee.state(game, model, ours.scene, offers))
             meeting = [move for move in moves if model.holds(referee.play_of(move).meets(rule))]
         return [
             -values.all([rival.meets(rule), -best.outranks(rival, earlier), *rival.legal(rules)])

@@ -22,7 +22,7 @@ from ruleboard.interpreter.prover.pieces import Lazy, Token
 from ruleboard.interpreter.prover.position import Layout, Scene, Store, branch
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import FALSE, TRUE
-from ruleboard.interpreter.prover.values import NOTHING, Options, exactly, options, total
+from ruleboard.interpreter.prover.values import NOTHING, Options, exactly, options
 
 _MOST_ROUNDS = 8
 
@@ -179,6 +179,10 @@ class Run:
         full = self.layout.at(place)[self.box.height - 1].present if on_board else FALSE
         return self.values.both(self.values.some(place), -full)
 
+    def _stocked(self, pile: Options) -> int:
+        """In a body, that a pile holds something. Elsewhere an empty one comes to no harm."""
+        return self.values.some(self.layout.holds(pile) if self._strict else pile)
+
     def _spare(self, kinds: Options) -> int:
         values = self.values
         return -values.any(values.both(lit, self.layout.spent(kind)) for kind, lit in kinds.items())
@@ -235,14 +239,14 @@ class Run:
         if piece is not None:
             take(self._provided(guard, box.within(piece, self.layout.holds(pile)), room()), piece)
         elif not to_board:
-            empty = -values.some(self.layout.holds(pile)) if self._strict else FALSE
-            guard = self._provided(guard, values.some(pile), values.either(empty, room()))
+            guard = self._provided(guard, self._stocked(pile), room())
             self.layout = self.layout.poured(guard, pile, target or NOTHING)
         else:
+            guard = self._provided(guard, self._stocked(pile))
             for _ in range(box.height):
                 token = box.token(values.lowest(self.layout.holds(pile)))
                 take(values.all((guard, token.present, room())), token)
-            self._provided(guard, values.some(pile), -values.some(self.layout.holds(pile)))
+            self._provided(guard, -self._stocked(pile))
 
     def _change(self, guard: int, place: Options, field: int, value: Options) -> None:
         old = self.layout.at(place)[0]
@@ -256,18 +260,11 @@ class Run:
         box = self.box
         if field == KIND and any(box.pieces.kinds[kind].supply is not None for kind in value):
             raise Undecided("the prover cannot change a pile's pieces to a kind with a supply")
-        unfit = total(
-            (
-                self.values.both(
-                    literal, -box.changed(box.token(exactly(n)), field, value).present
-                ),
-                1,
-            )
+        unfit = self.values.any(
+            self.values.both(literal, -box.changed(box.token(exactly(n)), field, value).present)
             for n, literal in (self.layout.holds(pile).items() if self._strict else ())
         )
-        guard = self._provided(
-            guard, self.values.some(pile), -self.values.at_least(unfit.pairs(), 1)
-        )
+        guard = self._provided(guard, self._stocked(pile), -unfit)
         self.layout = self.layout.recast(guard, pile, field, value)
 
     def _carry(self, effect: e.Carry, bound: Locals, guard: int) -> None:

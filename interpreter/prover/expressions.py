@@ -313,7 +313,9 @@ class Evaluator:
             case x.Can():
                 fixed = tuple(None if part is None else of(part) for part in node.offer.fixed)
                 asked = Scene(layout, scene.stores, of(node.player))
-                return self.can(asked, node.offer.action, fixed)
+                return values.both(
+                    values.some(asked.mover), self.can(asked, node.offer.action, fixed)
+                )
         raise Undecided(f"the prover has no encoding for {type(node).__name__}")
 
     def _stacks(self, place: x.Expr, scene: Scene, bound: Locals) -> list[tuple[int, Stack]]:

@@ -116,8 +116,8 @@ class Inquiry:
         def object_to(model: Model, round_: int) -> list[int]:
             with asking_engine():
                 state = self.referee.state(self.referee.game(rules), model, self.laws.scene)
-                if not state.moves or (play and self.referee.find(state, model, play)):
-                    confirm(bool(state.moves) or stuck)
+                if state.stuck or (play and self.referee.find(state, model, play)):
+                    confirm(state.stuck == stuck)
                     return []
             return [*map(claim, self.rivals(model, round_, state.moves, [play] if play else []))]
 

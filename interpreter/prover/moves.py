@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from ruleboard.dsl.core.game import PLAYING, Form
+from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.prover.effects import Run
 from ruleboard.interpreter.prover.expressions import Locals
@@ -166,17 +166,13 @@ class Play(Occasion):
             yield self._followed(self.run(self._own(rules, *WITH_MOVE)))
 
     def _followed(self, run: Run) -> int:
-        """That each `then must` has a move, or is not reached."""
-        values, playing = self.values, run.scene.stores[PLAYING][()]
-        few = -values.at_least(values.count(playing).pairs(), 2)
-        over = values.either(run.ended, values.both(values.some(run.losers), few))
-        parts = []
+        """That each `then must` that is reached has a move."""
+        values, parts = self.values, []
         for guard, mode, player, offers in run.queue:
             if mode == "must":
                 scene = Scene(run.layout, run.scene.stores, player)
-                out = values.some(values.without(player, playing))
                 open_ = (self.laws.evaluator.can(scene, *offer) for offer in offers)
-                parts.append(values.any([-guard, over, out, *open_]))
+                parts.append(values.any([-guard, *open_]))
         return values.all(parts)
 
     def rank(self, duties: Rules) -> list[int]:

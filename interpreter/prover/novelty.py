@@ -18,7 +18,7 @@ from ruleboard.interpreter.prover.effects import Queued, Run
 from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal
 from ruleboard.interpreter.prover.moves import EFFECTS, PROHIBITIONS, Occasion, Play, Rules
 from ruleboard.interpreter.prover.position import alike
-from ruleboard.interpreter.prover.referee import asking_engine
+from ruleboard.interpreter.prover.referee import asking_engine, listed
 from ruleboard.interpreter.prover.results import Finding
 from ruleboard.interpreter.prover.sampling import Model
 from ruleboard.interpreter.prover.terms import FALSE, TRUE
@@ -136,7 +136,7 @@ def _renames(case: Inquiry, ours: Play, action: int, introduced: int) -> Finding
 
     def object_to(model: Model, round_: int) -> list[int]:
         with asking_engine():
-            moves = referee.state(game, model, ours.scene).moves
+            moves = listed(referee.state(game, model, ours.scene))
         expected = referee.pieces(model, ours.run().layout)
         before = referee.pieces(model, ours.scene.layout)[0]
         changed = {p for p in (*before, *expected[0]) if before.get(p) != expected[0].get(p)}

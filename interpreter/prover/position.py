@@ -124,7 +124,8 @@ class Layout:
         fits = []
         for source, target in loads:
             lifted = values.some(source)
-            fits.append(values.either(-lifted, values.some(target)))
+            able = values.both(self.at(source)[0].present, values.some(target))
+            fits.append(values.either(-lifted, able))
             for point, literal in values.when(lifted, target).items():
                 upper, lower = self.at(source), stacks[point]
                 fits.append(-values.both(literal, box.overflows(upper, lower)))

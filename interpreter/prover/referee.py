@@ -43,6 +43,10 @@ def asking_engine() -> Iterator[None]:
         ) from None
 
 
+def listed(state: State) -> tuple[Move, ...]:
+    return () if state.stuck else state.moves
+
+
 def confirm(agreed: bool) -> None:
     if not agreed:
         raise Undecided("the prover and the engine disagree about a position")
@@ -123,7 +127,7 @@ class Referee:
     def find(self, state: State, model: Model, play: Play) -> Move | None:
         """The play among the state's legal moves."""
         wanted = (play.action, self.choices(model, play))
-        return next((move for move in state.moves if (move.index, move.values) == wanted), None)
+        return next((move for move in listed(state) if (move.index, move.values) == wanted), None)
 
     def confirm_position(self, state: State, model: Model, rules: Rules) -> None:
         for rule in self.laws.only(rules, g.Form.ALWAYS):

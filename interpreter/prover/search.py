@@ -16,10 +16,9 @@ Objection = Callable[[Model, int], list[int]]
 nothing if the claim holds there; otherwise instances of the claim that the candidate breaks."""
 
 _ATTEMPTS: tuple[tuple[Encoding, bool, int], ...] = (
-    ("cardinality", False, 300_000),
-    ("cardinality", True, 3_000_000),
-    ("integers", True, 3_000_000),
-    ("cardinality", True, 40_000_000),
+    ("cardinality", True, 600_000),
+    ("integers", False, 1_500_000),
+    ("cardinality", True, 8_000_000),
 )
 """The encoding, whether to add lemmas about counts, and the effort allowed."""
 _MOST_ROUNDS = 200

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
+from ruleboard.interpreter.prover import counting
 from ruleboard.interpreter.prover.budget import Budget
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
@@ -27,13 +28,18 @@ def _names(literals: Iterable[int]) -> str:
     return " ".join([f"t{n}" if n > 0 else f"(not t{-n})" for n in literals])
 
 
+def _integer(literal: int) -> str:
+    return f"(ite t{literal} 1 0)" if literal > 0 else f"(- 1 (ite t{-literal} 1 0))"
+
+
+def _linear(node: Sum) -> str:
+    parts = (f"(* {w} {_integer(n)})" for n, w in zip(node.literals, node.weights, strict=True))
+    return f"(>= (+ 0 {' '.join(parts)}) {node.bound})"
+
+
 def _sum(node: Sum, encoding: Encoding) -> str:
     if encoding == "integers":
-        parts = (
-            f"(* {w} (ite t{n} 1 0))" if n > 0 else f"(* {w} (- 1 (ite t{-n} 1 0)))"
-            for n, w in zip(node.literals, node.weights, strict=True)
-        )
-        return f"(>= (+ {' '.join(parts)}) {node.bound})"
+        return _linear(node)
     if max(node.weights) == 1:
         return f"((_ at-least {node.bound}) {_names(node.literals)})"
     return f"((_ pbge {node.bound} {' '.join(map(str, node.weights))}) {_names(node.literals)})"
@@ -63,6 +69,8 @@ def script(terms: Terms, literals: Sequence[int], cone: list[int], encoding: Enc
     for unknowns in groups.values():
         facts += _at_most_one(unknowns)
     facts += (f"(not {_sum(cap, encoding)})" for cap in terms.excesses(cone))
+    if encoding == "integers":
+        facts += map(_linear, counting.inequalities(terms, cone))
     body = f"{''.join(lets)}(and true {' '.join(facts)}){')' * len(lets)}"
     return f"{''.join(declarations)}(assert {body})"
 
