@@ -42,6 +42,9 @@ _CODES: dict[type, str] = {
 
 def prepare_streams() -> None:
     """Lets a terminal of any encoding print, and read, any text without failing."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -17,7 +17,7 @@ from ruleboard.dsl.core.types import members
 from ruleboard.interpreter.drawing.colours import ink_on, mix
 from ruleboard.interpreter.drawing.tokens import declared_colour, one_line
 
-_COLUMN_AND_ROW = re.compile(r"([^\W\d]+|-?\d+(?=,)),?(-?\d+)")
+_COLUMN_AND_ROW = re.compile(r"([^\W\d]{1,3}|-?\d{1,6}(?=,)),?(-?\d{1,6})")
 _SHADE = "#7a4a1e"
 
 

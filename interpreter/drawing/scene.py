@@ -34,7 +34,7 @@ def status(state: State) -> str:
     text = outcome.reason
     if outcome.scores:
         text += ". Scores: " + ", ".join(f"{who} {score}" for who, score in outcome.scores.items())
-    return one_line(f"Game over: {text}")
+    return one_line(f"Game over: {text}", 1000)
 
 
 def scene(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -22,6 +23,8 @@ from ruleboard.interpreter.engine.move import label
 
 NOTHING = "-"
 _MOST_ENTRIES = 64
+_MOST_SECONDS = 2
+"""Figures not worked out by then are left unknown, so that no file can hang its own drawing."""
 
 
 @frozen
@@ -49,8 +52,12 @@ def tables(state: State, seen: set[int]) -> list[Table]:
     """The tables for someone who can see into the piles `seen`."""
     game = state.game.core
     families: list[tuple[str, Entries]] = list(_piles(state, seen).items())
+    deadline = time.thread_time() + _MOST_SECONDS
     for panel in game.look.panels or _usual_panels(game):
-        entries: Entries = {keys: _figure(state, expr, seen) for keys, expr in panel.entries}
+        entries: Entries = {
+            keys: _figure(state, expr, seen) if time.thread_time() < deadline else "?"
+            for keys, expr in panel.entries
+        }
         families.append((panel.name, entries))
     single: list[tuple[Entry, ...]] = []
     lists: dict[tuple[str, ...], list[tuple[str, Entries]]] = defaultdict(list)

@@ -28,10 +28,6 @@ def chip(token: Token) -> Pen:
     return Pen(ink_on(token.colour), token.colour, bold=True)
 
 
-def _glyph(stack: tuple[Token, ...]) -> str:
-    return stack[-1].symbol + (str(len(stack)).translate(_SUBSCRIPTS) if len(stack) > 1 else "")
-
-
 def _steps(spots: Iterable[float]) -> dict[float, int]:
     """Whole-number places for a graph's spots: to scale if that is compact, else just in order."""
     ordered = sorted(set(spots))
@@ -42,19 +38,18 @@ def _steps(spots: Iterable[float]) -> dict[float, int]:
 
 
 class BoardText:
-    """Lays one scene's board out. `blocks` allows half blocks, which need colour and Unicode."""
+    """Lays one scene's board out, or with `names` a map of its points' names.
+
+    `blocks` allows half blocks, which need colour and Unicode.
+    """
 
     def __init__(self, scene: Scene, *, blocks: bool, names: bool = False) -> None:
         self.scene, self.plan, self.blocks = scene, scene.plan, blocks
         self.canvas = Canvas()
         plan = scene.plan
-        self.glyphs: dict[int, str] = {
-            cell.point: _glyph(stack) if (stack := scene.stacks.get(cell.point)) else cell.symbol
-            for cell in plan.cells
-        }
-        self.stacks, self.names = ({} if names else scene.stacks), names
-        if names:
-            self.glyphs = {cell.point: one_line(cell.name) for cell in plan.cells}
+        self.stacks: dict[int, tuple[Token, ...]] = {} if names else scene.stacks
+        self.names = names
+        self.glyphs = {cell.point: self._glyph(cell) for cell in plan.cells}
         self.tiled = bool(scene.hatches) and not names and plan.shape in ("square", "open")
         self.walled = not self.tiled and len(plan.sites) > len(plan.cells)
         self.lined = plan.style == "lines" and not self.tiled
@@ -63,7 +58,14 @@ class BoardText:
         graph = plan.shape == "graph"
         self.across = _steps(cell.x for cell in plan.cells) if graph else {}
         self.down = _steps(cell.y for cell in plan.cells) if graph else {}
+        self.built = {(site.x, site.y) for site in plan.sites if site.point in self.stacks}
         self.origin = plan.bounds[:2]
+
+    def _glyph(self, cell: Site) -> str:
+        if stack := self.stacks.get(cell.point):
+            height = str(len(stack)).translate(_SUBSCRIPTS) if len(stack) > 1 else ""
+            return stack[-1].symbol + height
+        return one_line(cell.name, 12) if self.names else cell.symbol
 
     def _pitch(self) -> tuple[int, int]:
         if self.tiled:
@@ -158,7 +160,7 @@ class BoardText:
             self._bracket(cell, column, row, cell_len(glyph))
 
     def _bracket(self, site: Site, column: int, row: int, width: int) -> None:
-        """Puts [ ] round a highlighted point, and ( ) round one that the last move named."""
+        """Puts [ ] round a highlighted point, and ( ) round one of the last turn's."""
         lit = site.point in self.scene.lit
         if lit or site.point in self.scene.last:
             opening, closing = "[]" if lit else "()"
@@ -185,12 +187,9 @@ class BoardText:
 
     def _joint(self, corner: Site) -> str:
         """A corner's piece runs the way of a straight wall through it."""
-        built = {
-            (site.x - corner.x, site.y - corner.y)
-            for site in self.plan.sites
-            if abs(site.x - corner.x) + abs(site.y - corner.y) == 0.5 and site.point in self.stacks
-        }
-        level, upright = {(-0.5, 0), (0.5, 0)} <= built, {(0, -0.5), (0, 0.5)} <= built
+        x, y = corner.x, corner.y
+        level = {(x - 0.5, y), (x + 0.5, y)} <= self.built
+        upright = {(x, y - 0.5), (x, y + 0.5)} <= self.built
         return "╋" if level == upright else "━" if level else "┃"
 
     def _margins(self) -> None:

@@ -38,8 +38,9 @@ class Token:
     """Its owner's initial or seat, where nothing else but colour would show the owner."""
 
 
-def one_line(text: str) -> str:
+def one_line(text: str, longest: int = 80) -> str:
     """A stranger's text, made fit to stand in a drawing."""
+    text = text if len(text) <= longest else f"{text[: longest - 3]}..."
     return printable(text.replace("\n", " "))
 
 

@@ -207,3 +207,9 @@ def test_every_bundled_game_draws_all_its_pieces(name):
     assert drawn == {at: stack[-1].label for at, stack in state.board.items()}
     assert to_text(state, unicode=False).isascii()
     assert "\x1b[" in to_text(state, colour=True)
+
+
+def test_a_board_too_wide_to_draw_is_listed():
+    position = 'put(falling, point("0,0"))\nput(rising, point("900000,900000"))'
+    state = load(GAMES / "tiles.game", position=position).start()
+    assert lines(state) == ["0,0: F", "900000,900000: R"]

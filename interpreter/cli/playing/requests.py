@@ -69,18 +69,11 @@ class Requests:
             self._words[word]()
 
     def _play(self, line: str) -> None:
-        state = self._state
         try:
-            after = state.play(line)
+            self.sitting.state = self._state.play(line)
         except UnreadableMoveError as error:
             hint = suggest(normal(line.split()[0]), self._words) or "'moves' lists the legal moves"
             raise UnreadableMoveError(f"{error}\n  {hint}") from None
-        for before, _ in steps_back(after):
-            if before.mover != state.mover:
-                raise console.UsageError(f"that runs on into a move of {before.mover}")
-            if before is state:
-                break
-        self.sitting.state = after
 
     def completions(self, typed: list[str]) -> Iterator[str]:
         """The next word of each legal move, with its action or without, and of each request."""
