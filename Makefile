@@ -5,6 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # Setting up never reads standard input, which belongs to the game.
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-input
+COMPILE := $(BIN)/python -m compileall -q dsl games interpreter </dev/null >&2
 TYPING := $(addprefix build/typing/ruleboard/,dsl games interpreter)
 
 .PHONY: run test lint types unit docs format clean
@@ -42,11 +43,13 @@ $(BIN)/pip:
 $(VENV)/.plain: pyproject.toml | $(BIN)/pip
 	@echo "Installing Ruleboard" >&2
 	@$(PIP) --editable . </dev/null >&2
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing Ruleboard, its extras and its checks" >&2
 	@$(PIP) --editable ".[dev]" </dev/null >&2
+	@$(COMPILE)
 	@touch $@ $(VENV)/.plain
 
 # mypy cannot follow the mapping from top-level folders to ruleboard.*, so it is given links.
