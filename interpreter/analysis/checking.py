@@ -14,7 +14,7 @@ from ruleboard.interpreter.analysis.mishaps import Hunt
 
 _READING_SECONDS = 30
 """Reading is not counted in the caller's time, and this keeps it from going on for ever."""
-_SHARE_FOR_PLAY = 0.3
+_SHARE_FOR_PROOFS = 0.7
 
 
 @frozen
@@ -45,7 +45,7 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
     from ruleboard.interpreter.analysis.clashes import prove
 
     start, hunt = time.monotonic(), Hunt(versions, seed)
-    mishaps = hunt.run(start + seconds * _SHARE_FOR_PLAY)
-    clashes, unproved = prove(book, versions, start + seconds)
+    clashes, unproved = prove(book, versions, start + seconds * _SHARE_FOR_PROOFS)
+    mishaps = hunt.run(max(start + seconds, time.monotonic() + seconds * (1 - _SHARE_FOR_PROOFS)))
     faults = [*survey.faults, *clashes, *mishaps]
     return Checkup(faults, [*doubts, *unproved, *hunt.doubts], hunt.games)

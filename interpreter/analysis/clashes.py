@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.core.game import Rule
+from ruleboard.dsl.core.game import Form, Rule
 from ruleboard.dsl.errors import Diagnostic, Span
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter.analysis.faults import Doubt, Fault, Version
-from ruleboard.interpreter.prover import Finding, Prover, Report
+from ruleboard.interpreter.prover import Finding, Prover, Report, Unproved
 
 _VERDICTS = {
     "impossible": ("can never apply", "mend its condition, or remove it"),
@@ -44,8 +45,10 @@ def prove(
         reports.append((version, prover.check(version.game.core)))
     faults: dict[object, Fault] = {}
     needed = {name for version, report in reports for name in _cleared(version, report)}
+    off = Counter(rule.name for _, report in reports for rule in report.switched_off)
     for version, report in reports:
-        for finding in [*report.findings, *map(_never_on, report.switched_off)]:
+        never_on = [_never_on(r) for r in report.switched_off if off[r.name] == len(reports)]
+        for finding in [*report.findings, *never_on]:
             name, idle = finding.rule.name, finding.kind in _IDLE
             if idle and (name in needed or _excused(version, finding)):
                 continue
@@ -58,7 +61,7 @@ def prove(
 
 
 def _never_on(rule: Rule) -> Finding:
-    return Finding("impossible", rule, (), "Its condition does not depend on the position at all.")
+    return Finding("impossible", rule, (), "Its condition comes out the same in every position.")
 
 
 def _excused(version: Version, finding: Finding) -> bool:
@@ -108,9 +111,10 @@ def _options_behind(book: Rulebook, rules: set[str]) -> set[str]:
 def _fault(version: Version, finding: Finding) -> Fault:
     names = tuple(rule.name for rule in (finding.rule, *finding.rules))
     verdict, mend = _VERDICTS[finding.kind]
-    if finding.rules:
-        mend += f"; if this is meant, add 'overlap {', '.join([*names[1:], names[0]])}'"
+    mend += f"; if this is meant, add 'overlap {', '.join([*names[1:], names[0]])}'"
     message = f"rule '{names[0]}' {verdict}. {finding.message}"
+    if finding.kind == "impossible" and finding.rule.form is Form.NEVER:
+        message = f"rule '{names[0]}' {verdict}. It forbids no move that could be made without it."
     diagnostic = Diagnostic(message, _heading(finding.rule.span), mend, finding.kind)
     options = {} if finding.kind in _IDLE else version.options
     if (witness := finding.witness) is None:
@@ -127,10 +131,13 @@ def _heading(span: Span) -> Span:
 
 def _unproved(reports: Sequence[tuple[Version, Report]]) -> list[Doubt]:
     """One doubt for each reason, with every rule that it holds for."""
-    rules: dict[tuple[str, Span | None], dict[str, None]] = {}
+    entries: dict[str, list[Unproved]] = {}
     for _, report in reports:
         for entry in report.unproved:
-            elsewhere = entry.rule is None or entry.span != entry.rule.span
-            names = rules.setdefault((entry.reason, entry.span if elsewhere else None), {})
-            names.update(dict.fromkeys([entry.rule.name] if entry.rule else []))
-    return [Doubt(reason, tuple(names), span) for (reason, span), names in rules.items()]
+            entries.setdefault(entry.reason, []).append(entry)
+    doubts = []
+    for reason, group in entries.items():
+        names = dict.fromkeys(entry.rule.name for entry in group if entry.rule)
+        span, *others = {entry.span for entry in group}
+        doubts.append(Doubt(reason, tuple(names), None if others else span))
+    return doubts

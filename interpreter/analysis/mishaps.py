@@ -88,7 +88,7 @@ class Hunt:
                 state = state.play(move)
         except RuleError as error:
             moves = tuple(map(str, [*state.history, *filter(None, [move])]))
-            return _Mishap(error, state, move and str(move), moves)
+            return _Mishap(error, state, str(move) if move else None, moves)
         return state
 
     def _shortened(self, best: _Mishap) -> _Mishap:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -165,4 +166,6 @@ def serve() -> None:
     server.feature(t.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(t.TEXT_DOCUMENT_DEFINITION)(_definition)
     server.feature(t.TEXT_DOCUMENT_FORMATTING)(_format)
-    server.start_io()
+    # pygls closes the stream when the editor says exit, so it is given one of its own.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)

@@ -96,6 +96,8 @@ def _say(game: str, found: Checkup, errors: int) -> None:
 
 
 def _say_fault(fault: Fault) -> None:
+    from ruleboard.interpreter.engine import position_text
+
     console.say_diagnostics([fault.diagnostic], stream=sys.stdout)
     if fault.options:
         console.say(f"With {' '.join(f'-{name}={value}' for name, value in fault.options.items())}")
@@ -106,10 +108,11 @@ def _say_fault(fault: Fault) -> None:
     if fault.state is not None:
         console.say()
         console.draw(fault.state, highlight=fault.points, secrets=True)
+        console.say()
+        lines = position_text(fault.state).splitlines()
+        console.say_wrapped(f"Here {'; '.join(x for x in lines if not x.startswith('put('))}")
         if fault.move:
-            console.say(f"\n{str(fault.state.mover).capitalize()} plays {fault.move}")
-        else:
-            positions.say_status(fault.state)
+            console.say(f"{str(fault.state.mover).capitalize()} plays {fault.move}")
     if fault.moves:
         shown = ", ".join(fault.moves[:_MOVES_SHOWN])
         rest = " ... (--json has them all)" * (len(fault.moves) > _MOVES_SHOWN)
