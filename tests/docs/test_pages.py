@@ -16,7 +16,7 @@ from ruleboard.interpreter.engine import run_example
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r'^```(\w*)(?: title="(.*)")?\n(.*?)^```$', re.M | re.S)
+BLOCK = re.compile(r'^```(\w*)(?: title="([^"]*)")?\n(.*?)^```$', re.M | re.S)
 
 
 def check_game(path):
