@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from collections.abc import Iterator
 
@@ -36,6 +37,18 @@ def culprit(referee: Referee, world: World, decision: Decision) -> Cause:
             break
         spent[action] += start - meter.steps
     return max(spent, key=spent.__getitem__)
+
+
+def forbidding(referee: Referee, world: World, decision: Decision) -> set[Cause]:
+    """The `never` rules that forbid some move of a decision."""
+    meter, found = Meter(), set[Cause]()
+    with contextlib.suppress(Fault):
+        for index, fixed in decision.offers:
+            if tests := referee.tests[Form.NEVER, index]:
+                for values in _candidates(referee, world, decision, index, fixed, meter):
+                    situation = world, decision.player, meter, values
+                    found |= {test.cause for test in tests if test.unit.value(*situation)}
+    return found
 
 
 def _candidates(

@@ -8,9 +8,12 @@ from attrs import frozen
 
 from ruleboard.dsl.core import example as ex
 from ruleboard.dsl.errors import Span
+from ruleboard.interpreter.engine.blame import forbidding
 from ruleboard.interpreter.engine.errors import MoveError, RuleError
+from ruleboard.interpreter.engine.flow import Node
 from ruleboard.interpreter.engine.frame import Cause
 from ruleboard.interpreter.engine.game import Game
+from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.engine.reasons import Explanation, explain
 from ruleboard.interpreter.engine.state import State, read_moves
@@ -52,9 +55,25 @@ class _Unmet(Exception):
 class _Run:
     def __init__(self, game: Game) -> None:
         self.exercised: set[str | None] = set()
-        trace: list[Any] = []
-        self.state = State(game, game._flow.start(trace))
-        self.exercised.update(event.name for event in trace if isinstance(event, Cause))
+        self._game = game
+        self._arrive(None, None)
+
+    def _arrive(self, before: State | None, move: Move | None) -> None:
+        """Starts, or makes a move, and credits the rules that ran or had a decision skipped."""
+        flow, trace = self._game._flow, list[Any]()
+        node = flow.after(before._node, move, trace) if before and move else flow.start(trace)
+        self.state = State(self._game, node, before, move)
+        self._queuers: set[str | None] = set()
+        running = None
+        for event in trace:
+            if isinstance(event, Cause):
+                running = event.name
+                self.exercised.add(running)
+            elif isinstance(event, Node) and event.decision:
+                causes = forbidding(flow.referee, event.world, event.decision)
+                self.exercised.update(cause.name for cause in causes)
+            elif event == node.decision:
+                self._queuers.add(running)
 
     def _judged(self, text: str, expected: str) -> Explanation:
         try:
@@ -77,9 +96,9 @@ class _Run:
         match check:
             case ex.Play():
                 for text in check.moves:
-                    verdict = self._legal(text)
-                    self.exercised.update(effect.name for effect in verdict.effects)
-                    self.state = verdict.state or self.state
+                    self._legal(text)
+                    for move in read_moves(self.state, text):
+                        self._arrive(self.state, move)
             case ex.Legal():
                 for text in check.moves:
                     self._legal(text)
@@ -104,27 +123,10 @@ class _Run:
         names = [objection.name for objection in verdict.objections]
         if verdict.objections[0].kind in ("may", "offer"):
             names.append(verdict.move.action)
-        if by and verdict.objections[0].kind == "offer" and by in self._queuers():
+        if by and verdict.objections[0].kind == "offer" and by in self._queuers:
             self.exercised.add(by)
         elif by and by not in names:
             raise _Unmet(expected, _reasons(verdict), names[0])
-
-    def _queuers(self) -> set[str | None]:
-        """The rules that queued a decision with the last move."""
-        before, move = self.state.previous, self.state.move
-        trace: list[Any] = []
-        flow = self.state.game._flow
-        if before is None or move is None:
-            flow.start(trace)
-        else:
-            flow.after(before._node, move, trace)
-        waiting, running, found = self.state._node.decision, None, set()
-        for event in trace:
-            if isinstance(event, Cause):
-                running = event.name
-            elif event == waiting:
-                found.add(running)
-        return found
 
     def _moves(self, expected: int | tuple[str, ...]) -> None:
         state = self.state

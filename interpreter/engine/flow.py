@@ -165,8 +165,11 @@ class Flow:
         meter: Meter,
         trace: Trace = None,
     ) -> Node:
-        """Runs on until someone has a decision to take, or the game ends."""
-        program, units = self.core.program, self._units
+        """Runs on until someone has a decision to take, or the game ends.
+
+        A trace also gets the node of each decision that is skipped for want of a move.
+        """
+        program, units, run = self.core.program, self._units, self.referee.run
         while True:
             meter.steps -= _INSTRUCTION_COST
             if meter.steps < 0:
@@ -177,6 +180,8 @@ class Flow:
                     node = Node(world, pc, pending, count, decision, None)
                     if self.has_moves(node, meter):
                         return node
+                    if trace is not None:
+                        trace.append(node)
                 meter.steps -= len(pending) >> 4
                 pending = pending[1:]
                 continue
@@ -185,9 +190,8 @@ class Flow:
                 fault = Fault("program", "comes to its end before the game does", hint)
                 raise fault.blame(self._cause(pc))
             step, seat, events = program[pc], world[_SEAT], trace
-            kind = type(step)
-            if kind is g.Jump:
-                assert isinstance(step, g.Jump)
+            kind = step.__class__
+            if step.__class__ is g.Jump:
                 stays = step.unless is not None and self._holds(pc, world, was, meter)
                 pc = pc + 1 if stays else step.target
                 continue
@@ -212,7 +216,7 @@ class Flow:
                     fault = Fault("range", f"goes past the limit of {limits.TURNS:,} turns")
                     raise fault.blame(self._cause(pc))
             unit = units[pc]
-            made = unit and self.referee.run(unit, world, seat, meter, (), was, events)
+            made = unit and run(unit, world, seat, meter, (), was, events)
             if kind is g.Open:
                 if not events:
                     node.moves = ()

@@ -194,7 +194,8 @@ class Referee:
             f[at] = f[at].copy()
         stop = unit.code(f)
         result = f[RESULT] if f[LOST] is None else _settled(f)
-        return Made(f[HEADER : self.layout.end], f[OUT], result, None if stop is ENDED else stop)
+        made = f[HEADER : self.layout.end], f[OUT], result, None if stop is ENDED else stop
+        return tuple.__new__(Made, made)
 
     def make(
         self, world: World, decision: Decision, move: Move, meter: Meter, trace: Trace = None

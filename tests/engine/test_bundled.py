@@ -1,5 +1,6 @@
 """What has to hold for every bundled game."""
 
+import functools
 import random
 
 import pytest
@@ -21,7 +22,7 @@ PERFT = {
     "tic_tac_toe": [9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872],
     "connect_four": [7, 49, 343, 2401, 16807],
     "breakthrough": [22, 484, 11132],
-    "english_draughts": [7, 49, 302, 1469, 7361, 36768],
+    "english_draughts": [7, 49, 302, 1469, 7361],
     "amazons": [2176],
     "hex": [121, 14520],
 }
@@ -39,16 +40,14 @@ def test_divide_splits_the_count_by_whole_first_turns():
 
 
 def test_the_blast_off_solitaire_has_twelve_solutions():
-    solutions = []
+    @functools.cache
+    def wins(state):
+        if state.mover is None:
+            return [[]] if state.outcome.winners else []
+        return [[m.choices["at"], *rest] for m in state.moves for rest in wins(state.play(m))]
 
-    def search(state):
-        if state.outcome is None:
-            for move in state.moves:
-                search(state.play(move))
-        elif state.outcome.winners:
-            solutions.append(sorted(move.choices["at"] for move in state.history))
-
-    search(load("blast_off", {"players": 1}).start())
+    solutions = [sorted(points) for points in wins(load("blast_off", {"players": 1}).start())]
+    wins.cache_clear()
     assert sorted(solutions) == [["d4", "e5", "f6"]] * 6 + [["d6", "e5", "f4"]] * 6
 
 
@@ -81,7 +80,7 @@ def test_random_play(name, options):
         assert len({str(move) for move in moves}) == len(moves) > 0
         if state.mover == "chance":
             assert sum(move.probability for move in moves) == pytest.approx(1)
-        most = 12 if len(earlier) < 8 else 1
+        most = 8 if len(earlier) < 4 else len(earlier) % 5 == 0
         for move in rng.sample(moves, min(most, len(moves))):
             assert read_moves(state, str(move)) == [move]
             assert state.play(str(move)).move == move

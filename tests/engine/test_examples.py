@@ -35,5 +35,18 @@ def test_a_failure_has_the_line_the_state_and_the_deciding_rule(step, found, rul
     assert found in failure.found
 
 
+def test_a_rule_that_has_a_decision_skipped_is_exercised():
+    text = """game V extends alquerques
+rule single: never jump when times jump this turn > 0
+example "it":
+    given: put(white disk, c4); put(black disk, {c3, d2})
+    play c4xc2
+    expect mover is black
+"""
+    book = read_rulebook(text)
+    result = run_example(lower_example(book, book.examples[0]))
+    assert result.passed and "single" in result.exercised
+
+
 def test_a_list_of_moves_has_to_be_complete():
     assert "step d3 c3" in run("moves b2-c3, c2-c3, d2-c3").failure.found

@@ -33,6 +33,7 @@ def condition(rng, depth=2, subject=None):
         lambda: f"{at} in {points(rng, depth)}",
         lambda: f"{at} is {point(rng)}",
         lambda: f"owner({at}) is mover",
+        lambda: f"midpoint(from, {at}) in {points(rng, 0)}",
         lambda: f"distance({at}, from) < 2",
         lambda: f"some neighbours({at}) & {points(rng, 0)}",
     ]

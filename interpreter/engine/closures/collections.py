@@ -12,6 +12,7 @@ from ruleboard.dsl.core.types import Int, SetOf
 from ruleboard.interpreter.engine.closures.scope import Scope, compiles
 from ruleboard.interpreter.engine.closures.values import memo_table
 from ruleboard.interpreter.engine.frame import METER, Code, Frame, overrun
+from ruleboard.interpreter.engine.planning.narrow import Preimage
 from ruleboard.interpreter.engine.planning.reuse import Memo
 from ruleboard.interpreter.engine.sets import Unbounded, finite
 
@@ -217,6 +218,43 @@ def _filter(scope: Scope, node: x.Filter) -> Code:
         return kept
 
     return points if scope.is_sparse(node.type) else mask
+
+
+@compiles(Preimage)
+def _preimage(scope: Scope, node: Preimage) -> Code:
+    domain, among, key = scope.code(node.domain), scope.code(node.set), scope.code(node.key)
+    mapping, members = node.mapping, scope.members(node.type)
+    inner = Scope(scope.referee, (mapping.other, mapping.local))
+    item, blank = inner.unit(inner.code(mapping.item)), scope.layout.empty
+    cost = scope.cost(mapping.item)
+    tables: dict[int | None, tuple[int, dict[int, int]]] = {}
+
+    def fill(f: Frame, other: int | None, wanted: int) -> tuple[int, dict[int, int]]:
+        """Extends the table of each member's value, as a bit, to the members that are wanted."""
+        done, bits = tables.get(other, (0, {}))
+        listed, bits = members(wanted & ~done), dict(bits)
+        f[METER].spend(cost * len(listed))
+        for member in listed:
+            value = item.value(blank, None, f[METER], (other, member))
+            bits[1 << member] = 0 if value is None else 1 << value
+        known = tables[other] = done | wanted, bits
+        return known
+
+    def preimage(f: Frame) -> int:
+        if not (left := domain(f)):
+            return 0
+        known = tables.get(other := key(f))
+        if known is None or left & ~known[0]:
+            known = fill(f, other, left)
+        bits, targets, kept = known[1], among(f), 0
+        while left:
+            low = left & -left
+            left ^= low
+            if bits[low] & targets:
+                kept |= low
+        return kept
+
+    return preimage
 
 
 @compiles(x.Fold)

@@ -12,7 +12,7 @@ from ruleboard.dsl.core.game import Action, Form, Game
 from ruleboard.dsl.core.types import BOOL
 from ruleboard.interpreter.engine.planning.facts import Facts, Impure
 from ruleboard.interpreter.engine.planning.narrow import YES, Narrower, conjuncts, logic, negation
-from ruleboard.interpreter.engine.planning.safety import cannot_fail, clauses, judged_afterwards
+from ruleboard.interpreter.engine.planning.safety import clauses, judged_afterwards, success
 
 
 @frozen
@@ -64,7 +64,9 @@ def plan_listing(
     action, narrower = core.actions[index], Narrower(core, facts)
     locals_ = tuple(choice.local for choice in action.choices)
     tests = _tests(core, index, duty)
-    tried = judged_afterwards(core, index) or not cannot_fail(core, index, tests)
+    guard = success(core, index, tests)
+    tried = guard is None or judged_afterwards(core, index)
+    tests += () if guard is None else conjuncts(guard)
     given = [
         x.Member(BOOL, choice.local, choice.domain)
         for choice, is_free in zip(action.choices, free, strict=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
+from attrs import evolve, frozen
+
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard, Way, opposite
 from ruleboard.dsl.core.game import Game
@@ -15,6 +17,26 @@ from ruleboard.interpreter.engine.planning.facts import MOVER_SLOT, Facts
 YES, NO = x.Const(BOOL, True), x.Const(BOOL, False)
 _TABULATED = 400
 """A static test is worked out for every value of a type that has no more values than this."""
+
+
+@frozen
+class Mapped:
+    """A static value of `local` and of one other local."""
+
+    local: x.Local
+    other: x.Local
+    item: x.Expr
+
+
+@frozen
+class Preimage(x.Expr):
+    """The members of `domain` that `mapping` takes into `set`: a `Filter` that needs no loop."""
+
+    domain: x.Expr
+    set: x.Expr
+    key: x.Expr
+    """The value of the mapping's other local."""
+    mapping: Mapped
 
 
 def negation(test: x.Expr) -> x.Expr:
@@ -101,6 +123,11 @@ class Narrower:
             return x.Choose(domain.type, test, domain, x.Gather(domain.type, ()))
         if (passing := self._passing(local, domain.type, test)) is not None:
             return _combine("&", domain, passing)
+        if isinstance(test, x.Member) and (mapping := self._mapping(local, test)):
+            same = isinstance(domain, Preimage) and domain.key == mapping.other
+            if isinstance(domain, Preimage) and same and domain.mapping == mapping:
+                return evolve(domain, set=_combine("&", domain.set, test.set))
+            return Preimage(domain.type, domain, test.set, mapping.other, mapping)
         if isinstance(test, x.Not):
             if (failing := self._passing(local, domain.type, test.operand)) is not None:
                 return _combine("-", domain, failing)
@@ -124,6 +151,17 @@ class Narrower:
             else x.Combine(domain.type, "|", tuple(sets))
         )
         return x.Let(domain.type, whole, domain, body)
+
+    def _mapping(self, local: x.Local, test: x.Member) -> Mapped | None:
+        about, everything = self.facts(test.item), self._everything(local.type)
+        others = [self.facts.locals[slot] for slot in about.free - {local.slot}]
+        if about.positional or self.facts.uses(test.set, local) or self.facts(test.set).costly:
+            return None
+        if everything and test.item.type == local.type and len(others) == 1:
+            (other,) = others
+            if isinstance(other, x.Local) and other.type == local.type:
+                return Mapped(local, other, test.item)
+        return None
 
     def _passing(self, local: x.Local, type_: Type, test: x.Expr) -> x.Expr | None:
         """Every value of `local` that passes `test`, as a set."""
