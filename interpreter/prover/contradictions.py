@@ -27,7 +27,7 @@ def impossible(case: Inquiry, only: bool) -> Iterator[Question]:
             return
         for occasion in laws.occasions(rule):
             if isinstance(occasion, Play) and case.form not in EFFECTS:
-                yield [occasion.meets(rule) * (-1 if only else 1), *occasion.described(case.others)]
+                yield [occasion.meets(rule) * (-1 if only else 1), *case.described(occasion)]
                 continue
             yield [occasion.fires(rule, (rule,)), *occasion.described()]
             moment = (Form.BEFORE, Form.AFTER) if isinstance(occasion, Play) else ()
@@ -206,15 +206,15 @@ def _pair(case: Inquiry, other: int, occasions: list[Occasion], fates: bool) -> 
     return None
 
 
-def _pairs(case: Inquiry, across: bool, sort: tuple[type[e.Effect], ...]) -> Iterator[Question]:
+def _pairs(case: Inquiry, sort: tuple[type[e.Effect], ...]) -> Iterator[Question]:
     for other in case.others if case.has(case.rule, *sort) else ():
         if other < case.rule and case.has(other, *sort):
-            yield partial(_pair, case, other, case.shared(other, across), sort is _ALTERING)
+            yield partial(_pair, case, other, case.shared(other), sort is _ALTERING)
 
 
-def effects(case: Inquiry, across_moments: bool) -> Iterator[Question]:
-    return _pairs(case, across_moments, _ALTERING)
+def effects(case: Inquiry) -> Iterator[Question]:
+    return _pairs(case, _ALTERING)
 
 
-def outcomes(case: Inquiry, across_moments: bool) -> Iterator[Question]:
-    return _pairs(case, across_moments, _ENDING)
+def outcomes(case: Inquiry) -> Iterator[Question]:
+    return _pairs(case, _ENDING)

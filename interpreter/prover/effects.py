@@ -6,7 +6,7 @@ the move illegal, so what the position then becomes does not matter and is not w
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -199,29 +199,33 @@ class Run:
         self._add(self._provided(guard, *needs), token, place, on_board)
 
     def _move(self, effect: e.Move, bound: Locals, guard: int) -> None:
-        values = self.values
         source, target, piece = (
             None if node is None else self.evaluator.value(node, self.scene, bound)
             for node in (effect.source, effect.target, effect.piece)
         )
-        if effect.target is not None and effect.target.type == POINTS:
-            raise Undecided("the prover cannot move pieces to a set of points")
         assert source is not None
         to_board = effect.target is not None and _on_board(effect.target)
-        if not _on_board(effect.source):
-            self._draw(guard, source, target, to_board, piece)
-            return
+        for lifted, place in self._places(effect.source, source, guard):
+            targets: Iterable[tuple[int, Options | None]] = [(lifted, None)]
+            if effect.target is not None and target is not None:
+                targets = self._places(effect.target, target, lifted)
+            for reached, goal in targets:
+                if _on_board(effect.source):
+                    self._lift(reached, place, goal, to_board)
+                else:
+                    self._draw(reached, place, goal, to_board, piece)
+
+    def _lift(self, guard: int, place: Options, target: Options | None, to_board: bool) -> None:
         point, pile = (target or NOTHING, NOTHING) if to_board else (NOTHING, target or NOTHING)
-        for reached, place in self._places(effect.source, source, guard):
-            token = self.layout.at(place)[0]
-            room = TRUE if target is None else self._room(target, to_board)
-            stays = values.overlap(place, point)
-            reached = self._provided(reached, token.present, values.either(stays, room))
-            self.layout = self.layout.popped(reached, place)
-            if point:
-                self.layout = self.layout.pushed(reached, point, token)
-            self.layout = self.layout.stowed(reached, pile, token, 1)
-            self.fate = self.fate and self.fate.moved(reached, place, point, pile)
+        token = self.layout.at(place)[0]
+        room = TRUE if target is None else self._room(target, to_board)
+        stays = self.values.overlap(place, point)
+        guard = self._provided(guard, token.present, self.values.either(stays, room))
+        self.layout = self.layout.popped(guard, place)
+        if point:
+            self.layout = self.layout.pushed(guard, point, token)
+        self.layout = self.layout.stowed(guard, pile, token, 1)
+        self.fate = self.fate and self.fate.moved(guard, place, point, pile)
 
     def _draw(
         self, guard: int, pile: Options, target: Options | None, to_board: bool, piece: Token | None

@@ -44,9 +44,16 @@ def minimal(candidates: Rules, enough: Callable[[Rules], bool]) -> Rules:
 
 
 class Inquiry:
-    """The rule at place `rule`, to be judged against `others`."""
+    """The rule at place `rule`, to be judged against `others`.
 
-    def __init__(self, referee: Referee, search: Search, rule: int, others: Rules) -> None:
+    `at_table` is for a rule that is being added. Otherwise an author has put the rules in order, so
+    rules for different moments do not clash, and a prohibition may spell out what would fail anyway.
+    """
+
+    def __init__(
+        self, referee: Referee, search: Search, rule: int, others: Rules, at_table: bool
+    ) -> None:
+        self.at_table = at_table
         self.referee, self.search = referee, search
         self.laws: Laws = referee.laws
         self.game, self.values = self.laws.game, self.laws.values
@@ -72,16 +79,20 @@ class Inquiry:
             return bool(self.laws.only(self.others, Form.MUST, Form.STUCK))
         return self.form not in EFFECTS or self.form in (Form.BEFORE, Form.AFTER)
 
-    def shared(self, other: int, across_moments: bool) -> list[Occasion]:
-        """The occasions on which both this rule and another may run. With `across_moments`, a
-        rule for the end of a turn runs after any move."""
+    def described(self, play: Play) -> list[int]:
+        """That the play is a move of its action, for the purposes of this rule."""
+        lenient = self.form is Form.NEVER and not self.at_table
+        return [play.offered] if lenient else play.described(self.others)
+
+    def shared(self, other: int) -> list[Occasion]:
+        """The occasions on which both this rule and another may run."""
         laws, theirs = self.laws, self.game.rules[other].form
         forms, moving = {self.form, theirs}, {Form.BEFORE, Form.AFTER}
         if theirs not in EFFECTS:
             return []
         if len(forms) == 1 or forms == moving:
             return [o for o in laws.occasions(self.rule) if o.action in laws.clauses[other]]
-        if across_moments and forms <= {*moving, Form.AFTER_TURN}:
+        if self.at_table and forms <= {*moving, Form.AFTER_TURN}:
             return laws.occasions(self.rule if self.form in moving else other)
         return []
 
@@ -168,5 +179,5 @@ class Inquiry:
             move = referee.find(state, model, occasion) if isinstance(occasion, Play) else None
             confirm(move is not None or not isinstance(occasion, Play))
             for rule in pair:
-                referee.confirm_run(model, occasion, rule)
+                referee.confirm_run(model, occasion, (rule,))
         return state, move

@@ -39,7 +39,7 @@ def _prohibition(case: Inquiry, others: Rules) -> Ways:
         return
     for play in laws.moves_of(case.rule):
         spared = [play.spared(rule, case.others) for rule in others]
-        yield [play.meets(case.rule), *play.described(case.others), *spared, *laws.obeys(others)]
+        yield [play.meets(case.rule), *case.described(play), *spared, *laws.obeys(others)]
 
 
 def _duty(case: Inquiry, others: Rules) -> Ways:
@@ -84,24 +84,24 @@ def _same(case: Inquiry, a: Run, b: Run) -> int:
     return values.all(parts())
 
 
-def _occasions(case: Inquiry, others: Rules, across: bool) -> Iterator[tuple[Occasion, Rules]]:
+def _occasions(case: Inquiry, others: Rules) -> Iterator[tuple[Occasion, Rules]]:
     """Each of the rule's occasions, with the others that may run on it."""
     for occasion in case.laws.occasions(case.rule):
-        yield occasion, tuple(other for other in others if occasion in case.shared(other, across))
+        yield occasion, tuple(other for other in others if occasion in case.shared(other))
 
 
-def _effect_in_order(case: Inquiry, across: bool, others: Rules) -> Ways:
+def _effect_in_order(case: Inquiry, others: Rules) -> Ways:
     """Running among the others, it makes a difference."""
-    for occasion, rules in _occasions(case, others, across):
+    for occasion, rules in _occasions(case, others):
         same = _same(case, occasion.run(rules), occasion.run(joined(rules, [case.rule])))
         yield [*occasion.described(), -same]
 
 
-def _effect_alone(case: Inquiry, across: bool, others: Rules) -> Ways:
+def _effect_alone(case: Inquiry, others: Rules) -> Ways:
     """Running alone, it does something that none of the others does alone."""
     rule = case.rule
     by_piece = not case.has(rule, e.Put, e.Assign, e.Then, e.Finish, e.Lose) and not case.game.piles
-    for occasion, rules in _occasions(case, others, across):
+    for occasion, rules in _occasions(case, others):
         selections = [(), *((other,) for other in rules)]
         if by_piece:
             follow = "before" if case.laws.only((rule, *rules), Form.BEFORE) else "after"
@@ -143,12 +143,10 @@ def _renames(case: Inquiry, ours: Play, action: int, introduced: int) -> Finding
         for move in moves:
             layout = (rival := referee.play_of(move)).run().layout
             touched = {p for p, s in layout.stacks.items() if s is not ours.scene.layout.stacks[p]}
-            if changed <= touched and referee.pieces(model, layout) == expected:
-                if model.holds(_same(case, ours.run(), rival.run())):
-                    return [
-                        -values.all([*play.described(), _same(case, ours.run(), play.run())])
-                        for play in case.rivals(model, 1, [move], [ours])[-1:]
-                    ]
+            likely = changed <= touched and referee.pieces(model, layout) == expected
+            if likely and model.holds(_same(case, ours.run(), rival.run())):
+                rival = case.rivals(model, 1, [move], [ours])[-1]
+                return [-values.all([*rival.described(), _same(case, ours.run(), rival.run())])]
         return []
 
     if case.search.find([ours.meets(case.rule), *ours.described()], object_to) is not None:
@@ -158,7 +156,7 @@ def _renames(case: Inquiry, ours: Play, action: int, introduced: int) -> Finding
     return case.finding("not-new", (introduced,), message, same_as=name)
 
 
-def not_new(case: Inquiry, across_moments: bool) -> Iterator[Question]:
+def not_new(case: Inquiry) -> Iterator[Question]:
     laws, others = case.laws, case.others
     if case.form is Form.MAY:
         yield partial(_follows, case, laws.only(others, Form.MAY), partial(_permission, case))
@@ -170,8 +168,8 @@ def not_new(case: Inquiry, across_moments: bool) -> Iterator[Question]:
             yield partial(_follows, case, earlier, partial(_duty, case))
     else:
         effects = laws.only(others, *EFFECTS)
-        yield partial(_follows, case, effects, partial(_effect_alone, case, across_moments))
-        yield partial(_follows, case, effects, partial(_effect_in_order, case, across_moments))
+        yield partial(_follows, case, effects, partial(_effect_alone, case))
+        yield partial(_follows, case, effects, partial(_effect_in_order, case))
 
 
 def renamed(case: Inquiry) -> Iterator[Question]:

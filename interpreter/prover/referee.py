@@ -152,11 +152,11 @@ class Referee:
             return x.Const(node.type, entries[()])
         return x.Lookup(node.type, x.Table("was", entries), free)
 
-    def confirm_run(self, model: Model, occasion: Occasion, rule: int) -> None:
-        """Has the engine run one rule alone, as part of a made-up action, and compares the pieces
+    def confirm_run(self, model: Model, occasion: Occasion, rules: Rules) -> None:
+        """Has the engine run these rules alone, as part of a made-up action, and compares the pieces
         and the results with those that the prover expects."""
-        core, run = self.core, occasion.run((rule,))
-        game = Game(self._trial(model, occasion, rule))
+        core, run = self.core, occasion.run(rules)
+        game = Game(self._trial(model, occasion, rules))
         offers = ((len(core.actions), ()),)
         after = self.state(game, model, occasion.scene, offers)
         after = after.play(after.moves[0])
@@ -164,25 +164,28 @@ class Referee:
         confirm((dict(seen.stacks), seen.piles) == self.pieces(model, run.layout))
         playing = self.plain(model, SetOf(core.players), run.scene.stores[g.PLAYING][()])
         confirm(seen.variables.get((g.PLAYING, ()), core.variables[g.PLAYING].initial) == playing)
+        for key, value in self.variables(model, run.scene).items():
+            confirm(core.variables[key[0]].origin == "core" or seen.variables.get(key) == value)
         if model.holds(run.ended):
             winners = self.plain(model, SetOf(core.players), run.winners) or 0
             names = tuple(core.players.labels[player] for player in members(winners))
             confirm(after.outcome is not None and tuple(after.outcome.winners) == names)
 
-    def _trial(self, model: Model, occasion: Occasion, rule: int) -> g.Game:
+    def _trial(self, model: Model, occasion: Occasion, rules: Rules) -> g.Game:
         core, laws = self.core, self.laws
-        form, clauses = core.rules[rule].form, laws.clauses[rule]
-        clause = clauses.get(None) or clauses[occasion.action]
-        block: e.Block = (e.If(clause.condition, clause.effects),)
+
+        def steps(*forms: g.Form) -> e.Block:
+            clauses = (laws.clauses[rule] for rule in laws.only(rules, *forms))
+            found = (clause.get(None) or clause.get(occasion.action) for clause in clauses)
+            return tuple(e.If(clause.condition, clause.effects) for clause in found if clause)
+
         action = None if occasion.action is None else core.actions[occasion.action]
         if action is None or not isinstance(occasion, Play):
-            block = (self._with_past(model, block[0]),)
-        elif form is g.Form.BEFORE:
-            block = (*action.opening, *block, *action.body, *action.closing)
-        elif form is g.Form.AFTER:
-            block = (*action.opening, *action.body, *block, *action.closing)
+            block = tuple(self._with_past(model, step) for step in steps(*g.Form))
         else:
-            block = (*action.opening, *action.body, *action.closing, *laws.turn_counted, *block)
+            block = (*action.opening, *steps(g.Form.BEFORE), *action.body, *steps(g.Form.AFTER))
+            late = steps(g.Form.AFTER_TURN)
+            block += (*action.closing, *(laws.turn_counted if late else ()), *late)
         if action is not None:
             given = zip(action.choices, self.choices(model, occasion), strict=True)
             named = [(c.local, x.Const(c.local.type, value)) for c, value in given]

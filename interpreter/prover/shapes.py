@@ -72,7 +72,7 @@ class Shapes:
                 tuple(variables.setdefault(v, len(variables)) for v in shape.variables),
             )
 
-        key: list[Hashable] = [type(node)]
+        key: list[object] = [type(node)]
         for field in attrs.fields(type(node)):
             part = getattr(node, field.name)
             if field.name == "variable":
