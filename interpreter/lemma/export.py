@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator
 from textwrap import indent
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.files import libraries
+from ruleboard.dsl.lineage import quoted, written
 from ruleboard.dsl.merge import key_of
 from ruleboard.interpreter.engine import position_text
 from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.lemma.book import STANDARD, Book, standard, unused
 from ruleboard.interpreter.lemma.standing import Standing
-from ruleboard.interpreter.lemma.wording import form, written
-
-_REPLACE = re.compile(r"^replace\s+", re.IGNORECASE)
+from ruleboard.interpreter.lemma.wording import form
 
 
 def export(standing: Standing) -> str:
@@ -51,7 +48,7 @@ def export(standing: Standing) -> str:
 
 
 def _quoted(text: str) -> str:
-    return json.dumps(" ".join(text.split()), ensure_ascii=False)
+    return quoted(" ".join(text.split()))
 
 
 def _equipment(book: Book) -> Iterator[str]:
@@ -78,4 +75,4 @@ def _equipment(book: Book) -> Iterator[str]:
         if node.description:
             yield _quoted(node.description)
         replaces = key in usual.values() and isinstance(node, s.Named | s.Piece)
-        yield "replace " * replaces + _REPLACE.sub("", written(node))
+        yield "replace " * replaces + written(node)

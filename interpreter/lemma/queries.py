@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import attrs
+
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.types import members
-from ruleboard.dsl.errors import GameFileError, Source, fault, printable
-from ruleboard.dsl.parse import parse
+from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, fault, printable
 from ruleboard.interpreter import MoveError, RuleError
 from ruleboard.interpreter.engine import explain
+from ruleboard.interpreter.lemma.examples import Trial
+from ruleboard.interpreter.lemma.expansion import expression
 from ruleboard.interpreter.lemma.referee import quoted
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.wording import LONGEST
@@ -15,17 +18,21 @@ from ruleboard.interpreter.lemma.wording import LONGEST
 _SHOWING = "showing a set"
 
 
-def points(standing: Standing, expression: str) -> tuple[str, ...]:
-    """Lowers the set as the one choice of an action that nothing permits."""
-    if len(expression) > LONGEST:
+def points(standing: Standing, text: str) -> tuple[str, ...]:
+    if len(text) > LONGEST:
         raise fault(f"a set is at most {LONGEST:,} characters long", code="limit")
-    found = parse(Source("the set", f"always {' '.join(expression.split())}"))
-    rule = found.declarations[0] if found.declarations else None
-    if not isinstance(rule, s.Rule) or rule.condition is None:
-        raise GameFileError(found.faults)
-    span = rule.condition.span
+    text = " ".join(text.split())
+    try:
+        return _points(standing, expression(text))
+    except GameFileError as error:
+        raise GameFileError(_as_typed(found, text) for found in error.diagnostics) from None
+
+
+def _points(standing: Standing, node: s.Expr) -> tuple[str, ...]:
+    """Lowers the set as the one choice of an action that nothing permits."""
+    span = node.span
     name = s.Name(span, _SHOWING)
-    on_board = s.Chain(span, ("&",), (s.Name(span, "board"), rule.condition))
+    on_board = s.Chain(span, ("&",), (s.Name(span, "board"), node))
     action = s.Action(span, name, True, (s.Binder(span, name, on_board),), ())
     book = standing.book.with_declarations(action)
     state, board = standing.under(book), book.core.board
@@ -33,9 +40,19 @@ def points(standing: Standing, expression: str) -> tuple[str, ...]:
     return tuple(map(board.name, members(value) if isinstance(value, int) else sorted(value)))
 
 
-def why(standing: Standing, move: str) -> str:
+def _as_typed(found: Diagnostic, text: str) -> Diagnostic:
+    """The fault without the words that were put before the text to have it parsed."""
+    span = found.span
+    if span is None or not span.source.text.endswith(text):
+        return found
+    extra = len(span.source.text) - len(text)
+    start, end = (max(1, column - extra) for column in (span.column, span.end_column))
+    return attrs.evolve(found, span=Span(Source("the set", text), 1, start, 1, end))
+
+
+def why(standing: Standing, trial: Trial, move: str) -> str:
     try:
-        found = explain(standing.state, move[:LONGEST])
+        found = explain(trial.start, move[:LONGEST])
     except (MoveError, RuleError) as error:
         return printable(str(error))
     numbers = standing.book.numbers
@@ -43,7 +60,7 @@ def why(standing: Standing, move: str) -> str:
     def cited(name: str | None) -> list[str]:
         return quoted(standing, (numbers[name],)) if name and name in numbers else []
 
-    lines = [f"'{found.move}' is {'legal' if found.legal else 'illegal'} under the rules so far."]
+    lines = [f"'{found.move}' is {'legal' if found.legal else 'illegal'}."]
     if found.permitted_by:
         lines += ["It is permitted by:", *(q for name in found.permitted_by for q in cited(name))]
     for objection in found.objections:

@@ -10,7 +10,7 @@ import attrs
 from attrs import frozen
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.errors import printable
+from ruleboard.dsl.errors import Diagnostic, printable
 from ruleboard.interpreter import RecordError, RuleError
 from ruleboard.interpreter.lemma import novelty, rewording, wording
 from ruleboard.interpreter.lemma.elements import Condition
@@ -134,7 +134,7 @@ class Referee:
         standing = draft.standing
         entry = Entry("definition", str(standing.mover), draft.text)
         after = standing.after(entry, draft.book, draft.trial.start)
-        message = "Defined. That costs no turn."
+        message = "A sound definition." if example is None else "Defined. That costs no turn."
         return Verdict("accepted", message, reading=draft.reading, state=after.state), after
 
     def _turn(
@@ -213,11 +213,17 @@ def quoted(standing: Standing, numbers: tuple[int, ...]) -> list[str]:
     return [f"  Rule {rule.number}, by {rule.author}: {rule.text}" for rule in rules]
 
 
+def _pointer(fault: Diagnostic) -> str:
+    """The line at fault with its carets and hint, without the frame that a file's error has."""
+    if fault.span is None:
+        return f"  {fault.hint}"
+    return "\n".join(f"  {line.split('| ', 1)[-1]}" for line in str(fault).split("\n")[-2:])
+
+
 def refused(standing: Standing, objection: Objection, english: str = "") -> Verdict:
     why = f"{objection.why[:1].upper()}{objection.why[1:]}.".replace("?.", "?")
     lines = [f"Refused: {_REASONS[objection.reason]}."]
-    lines += [why] if objection.reason != "syntax" or not objection.diagnostics else []
-    lines += [str(diagnostic) for diagnostic in objection.diagnostics[:3]]
+    lines += [why, *(_pointer(fault) for fault in objection.diagnostics[:1])]
     lines += quoted(standing, objection.rules)
     if objection.meta_rule:
         lines.append(f"Meta-rule {objection.meta_rule}: {META_RULES[objection.meta_rule]}")

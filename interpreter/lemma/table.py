@@ -154,9 +154,10 @@ class Table:
         """The points now in a set such as `gold & empty`. Raises `GameFileError`."""
         return queries.points(self._now, expression)
 
-    def why(self, move: str) -> str:
-        """Which rules permit or forbid a move as things stand, and what it sets off."""
-        return queries.why(self._now, move)
+    def why(self, move: str, rule: str = "") -> str:
+        """Which rules permit or forbid a move, and what it sets off, with `rule` added if given."""
+        trial = self._trial(rule) or Trial(self._now.book, self.state, None)
+        return queries.why(self._now, trial, move)
 
     # Trying a rule
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from attrs import field, frozen
 
-from ruleboard.dsl.errors import Diagnostic, RuleboardError
+from ruleboard.dsl.errors import Diagnostic, RuleboardError, printable
 from ruleboard.interpreter.engine.parts import listing
 
 if TYPE_CHECKING:
@@ -62,7 +62,8 @@ class Verdict:
             "kind": self.kind,
             "rules": list(self.rules),
             "dormant": list(self.dormant),
-            "message": self.message,
+            "message": self.message
+            + (f"\nIt reads: {printable(self.reading)}" * bool(self.reading)),
         }
 
 

@@ -8,6 +8,7 @@ COMMANDS = {
     "list": "listing",
     "rules": "rules",
     "play": "play",
+    "lemma": "lemma",
     "moves": "moves",
     "why": "why",
     "show": "show",

@@ -1,0 +1,1 @@
+"""The Lemma table at a terminal, and for scripts."""

@@ -1,0 +1,290 @@
+"""The table at a terminal: asks each person for a turn, and lets the computers take theirs."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from ruleboard.dsl.errors import RuleboardError, suggest
+from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli.lemma import screen
+from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_words
+from ruleboard.interpreter.cli.lemma.session import Session
+from ruleboard.interpreter.lemma import Verdict
+from ruleboard.interpreter.lemma.table import split_turn
+
+_ONLY = re.compile(r"\w+(\s+or\s+\w+)*\s+only\s+when\b", re.IGNORECASE)
+_DEFINING = ("def", "action", "region")
+_SAME = {"?": "help", "exit": "quit", "board": "show", "moves": "examples", "vocabulary": "words"}
+_SAME |= {"resign": "give up", "giveup": "give up", "vote": "allow"}
+_BY_AGREEMENT = ("allow", "challenge", "undo", "adjourn")
+_FEW = 6
+
+
+class _Quit(Exception):
+    pass
+
+
+class Repl:
+    def __init__(self, session: Session) -> None:
+        self._session, self._table = session, session.table
+        self._prompt = RulePrompt(lambda typed: next_words(self._table, typed, self._pending))
+        self._pending = ""
+        """A rule that has been read back, and waits for its example."""
+        self._allowed = ""
+        """A rule that the table has voted to allow."""
+        self._doubtful: tuple[str, str | None] | None = None
+        self._paused = False
+        self._announced = session.path
+        table = self._table
+        self._plain: dict[str, Callable[[], object]] = {
+            "help": screen.help_,
+            "rules": lambda: screen.rules(table),
+            "conditions": lambda: screen.conditions(table),
+            "hint": self._hint,
+            "allow": self._allow,
+            "quit": self._quit,
+            **{w: partial(self._submit, w) for w in ("challenge", "undo", "adjourn", "give up")},
+        }
+        self._worded: dict[str, Callable[[str], object]] = {
+            "try": self._try,
+            "words": lambda group: screen.words(table, group.casefold()),
+            "show": self._show,
+            "examples": self._examples,
+            "why": self._why,
+            "house": lambda words: self._agreed() and self._submit(f"house {words}"),
+            "save": self._save,
+            "export": self._export,
+        }
+
+    def run(self) -> None:
+        table, session = self._table, self._session
+        try:
+            screen.welcome(table)
+            screen.position(table)
+            if table.outcome:
+                console.say(table.adjourn().message)
+            elif session.people:
+                screen.first_steps(table)
+            while not (table.outcome and len(table.computers) == len(table.players)):
+                self._step()
+        except (_Quit, EOFError):
+            pass
+        finally:
+            exported = session.leave()
+            if exported:
+                self._say_exported(exported)
+            if session.path:
+                again = "see it again" if table.outcome else "go on"
+                console.say(f"Saved. To {again}: {session.resume_command}")
+
+    def _step(self) -> None:
+        thinks = self._session.computer_to_move and not self._paused
+        line = "" if thinks else self._ask()
+        try:
+            if thinks:
+                self._computer()
+            elif line is not None:
+                self._obey(line)
+        except KeyboardInterrupt:
+            if thinks and not console.interactive():
+                raise
+            self._paused = thinks
+            console.say("\nCancelled. " + ("Enter lets the computer go on." if thinks else ""))
+        except RuleboardError as error:
+            console.say(str(error))
+
+    def _ask(self) -> str | None:
+        who = self._table.mover if not self._session.computer_to_move else None
+        try:
+            return self._prompt.ask("example> " if self._pending else f"{who or 'table'}> ")
+        except KeyboardInterrupt:
+            if not console.interactive():
+                raise
+            self._pending = ""
+            console.say("To leave, type 'quit' or press Ctrl-D.", "dim")
+            return None
+
+    def _obey(self, line: str) -> None:
+        whole = " ".join(line.casefold().split())
+        whole = _SAME.get(whole, whole)
+        first, rest = [*line.split(None, 1), "", ""][:2]
+        first = _SAME.get(first.casefold(), first.casefold())
+        is_rule = bool(_ONLY.match(line)) or first in (*OPENERS, *_DEFINING)
+        if not line or line.startswith("#"):
+            self._pending, self._paused = self._pending if line else "", False
+        elif whole in self._plain or first == "help":
+            self._request(whole if whole in self._plain else first)
+        elif first in self._worded and not is_rule:
+            self._worded[first](rest)
+        elif self._session.computer_to_move:
+            console.say("It is the computer's turn: Enter lets it go on.")
+        elif self._pending and not is_rule and not (split_turn(line)[0] and "=>" in line):
+            self._play(self._pending, line.removeprefix("=>"))
+        else:
+            self._turn(line)
+
+    def _request(self, word: str) -> None:
+        if word not in _BY_AGREEMENT or self._agreed():
+            self._plain[word]()
+
+    def _agreed(self) -> bool:
+        """People who share a keyboard are asked. A script speaks for the whole table."""
+        if len(self._session.people) < 2 or not console.interactive():
+            return True
+        agreed = self._prompt.ask("Does the table agree? (yes/no) ").casefold() in ("y", "yes")
+        if not agreed:
+            console.say("Then nothing changes.")
+        return agreed
+
+    # Turns
+
+    def _turn(self, line: str) -> None:
+        self._pending = ""
+        rule, example = split_turn(line)
+        if not self._read_back(rule):
+            return
+        if example or rule.split()[0].casefold() in _DEFINING:
+            self._play(rule, example or "")
+        elif (found := self._table.check(rule)).accepted:
+            self._await_example(rule)
+        else:
+            self._refusal(found, rule, None)
+
+    def _read_back(self, rule: str) -> bool:
+        found = self._table.read_back(rule)
+        if found.accepted:
+            console.say_wrapped(f"Reads as: {found.reading}", style="italic")
+            return True
+        words = rule.casefold().split()
+        actions = [action.name for action in self._table.state.game.core.actions]
+        if found.reason == "syntax" and words[:1] and words[0] in actions and "when" not in words:
+            console.say("That is a move. A turn starts with a new rule: RULE => MOVE. Try 'hint'.")
+        elif len(words) == 1 and (near := suggest(words[0], [*self._plain, *self._worded])):
+            console.say(f"That is not a rule: {near}")
+        else:
+            screen.verdict(found)
+        return False
+
+    def _await_example(self, rule: str) -> None:
+        found = self._table.examples(rule)
+        screen.examples(self._table, found, _FEW)
+        console.say("Type your example, or nothing to give another rule.")
+        self._pending = rule
+
+    def _play(self, rule: str, example: str) -> None:
+        allow = rule == self._allowed
+        found = self._session.kept(lambda: self._table.play(rule, example, allow))
+        if not found.accepted:
+            self._refusal(found, rule, example)
+        elif rule.split()[0].casefold() in _DEFINING:
+            screen.verdict(found)
+        else:
+            self._changed(found)
+
+    def _refusal(self, found: Verdict, rule: str, example: str | None) -> None:
+        screen.verdict(found)
+        self._doubtful = (rule, example) if found.allowable else None
+        if found.allowable:
+            console.say("If the table is happy with it, 'allow' lets it stand.", "dim")
+
+    def _allow(self) -> None:
+        if self._doubtful is None:
+            self._submit("allow")
+            return
+        self._allowed, example = self._doubtful
+        if example:
+            self._play(self._allowed, example)
+        else:
+            self._await_example(self._allowed)
+
+    def _submit(self, line: str) -> None:
+        if line == "give up" and self._session.computer_to_move and self._paused:
+            console.say("It is the computer's turn: Enter lets it go on.")
+        elif (found := self._session.submit(line)).accepted:
+            self._changed(found)
+        else:
+            screen.verdict(found)
+
+    def _changed(self, found: Verdict) -> None:
+        session = self._session
+        self._pending, self._allowed, self._doubtful, self._paused = "", "", None, False
+        screen.verdict(found)
+        screen.position(self._table)
+        if session.path and session.path != self._announced:
+            self._announced = session.path
+            console.say(f"Every turn is saved in {session.path}", "dim")
+        if self._table.outcome and len(self._table.computers) < len(self._table.players):
+            console.say("'export FILE' keeps these rules as a game, and 'quit' leaves.")
+
+    def _computer(self) -> None:
+        console.say(f"{self._table.mover}> ", end="")
+        line = self._session.computer_line()
+        console.say(line, "cyan")
+        rule, example = split_turn(line)
+        if example:
+            self._read_back(rule)
+        self._changed(self._session.submit(line))
+
+    # Requests
+
+    def _try(self, line: str) -> None:
+        rule, example = split_turn(line)
+        if self._read_back(rule):
+            found = self._table.check(rule, example)
+            screen.verdict(found)
+            if found.state and example:
+                screen.board(found.state)
+            console.say("That was only a try: nothing has changed.", "dim")
+
+    def _hint(self) -> None:
+        if self._pending:
+            screen.examples(self._table, self._table.examples(self._pending), _FEW)
+        elif turn := self._table.suggest(self._session.luck()):
+            console.say(f"You could play: {turn}", "cyan")
+            self._read_back(turn.rule)
+        else:
+            console.say("The computer can think of no turn.")
+
+    def _show(self, expression: str) -> None:
+        if not expression:
+            screen.position(self._table)
+            return
+        points = self._table.points(expression)
+        screen.board(self._table.state, points)
+        console.say_wrapped(f"{console.count(len(points), 'point')}: {' '.join(points) or 'none'}")
+
+    def _examples(self, rule: str) -> None:
+        rule = split_turn(rule)[0]
+        if not rule or self._read_back(rule):
+            screen.examples(self._table, self._table.examples(rule or self._pending))
+
+    def _why(self, move: str) -> None:
+        asked = self._table.why(move, self._pending) if move else "Name a move: why place red e5"
+        console.say(asked)
+
+    def _save(self, name: str) -> None:
+        self._announced = self._session.save(_path(name) if name else None)
+        console.say(f"Saved. To go on from here: {self._session.resume_command}")
+
+    def _export(self, name: str) -> None:
+        if name:
+            self._say_exported(self._session.export(_path(name)))
+        else:
+            console.say("Name the file: export our_game.game")
+
+    def _say_exported(self, path: Path) -> None:
+        console.say(f"Exported. To play it: ruleboard play {shlex.quote(str(path))}")
+
+    def _quit(self) -> None:
+        raise _Quit
+
+
+def _path(name: str) -> Path:
+    if "\0" in name:
+        raise RuleboardError("that cannot be the name of a file")
+    return Path(os.path.expanduser(name.strip("\"'")))

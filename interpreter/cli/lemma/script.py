@@ -1,0 +1,36 @@
+"""`ruleboard lemma --json`: a line in, a verdict out."""
+
+from __future__ import annotations
+
+import sys
+
+import attrs
+
+from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli.lemma.session import Session
+from ruleboard.interpreter.lemma import Verdict
+
+
+def run(session: Session) -> None:
+    """Blank lines and comments are no turns. A computer's turn gets a verdict of its own."""
+    try:
+        _computers(session)
+        for raw in sys.stdin or ():
+            line = raw.lstrip("\ufeff").strip()
+            if not line or line.startswith("#"):
+                continue
+            try:
+                verdict = session.submit(line)
+            except KeyboardInterrupt:
+                verdict = Verdict("undecided", "The proof was cancelled.")
+            console.emit(verdict.to_json())
+            _computers(session)
+    finally:
+        session.leave()
+
+
+def _computers(session: Session) -> None:
+    while session.computer_to_move:
+        name, line = session.table.mover, session.computer_line()
+        verdict = session.submit(line)
+        console.emit(attrs.evolve(verdict, message=f"{name}: {line}\n{verdict.message}").to_json())
