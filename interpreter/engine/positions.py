@@ -35,7 +35,7 @@ def written(core: g.Game, type_: Type, value: Any) -> str:
         given = [f"{field.name}: {written(core, field.type, held)}" for field, held in fields]
         return kind.name + (f"({', '.join(given)})" if given else "")
     if type_ == core.pile_type:
-        pile = core.piles[value]
+        pile = core.piles[int(value)]
         return pile.name + (f"[{', '.join(map(_key, pile.keys))}]" if pile.keys else "")
     name = label(core.board, type_, value)
     if isinstance(type_, Point) and not _PLAIN_POINT.fullmatch(name):

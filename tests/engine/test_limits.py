@@ -110,7 +110,7 @@ def test_endless_sets_cannot_be_listed(tight, rule, kind):
 
 def test_the_deepest_expression_runs():
     condition = "to in empty"
-    for level in range(60):
+    for level in range(90):
         shape = "not (to in mine or not {})" if level % 2 else "({} and to not in theirs)"
         condition = shape.format(condition)
     state = small(f"may place(to in board) when {condition}: put(disk, to)").play("a1")

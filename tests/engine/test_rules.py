@@ -122,7 +122,9 @@ def test_stacks_are_carried_together_or_not_at_all():
 def test_was_lasts_until_the_next_decision():
     state = small(PLACE + "var fresh: points\nbefore turn: fresh = occupied - was(occupied)\n"
                   "never place when to in neighbours(fresh)")  # fmt: skip
-    assert set(names(played(state, "a1", "c3"))) == {f"place {p}" for p in "b1 c1 a2 b2 a3".split()}
+    assert set(names(played(state, "a1", "c3"))) == {
+        f"place {p}" for p in ["b1", "c1", "a2", "b2", "a3"]
+    }
 
 
 def test_players_who_are_out_are_skipped_and_the_last_one_wins():
@@ -219,7 +221,8 @@ setup: put(white disk, a1); put(stone, b1)
         "marks[zero] is none and marks[unset] is none and marks[zero + 1] == 4",
         "prices[zero] is none and prices[zero + 2] == 6",
         "sum(p.x for p in black) == 0 and max(p.x for p in black) is none",
-        "sum(prices[p.x - 1] for p in occupied) == 5 and min(prices[p.x - 1] for p in occupied) == 5",
+        "sum(prices[p.x - 1] for p in occupied) == 5",
+        "min(prices[p.x - 1] for p in occupied) == 5",
         "not (some p in black: p is a1) and (every p in black: p is a1)",
         "(first p in black by most p.x) is none and only(occupied) is none",
         "no occupied & nobody",
