@@ -26,7 +26,7 @@ unit: $(VENV)/.dev
 	$(BIN)/pytest -n auto --maxprocesses 8
 
 docs: $(VENV)/.dev
-	$(BIN)/mkdocs build --strict
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
 format: $(VENV)/.dev
 	$(BIN)/ruff check --fix-only .
