@@ -64,7 +64,8 @@ def _fold(
     scope = deeper(scope, binder)
     lowered = set_, bag = source(scope, binder.source)
     count = (set_.value or 0).bit_count() if isinstance(set_, x.Const) else 0
-    few = 0 < count <= _FEW and scope.copies * count <= _MOST_COPIES and set_.type != POINTS
+    most = limits.DIRECTIONS if op == "union" and convert.same(set_.type, SetOf(NUMBER)) else _FEW
+    few = 0 < count <= most and scope.copies * count <= _MOST_COPIES and set_.type != POINTS
     if op == "intersection":
         if not 0 < count <= limits.DIRECTIONS:
             hint = f"it needs from 1 to {limits.DIRECTIONS} values that are known before play"

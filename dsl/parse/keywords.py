@@ -15,7 +15,7 @@ RESERVED = frozenset(
 _INFIX = {"and", "or", "is", "in", "not", "if", "else", "for", "when", "where", "by", "with"}
 _OPEN_A_BLOCK = {"setup", "play", "board", "turn", "stuck", "repeat"}
 _TAKE_A_BRACKET = {"turn", "repeat", "most", "least", "look"}
-_FOLLOW_A_NAME = {"=", "+=", "-=", "[", ".", ",", ")", "only", "or", "wins", "loses", "may"}
+_FOLLOW_A_NAME = {"=", "+=", "-=", "[", ".", ",", ")", "or", "wins", "loses", "may"}
 
 
 def starts_binder(ahead: Sequence[Token]) -> bool:
@@ -38,6 +38,8 @@ def is_keyword(word: str, ahead: Sequence[Token]) -> bool:
             return first == "." or (ahead[0].kind == "word" and second == ".")
         case "no":
             return first in ("(", "{") or (ahead[0].kind == "word" and first not in _INFIX)
+    if first == "only":
+        return second != "when"
     if first == ":":
         return word in _OPEN_A_BLOCK
     if first == "(":

@@ -68,3 +68,16 @@ def test_the_sides_and_corners_of_a_grid_are_points():
         "may build(at in touching(a1, orthogonal) & touching(b1) | touching(a1, northeast))"
     )
     assert moves(text) == ["build a1e", "build a1ne"]
+
+
+def test_a_line_may_be_as_long_as_the_board():
+    text = "game V extends hex\nsetup: put(white, row(a2) - k2)\nmay pick(at in in_line(white, 10))"
+    assert sum(move.startswith("pick") for move in moves(text)) == 10
+
+
+def test_a_name_may_be_spelt_like_a_keyword():
+    text = (
+        "game G\nboard: grid 1 x 2\nplayers only, first\npiece piece\n"
+        "may draw(to in empty): put(piece, to)\ndraw only when to is a2 and mover is not first"
+    )
+    assert moves(text) == ["draw a2"]
