@@ -22,7 +22,7 @@ from ruleboard.interpreter.prover.pieces import Lazy, Token
 from ruleboard.interpreter.prover.position import Layout, Scene, Store, branch
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import FALSE, TRUE
-from ruleboard.interpreter.prover.values import NOTHING, Options, exactly, options
+from ruleboard.interpreter.prover.values import NOTHING, Options, Single, exactly, options
 
 _MOST_ROUNDS = 8
 
@@ -95,7 +95,9 @@ class Run:
         return guard
 
     def _places(self, place: x.Expr, found: Options, guard: int) -> Iterator[tuple[int, Options]]:
-        if place.type == POINTS:
+        if place.type == POINTS and isinstance(found, Single) and len(found) > 1:
+            yield self.values.both(guard, self.values.some(found)), found
+        elif place.type == POINTS:
             for point, literal in sorted(found.items()):
                 yield self.values.both(guard, literal), exactly(point)
         else:
@@ -134,7 +136,7 @@ class Run:
                 self._block(effect.then, bound, values.both(guard, condition))
                 self._block(effect.otherwise, bound, values.both(guard, -condition))
             case e.ForEach():
-                for _, literal, inner in evaluator.each(effect.local, of(effect.set), bound):
+                for literal, inner in evaluator.rounds(effect.local, effect.set, self.scene, bound):
                     self._block(effect.body, inner, values.both(guard, literal))
             case e.While():
                 for _ in range(_MOST_ROUNDS):
@@ -273,14 +275,10 @@ class Run:
 
     def _carry(self, effect: e.Carry, bound: Locals, guard: int) -> None:
         evaluator, scene, slot = self.evaluator, self.scene, effect.local.slot
-        found = evaluator.value(effect.points, scene, bound)
-        if isinstance(effect.points, x.Gather) and len(effect.points.items) == 1:
-            loads = [(found, evaluator.value(effect.target, scene, {**bound, slot: found}))]
-        else:
-            loads = [
-                (Options({point: literal}), evaluator.value(effect.target, scene, inner))
-                for point, literal, inner in evaluator.each(effect.local, found, bound)
-            ]
+        loads = [
+            (self.values.when(literal, inner[slot]), evaluator.value(effect.target, scene, inner))
+            for literal, inner in evaluator.rounds(effect.local, effect.points, scene, bound)
+        ]
         before = self.layout
         self.layout, fit = before.carried(guard, tuple(loads))
         guard = self._provided(guard, fit)

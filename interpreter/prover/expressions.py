@@ -21,10 +21,14 @@ from ruleboard.interpreter.prover.values import (
     Integer,
     Number,
     Options,
+    Single,
     exactly,
     options,
     total,
 )
+
+_FEW_VALUES = 16
+_GEOMETRY = {x.Endless, x.Step, x.Shift, x.Rays, x.Spread, x.Between, x.Coordinate, x.At}
 
 Locals = dict[int, Any]
 Asker = Callable[[Scene, int, tuple[Any, ...]], int]
@@ -104,6 +108,16 @@ class Evaluator:
             value = self.unknowns.single(local.type, exactly(member))
             yield member, literal, {**bound, local.slot: value}
 
+    def rounds(
+        self, local: x.Local, over: x.Expr, scene: Scene, bound: Locals
+    ) -> Iterator[tuple[int, Locals]]:
+        """The rounds of a loop. Over one value, whatever it may be, there is only one."""
+        found = self.value(over, scene, bound)
+        if isinstance(found, Single) and len(found) > 1:
+            value = self.unknowns.single(local.type, found)
+            return iter([(self.values.some(found), {**bound, local.slot: value})])
+        return ((literal, inner) for _, literal, inner in self.each(local, found, bound))
+
     def member(self, item: Any, found: Options) -> int:
         if isinstance(item, Token):
             return self.box.within(item, found)
@@ -149,6 +163,8 @@ class Evaluator:
                 return values.arithmetic(node.op, of(node.left), of(node.right))
             case x.Lookup():
                 return self._look_up(node, [of(key) for key in node.keys])
+            case x.Gather() if len(node.items) == 1:
+                return Single(self.cases(of(node.items[0])))
             case x.Gather():
                 return values.select((TRUE, self.cases(of(item))) for item in node.items)
             case x.Combine() if node.op == "|":
@@ -214,10 +230,9 @@ class Evaluator:
 
     def _fold(self, node: x.Fold, scene: Scene, bound: Locals) -> Any:
         values = self.values
-        found = self.value(node.set, scene, bound)
         parts = (
             (literal, self.value(node.body, scene, inner))
-            for _, literal, inner in self.each(node.local, found, bound)
+            for literal, inner in self.rounds(node.local, node.set, scene, bound)
         )
         if node.op == "some":
             return values.any(values.both(literal, body) for literal, body in parts)
@@ -345,7 +360,3 @@ class Evaluator:
             for literal, stack in self._stacks(node.place, scene, bound)
             for depth in range(box.height)
         )
-
-
-_FEW_VALUES = 16
-_GEOMETRY = {x.Endless, x.Step, x.Shift, x.Rays, x.Spread, x.Between, x.Coordinate, x.At}

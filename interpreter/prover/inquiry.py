@@ -47,7 +47,7 @@ class Inquiry:
     """The rule at place `rule`, to be judged against `others`.
 
     `at_table` is for a rule that is being added. Otherwise an author has put the rules in order, so
-    rules for different moments do not clash, and a prohibition may spell out what would fail anyway.
+    rules for different moments do not clash, and a `never` may spell out what would fail anyway.
     """
 
     def __init__(

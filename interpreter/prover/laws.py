@@ -44,6 +44,7 @@ class Laws:
         self.insists = any(then.mode == "must" for then in thens)
         self.scene, self.past = self._scene(0), self._scene(1)
         self.any_move, self.move = cache(self._any_move), cache(self._move)
+        self.occasions = cache(self._occasions)
         self._asking: list[int] = []
 
     def only(self, rules: Iterable[int], *forms: Form) -> Rules:
@@ -106,7 +107,7 @@ class Laws:
         """Any move of each action that a rule speaks of."""
         return [self.any_move(action, copy) for action in self.clauses[rule] if action is not None]
 
-    def occasions(self, rule: int) -> list[Occasion]:
+    def _occasions(self, rule: int) -> list[Occasion]:
         """The moments at which a rule may come into play."""
         form = self.game.rules[rule].form
         if form is Form.DECLINED or None in self.clauses[rule]:

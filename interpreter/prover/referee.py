@@ -153,7 +153,7 @@ class Referee:
         return x.Lookup(node.type, x.Table("was", entries), free)
 
     def confirm_run(self, model: Model, occasion: Occasion, rules: Rules) -> None:
-        """Has the engine run these rules alone, as part of a made-up action, and compares the pieces
+        """Has the engine run these rules alone, in a made-up action, and compares the pieces
         and the results with those that the prover expects."""
         core, run = self.core, occasion.run(rules)
         game = Game(self._trial(model, occasion, rules))

@@ -34,6 +34,12 @@ class Options(dict[int, int]):
             return self._hash
 
 
+class Single(Options):
+    """A set known to have at most one member."""
+
+    __slots__ = ()
+
+
 def options(pairs: Iterable[tuple[int, int]]) -> Options:
     return Options(pair for pair in pairs if pair[1] != FALSE)
 
@@ -96,7 +102,8 @@ class Values(Terms):
     def meet(self, a: Options, b: Options) -> Options:
         if len(b) < len(a):
             a, b = b, a
-        return options((key, self.both(lit, b[key])) for key, lit in a.items() if key in b)
+        found = options((key, self.both(lit, b[key])) for key, lit in a.items() if key in b)
+        return Single(found) if isinstance(a, Single) or isinstance(b, Single) else found
 
     def overlap(self, a: Options, b: Options) -> int:
         return self.some(self.meet(a, b))

@@ -1,0 +1,103 @@
+"""The prover's encoding and the engine agree on which moves are legal and on what they do."""
+
+import random
+from itertools import product
+
+import pytest
+from proving import core_of
+from random_rules import POINTS, Writer
+
+from ruleboard.dsl.core.game import Form
+from ruleboard.interpreter import load
+from ruleboard.interpreter.prover.budget import Budget
+from ruleboard.interpreter.prover.expressions import Memory
+from ruleboard.interpreter.prover.laws import Laws
+from ruleboard.interpreter.prover.referee import Referee, listed
+from ruleboard.interpreter.prover.sampling import Model, Samples
+from ruleboard.interpreter.prover.unknowns import Unknowns
+from ruleboard.interpreter.prover.values import Values
+
+
+def compare(core, rng, positions):
+    """Holds any move of each action, with unknown choices, against the engine's list of moves.
+    Gives the number of legal moves compared."""
+    values = Values(Budget())
+    laws = Laws(core, Memory(Unknowns(values, core)))
+    referee, samples = Referee(laws), Samples(values)
+    rules = tuple(n for n in laws.every if core.rules[n].form is not Form.MUST)
+    effects = laws.only(rules, Form.BEFORE, Form.AFTER)
+    game, compared = referee.game(rules), 0
+    for action in range(len(core.actions)):
+        play = laws.any_move(action, 0)
+        if core.actions[action].follow_up or play.permitted(rules) == -1:
+            continue
+        legal = values.all(play.legal(rules))
+        # Reading a position makes all of its unknowns, so that each of them is then sampled.
+        referee.state(game, Model(values, []), laws.scene)
+        for term in range(2, len(values.nodes)):
+            if not isinstance(values.nodes[term], tuple):
+                samples.of(term)
+        for wanted, _ in product(
+            (legal, values.both(play.offered, -legal), -legal), range(positions)
+        ):
+            lanes = samples.satisfying([wanted])
+            if not lanes:
+                continue
+            later = lanes & -(1 << rng.randrange(lanes.bit_length()))
+            model = samples.model(later)
+            state = referee.state(game, model, laws.scene)
+            move = referee.find(state, model, play)
+            assert (move is not None) == (wanted == legal), referee.choices(model, play)
+            for other in rng.sample(listed(state), min(2, len(listed(state)))):
+                assert all(map(model.holds, referee.play_of(other).legal(rules))), other
+            if move is not None:
+                compared += 1
+                for occasion in (play, referee.play_of(move)):
+                    referee.confirm_run(model, occasion, effects)
+    return compared
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_lemma_rules(seed):
+    rng = random.Random(seed)
+    write = Writer(rng, regions=["gold", "edge"], colours=["red", "green", "yellow"], most=6)
+    actions = rng.sample(sorted(POINTS), 2)
+    forms = ["may", "never", "after", "before", "after", "always"]
+    rules = [f"may {actions[0]}", *(write.rule(form, rng.choice(actions)) for form in forms)]
+    compare(core_of(rules), rng, 2)
+
+
+@pytest.mark.parametrize(
+    "name", ["alquerques", "blast_off", "get_a_jump_on", "english_draughts", "reversi"]
+)
+def test_bundled_games(name):
+    assert compare(load(name).core, random.Random(1), 3)
+
+
+PILES = """game Piles
+board: grid 2 x 2
+players one, two
+piece stone, gem with weight: 1..2
+supply gem: 3
+stacks to 2
+pile bag per player
+var score per player: -40..40 = 0
+action deal(to in board): move(bag[mover], to)
+action pick(thing in bag[mover], to in board): move(thing, to)
+action take(from in occupied): move(from, bag[opponent])
+action pour: move(bag[mover], bag[opponent])
+action mint(thing in {gem}): put(thing, bag[mover])
+action weigh: bag[mover].weight = 2
+"""
+
+
+def test_piles_and_variables():
+    rules = [
+        "may any",
+        "never pour when score[mover] / -3 > count(bag[mover]) % 4",
+        "after take: score[mover] = min(5, score[opponent] % 7 - count(bag[opponent] & gem))",
+        "after pour: move(bag[opponent], a1)",
+        "after mint when top(bag[mover]) is stone: lose",
+        "always score[mover] != 3",
+    ]
+    assert compare(core_of(rules, PILES), random.Random(2), 4)
