@@ -25,8 +25,8 @@ _BUILT_IN: dict[str, tuple[tuple[str, ...], str, str]] = {
     "seat": (("number",), "the player in seat {number}", "player"),
     "facing": (("player",), "the direction that {player} faces", "direction"),
     "following": (("player",), "the next player after {player}", "player"),
-    "next": (_STEPS, "a point along a line from {points}", ""),
-    "shift": (_STEPS, "a point across the grid from {points}", ""),
+    "next": (_STEPS, "a point one step along a line from {points}", ""),
+    "shift": (_STEPS, "a point one step across the grid from {points}", ""),
     "touching": (_STEPS, "a point touching {points}", ""),
     "rays": (_RAYS, "a point on a clear line from {points}", ""),
     "sight": (_RAYS, "a point in sight of {points}", ""),
@@ -135,7 +135,10 @@ def call(scope: Scope, node: s.Call) -> Phrase:
         return _fold(scope, node)
     if key in _BUILT_IN and not (key == "point" and len(node.arguments) == 1):
         keys, template, noun = _BUILT_IN[key]
-        text = filled(scope, template, given(scope, keys, node.arguments))
+        values = given(scope, keys, node.arguments)
+        if "steps" in values:
+            template = template.replace("one step", "{steps} steps")
+        text = filled(scope, template, values)
         return phrases.described(text, words.plain) or thing(text, noun)
     parts = [terms.term(scope, argument.value) for argument in node.arguments]
     if len(parts) == 1:

@@ -96,7 +96,7 @@ class Hunt:
         rng = Random(self.seed)
         try:
             for _ in range(_RETRIES):
-                path = _path(best.state)
+                path = best.state._path()
                 at = int(len(path) * rng.random() ** 2)
                 end = self._play(path[at], rng, len(best.moves) - at)
                 if isinstance(end, _Mishap) and end.sort == best.sort:
@@ -124,17 +124,10 @@ class Hunt:
         self._endless[version.game] = fault
 
 
-def _path(state: State) -> list[State]:
-    path = [state]
-    while (previous := path[-1].previous) is not None:
-        path.append(previous)
-    return path[::-1]
-
-
 def _first_loop(end: State) -> tuple[State, int] | None:
     """The first position to come round again, the count of turns aside, and when it first stood."""
     seen: dict[object, int] = {}
-    for number, state in enumerate(_path(end)):
+    for number, state in enumerate(end._path()):
         now = state.snapshot()
         variables = frozenset(item for item in now.variables.items() if item[0][0] != TURNS)
         key = frozenset(now.stacks.items()), now.piles, variables, now.pc, now.pending

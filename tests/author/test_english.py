@@ -41,6 +41,9 @@ SENTENCES = {
         "After a player lifts a disk, the mover may go on to lift.",
     "win when has_line(red, 3)":
         "At the end of a turn, if there is a line of 3 red disks, the mover wins.",
+    "never place when to in next(red, north, 2)":
+        "A player may never place a disk on a point 2 steps along a line from a red disk "
+        "(going north).",
     "lose when stuck":
         "When the mover has no legal move, the mover loses.",
     "may place when not (piece is yellow and to in gold)":

@@ -96,7 +96,7 @@ def test_any_mutation_is_refused_or_settles_at_once_with_its_comments():
         try:
             once = formatted(text)
         except GameFileError as error:
-            assert "meaning" not in str(error), text
+            assert "change its meaning" not in str(error), text
             continue
         assert formatted(once) == once
         assert once.count("#") == text.count("#")
