@@ -95,7 +95,7 @@ class Builder:
         return s.Compare(span, op, left, right)
 
     def _comparator(self, span: Span, *words: str) -> str:
-        return " ".join(words[1:] if words[0] == "is" and words[-1] == "in" else words)
+        return " ".join(words)
 
     def _some_of(self, span: Span, *parts: Any) -> s.Expr:
         return s.Quantifier(span, "some", *parts)

@@ -113,6 +113,8 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
         return "join actions with 'or'"
     if word in RESERVED and "a name" in expected and "a number" not in expected:
         return f"'{word}' is a keyword: choose another name"
+    if word == "in" and before.text in ("is", "not"):
+        return "write just 'in', or 'not in'"
     if word in ("is", "in") and "and" in expected:
         return "join conditions with 'and' or 'or', not with '&' or '|'"
     if word == "then" and ":" in expected:
