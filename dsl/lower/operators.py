@@ -270,8 +270,8 @@ def _test(scope: Scope, node: s.Compare) -> x.Expr:
                     for one in listed
                 ]),
             )  # fmt: skip
-    about = SetOf(game.pieces.type) if convert.is_pile(game, item) else convert.set_of(item.type)
-    return _holds(game, item, term(scope, other, about or BOOL), node.left.span, other.span)
+    among = SetOf(game.pieces.type) if convert.is_pile(game, item) else convert.set_of(item.type)
+    return _holds(game, item, term(scope, other, among or BOOL), node.left.span, other.span)
 
 
 def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) -> x.Expr:
