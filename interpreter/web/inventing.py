@@ -94,7 +94,7 @@ class LemmaTable(Table):
         """The verdict on a rule, and the ways to go on from `moves` to an example of it."""
         self._check_turn()
         rule, made = asked.get("rule", str), asked.words("moves")
-        verdict = politely(lambda: self.table.check(rule))
+        verdict = self.table.check(rule)
         answer = {"verdict": self._verdict(verdict), "position": None, "whole": False}
         if not (verdict.accepted or verdict.allowable):
             return answer

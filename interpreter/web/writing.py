@@ -72,7 +72,7 @@ class WriteTable(Table):
         self.faults: list[Diagnostic] = []
         self.book: Rulebook | None = None
         self.trial: PlayTable | None = None
-        self._stamp: str | None = None
+        self._stamp = shelf.stamp()
         self._reloaded = False
 
     @classmethod
@@ -84,7 +84,6 @@ class WriteTable(Table):
     @classmethod
     def begin(cls, shelf: Shelf, name: str, text: str, follows: bool = False) -> WriteTable:
         table = cls(shelf, name, text, follows)
-        table._stamp = shelf.stamp()
         table._check()
         return table
 
@@ -93,15 +92,16 @@ class WriteTable(Table):
         table = cls(shelf, saved["name"], saved["text"], False)
         table.on_disk, table.options = saved["on_disk"], saved["options"]
         table._check()
-        table.edition = saved["edition"]
+        table.edition, table._stamp = saved["edition"], saved["stamp"]
         if saved["trial"]:
             with contextlib.suppress(RuleboardError):
                 table._try(PlayTable.restore(shelf, saved["trial"]))
         return table
 
     def saved(self) -> Json:
-        kept = {name: getattr(self, name) for name in ("name", "text", "on_disk", "options")}
-        return kept | {"edition": self.edition, "trial": self.trial and self.trial.saved()}
+        names = ("name", "text", "on_disk", "options", "edition")
+        kept = {name: getattr(self, name) for name in names}
+        return kept | {"stamp": self._stamp, "trial": self.trial and self.trial.saved()}
 
     @property
     def over(self) -> bool:

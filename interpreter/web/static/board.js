@@ -52,6 +52,8 @@ export class Board {
   /** Rings the chosen points, and marks the targets: a map from each to its kind of mark. */
   mark(chosen, targets) {
     for (const old of this.element.querySelectorAll(".mark")) old.remove();
+    // Where nearly any point will do, strong marks would only hide the pieces.
+    this.element.classList.toggle("anywhere", targets.size > 0.65 * this.#points.size);
     for (const [name, point] of this.#points) {
       const { element } = point;
       const kind = chosen.includes(name) ? "chosen" : targets.get(name);
