@@ -35,7 +35,13 @@ from ruleboard.interpreter.players.backend import has_secrets
 from ruleboard.interpreter.players.estimate import effects_of
 
 __all__ = ["game"]
-_DEFAULTS = {"game": "", "options": "", "position": "", "max_moves": MAX_MOVES, "window": WINDOW}
+_DEFAULTS: dict[str, Any] = {
+    "game": "",
+    "options": "",
+    "position": "",
+    "max_moves": MAX_MOVES,
+    "window": WINDOW,
+}
 """Text among the parameters is percent-encoded, since OpenSpiel splits it at punctuation."""
 _Type = pyspiel.GameType
 

@@ -20,7 +20,7 @@ TRACED = 50
 """How many games have their rules traced, which takes longer than playing them."""
 _WORTH_COMPILING = 200
 """The games times simulations from which `auto` compiles."""
-_NATIVE_MOVES = 2_500_000
+_NATIVE_MOVES = 1_500_000
 """Roughly twice the moves that one game's searches should simulate, when compiled."""
 _GAMES_TO_A_MATCH = 4
 _ENGINE_SIMULATIONS, _ENGINE_GAMES, _NATIVE_GAMES = 12, 40, 200
@@ -92,7 +92,7 @@ def plan(
     compiled = all(subject.backend == "native" for subject in subjects)
     if simulations is None and compiled:
         length = max(_typical_length(game, move_limit) for _, game in games)
-        simulations = int(float(f"{min(1_000, max(50, _NATIVE_MOVES // length**2)):.1g}"))
+        simulations = int(float(f"{min(400, max(50, _NATIVE_MOVES // length**2)):.1g}"))
     count = count or (_NATIVE_GAMES if compiled else _ENGINE_GAMES)
     return Plan(tuple(subjects), count, simulations or _ENGINE_SIMULATIONS, seed, move_limit)
 

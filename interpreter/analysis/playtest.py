@@ -10,7 +10,7 @@ from contextlib import closing
 from ruleboard.interpreter.analysis.findings import findings
 from ruleboard.interpreter.analysis.plan import Plan
 from ruleboard.interpreter.analysis.tally import Json, Tally
-from ruleboard.interpreter.analysis.workers import WorkersError, play_all
+from ruleboard.interpreter.analysis.workers import WorkersError, on_cluster, on_cores
 
 INTERRUPTED, OUT_OF_TIME = "interrupted", "out of time"
 
@@ -26,8 +26,10 @@ def playtest(
     """If the run is cut short, the report covers the games that finished and `stopped` says why."""
     tallies = [Tally(plan, subject) for subject in plan.subjects]
     deadline, done, stopped = time.monotonic() + (seconds or math.inf), 0, None
+    trials = plan.trials()
+    results = on_cores(trials, workers) if cluster is None else on_cluster(trials, cluster)
     try:
-        with closing(play_all(plan.trials(), workers, cluster)) as results:
+        with closing(results):
             for played in results:
                 tallies[played.subject].add(played)
                 done += 1

@@ -71,10 +71,8 @@ class Tracer:
         for name in (*self._restrictions, *(active - names)):
             try:
                 other = self._without(name).restore(snapshot)
-                if name in active:
-                    same = other.play(move).snapshot() == after
-                else:
-                    same = other.moves == state.moves
+                same = name in active or other.moves == state.moves
+                same = same and other.play(move).snapshot() == after
             except (MoveError, RuleError):
                 same = False
             if not same:

@@ -1,13 +1,18 @@
-"""Plays trials on this machine's cores or on a Dask cluster, and sees that none is lost."""
+"""Plays trials on this machine's cores or on a Dask cluster, and sees that none is lost.
+
+Either way each trial's result comes once, in any order, and only a few are held at a time.
+"""
 
 from __future__ import annotations
 
 import logging
 import signal
+import time
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import contextmanager
+from contextlib import closing
+from itertools import islice
 from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
@@ -17,19 +22,20 @@ from ruleboard.interpreter.extras import require_extra
 _ATTEMPTS = 4
 """How many times running the workers may be lost before a game has finished."""
 _CONNECT_SECONDS = 3
+_IDLE_SECONDS = 10
+"""How long a cluster may be without workers."""
+_QUEUED = 4
+"""Trials handed to a cluster for each of its threads."""
 
 
 class WorkersError(RuleboardError):
     """The workers cannot be reached, or keep being lost."""
 
 
-def play_all(
-    trials: Iterable[Trial], workers: int | None = None, cluster: str | None = None
-) -> Generator[Played]:
-    """Each trial's result once, in any order. Only a few trials are held at a time."""
+def on_cores(trials: Iterable[Trial], workers: int | None = None) -> Generator[Played]:
     from joblib import Parallel, delayed
 
-    fresh = iter(trials)
+    fresh, failures = iter(trials), 0
     owed: dict[tuple[int, int | None, int], Trial] = {}
 
     def tasks(again: list[Trial]) -> Iterator[Any]:
@@ -38,52 +44,41 @@ def play_all(
             owed[trial.subject, trial.rung, trial.number] = trial
             yield delayed(play)(trial)
 
-    with _on_cluster(cluster) if cluster is not None else _on_cores() as lost:
-        failures = 0
-        while True:
-            parallel = Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
-            try:
-                with warnings.catch_warnings():
-                    warnings.filterwarnings("ignore", module="joblib")
-                    results = parallel(tasks(list(owed.values())))
-                    try:
-                        for played in results:
-                            del owed[played.subject, played.rung, played.number]
-                            failures = 0
-                            yield played
-                    finally:
-                        results.close()
-                return
-            except lost as error:
-                failures += 1
-                if failures == _ATTEMPTS:
-                    cause = str(error).partition("\n")[0] or type(error).__name__
-                    raise WorkersError(f"the workers keep being lost: {cause}") from error
+    while failures < _ATTEMPTS:
+        parallel = Parallel(
+            workers or -1,
+            return_as="generator_unordered",
+            batch_size=1,
+            initializer=_leave_interrupts_to_the_parent,
+        )
+        try:
+            with warnings.catch_warnings(), closing(parallel(tasks([*owed.values()]))) as results:
+                warnings.filterwarnings("ignore", module="joblib")
+                for played in results:
+                    del owed[played.subject, played.rung, played.number]
+                    failures = 0
+                    yield played
+            return
+        except BrokenExecutor:
+            failures += 1
+    raise WorkersError("the worker processes keep dying: try --workers 1, or fewer --simulations")
 
 
 def _leave_interrupts_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-@contextmanager
-def _on_cores() -> Iterator[tuple[type[BaseException], ...]]:
-    from joblib import parallel_config
-
-    with parallel_config("loky", initializer=_leave_interrupts_to_the_parent):
-        yield (BrokenExecutor,)
-
-
-@contextmanager
-def _on_cluster(address: str) -> Iterator[tuple[type[BaseException], ...]]:
+def on_cluster(trials: Iterable[Trial], address: str) -> Generator[Played]:
+    """Dask itself plays a lost worker's trials again. joblib's backend for it is not used, since
+    that waits for ever on a trial that fails or a scheduler that goes."""
     require_extra("cluster", "Playing on a cluster")
     from distributed import Client, KilledWorker
-    from joblib import parallel_config
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").disabled = True
     try:
         if not address.strip():
             raise ValueError("the address is empty")
-        client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+        client: Any = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, RuntimeError) as error:
         raise WorkersError(
             f"cannot reach a Dask scheduler at '{address}': {error}. "
@@ -91,13 +86,36 @@ def _on_cluster(address: str) -> Iterator[tuple[type[BaseException], ...]]:
         ) from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS * 3)
-            with parallel_config("dask", client=client):
-                yield (KilledWorker,)
-        except TimeoutError as error:
-            hint = f"start some with `dask worker {address}`"
-            raise WorkersError(f"the cluster at '{address}' has no workers: {hint}") from error
+            yield from _gathered(client, iter(trials), address)
         except ImportError as error:
             raise WorkersError(f"the cluster's workers need Ruleboard too: {error}") from error
+        except KilledWorker as error:
+            raise WorkersError("the cluster's workers keep dying on the same game") from error
         except (OSError, CancelledError) as error:
             raise WorkersError(f"lost touch with the cluster at '{address}'") from error
+
+
+def _gathered(client: Any, trials: Iterator[Trial], address: str) -> Iterator[Played]:
+    running: list[Any] = []
+    staffed = time.monotonic()
+    while True:
+        if client.status != "running":
+            raise ConnectionError
+        if threads := sum(client.nthreads().values()):
+            staffed = time.monotonic()
+        elif time.monotonic() > staffed + _IDLE_SECONDS:
+            hint = f"start some with `dask worker {address}`"
+            raise WorkersError(f"the cluster at '{address}' has no workers: {hint}")
+        room = max(0, _QUEUED * max(1, threads) - len(running))
+        running += client.map(play, list(islice(trials, room)), pure=False)
+        if not running:
+            return
+        done = {future for future in running if future.done()}
+        if not done:
+            time.sleep(0.02)
+        running = [future for future in running if future not in done]
+        for future in done:
+            try:
+                yield future.result(timeout=_CONNECT_SECONDS)
+            except TimeoutError:
+                running.append(future)  # Its worker went before the result could be fetched.

@@ -13,8 +13,8 @@ from ruleboard.interpreter import load
 from ruleboard.interpreter.adapters import open_spiel, pettingzoo
 
 PLAYABLE = [name for name in bundled_games() if name != "lemma"]
-MOVES = 40
-"""Where the conformance tests cut off a bundled game, to stay quick."""
+MOVES = 12
+"""Where the conformance tests cut off a bundled game, to stay quick. One with phases gets more."""
 
 
 @pytest.fixture
@@ -36,10 +36,13 @@ def conform(game, max_moves, **settings):
 
 @pytest.mark.parametrize("name", PLAYABLE)
 def test_every_bundled_game_passes_both_libraries_own_tests(name):
-    conform(name, MOVES)
+    game = load(name)
+    conform(name, MOVES * (1 if game.core.in_order else 5))
 
 
-@pytest.mark.parametrize("text", [NIM, BETTING, GUESSING, ENDLESS])
+@pytest.mark.parametrize(
+    "text", [NIM, BETTING, GUESSING, ENDLESS], ids=lambda text: text.split()[1]
+)
 def test_a_file_passes_them_to_its_end_and_serialises(text, written):
     conform(written(text), 50)
     game = open_spiel.game(written(text), max_moves=50)

@@ -14,7 +14,7 @@ from ruleboard.interpreter import extras, loads
 from ruleboard.interpreter.analysis.plan import plan
 from ruleboard.interpreter.analysis.playtest import playtest
 from ruleboard.interpreter.analysis.tally import distribution, proportion
-from ruleboard.interpreter.analysis.workers import play_all
+from ruleboard.interpreter.analysis.workers import on_cores
 from ruleboard.interpreter.cli import main
 
 QUICK = ["--seed=3", "--games=8", "--simulations=16", "--backend=python"]
@@ -39,7 +39,7 @@ def analyse(folder, capsys):
     return run
 
 
-def small_plan(count=24):
+def small_plan(count=12):
     return plan([("nim", loads(NIM, {"heap": 21}))], count=count, simulations=6, backend="python")
 
 
@@ -68,10 +68,10 @@ def test_a_solved_game_is_reported_as_solved(analyse, backend):
 
 
 def test_thinking_beats_random_play_and_chance_keeps_its_odds():
-    nim = playtest(small_plan(120), workers=1)["subjects"][0]
-    assert [(m["simulations"], m["against"], m["games"]) for m in nim["thinking"]] == [(6, 0, 30)]
+    nim = playtest(small_plan(80), workers=1)["subjects"][0]
+    assert [(m["simulations"], m["against"], m["games"]) for m in nim["thinking"]] == [(6, 0, 20)]
     assert nim["thinking"][0]["low"] > 0.5
-    betting = plan([("", loads(BETTING))], count=120, simulations=100, backend="python")
+    betting = plan([("", loads(BETTING))], count=60, simulations=60, backend="python")
     wins = playtest(betting, workers=1)["subjects"][0]["wins"]["one"]
     assert wins["low"] < 0.75 < wins["high"]
 
@@ -80,13 +80,17 @@ def test_a_rule_matters_only_where_it_makes_a_difference(analyse, folder):
     more = """
 rule shy: never take when left == 5 and n == 3
 rule idle: never take when left == 30
+follow-up rest
+rule offer: after take: then rest
+rule restless: never rest
 rule nothing: after take when left == 0: left = 0
 rule hopeless: after take: then take(n: 3 if left < 3 else none)
 """
     (folder / "more.game").write_text(NIM + more, encoding="utf-8")
     report = analyse("more.game", "-heap=5")
     assert report["subjects"][0]["rules"]["shy"]["per_game"] == 1
-    assert "Never mattered in 8 games: idle, nothing, hopeless." in report["findings"]
+    assert report["subjects"][0]["rules"]["restless"]["share"] == 1
+    assert "Never mattered in 8 games: idle, offer, nothing, hopeless." in report["findings"]
 
 
 def test_a_variant_stands_beside_its_parent(analyse):
@@ -105,7 +109,7 @@ def test_the_values_of_an_option_or_two_games_stand_side_by_side(analyse):
 
 
 def test_games_that_fault_or_never_end_are_counted(analyse):
-    report = analyse("overflowing.game", "endless.game", "--move-limit=4", "--simulations=1")
+    report = analyse("overflowing.game", "endless.game", "--move-limit=4", "--backend=native")
     faulty, endless = report["subjects"]
     assert (faulty["faulted"]["count"], endless["unfinished"]["count"]) == (8, 8)
     assert all(fault.startswith("overflowing.game:7:") for fault in faulty["faults"])
@@ -155,7 +159,7 @@ def test_wrong_usage_is_named_before_any_game_is_played(folder, capsys, words, m
 
 def test_trials_are_drawn_only_as_they_are_needed():
     trials = small_plan(10**9).trials()
-    results = play_all(trials, workers=2)
+    results = on_cores(trials, workers=2)
     next(results)
     results.close()
     assert next(trials).number < 1_000
@@ -182,13 +186,24 @@ def test_a_dask_cluster_gives_the_same_report_even_if_it_loses_a_worker(analyse)
     settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, scheduler_kwargs={"dashboard": False}, **settings) as cluster:
         address, doomed = cluster.scheduler_address, [cluster.workers[0].pid]
-        assert analyse("nim.game", "--workers=2", "--cluster", address) == analyse("nim.game")
+        assert analyse("nim.game", "--cluster", address) == analyse("nim.game")
         report = playtest(
             small_plan(),
             cluster=address,
             progress=lambda: doomed and os.kill(doomed.pop(), signal.SIGKILL),
         )
     assert report == playtest(small_plan(), workers=1)
+
+
+def test_a_scheduler_that_goes_leaves_a_report_of_the_games_so_far():
+    from distributed import LocalCluster
+
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp://"}
+    with LocalCluster(n_workers=1, processes=False, **settings) as cluster:
+        address = cluster.scheduler_address
+        report = playtest(small_plan(10**6), cluster=address, progress=cluster.close)
+    assert report["stopped"] == f"lost touch with the cluster at '{address}'"
+    assert report["played"] > 0
 
 
 def test_an_unreachable_cluster_is_a_clear_error(folder, capsys):

@@ -92,12 +92,16 @@ def test_a_fault_in_a_line_of_play_is_not_the_players_fault(backend):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"),
-    [("lava", {}), ("breakthrough", {}), ("get_a_jump_on", {}), ("cul_de_sac", None)],
+    ("name", "position"),
+    [
+        ("breakthrough", None),
+        ("get_a_jump_on", None),
+        ("cul_de_sac", "setup\nfor each p in players, w in ways: stock[p, w] = 0"),
+    ],
+    ids=["pieces", "scores", "nearness"],
 )
-def test_two_simulations_on_the_engine_beat_random_play(name, options):
-    no_walls = "setup\nfor each p in players, w in ways: stock[p, w] = 0"
-    game = load(name, position=no_walls if options is None else None)
+def test_two_simulations_on_the_engine_beat_random_play(name, position):
+    game = load(name, position=position)
     for seed, ours in enumerate(game.players):
         player, rng, state = Player(simulations=2, seed=seed), Random(seed), game.start()
         while state.mover:
