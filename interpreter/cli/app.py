@@ -93,7 +93,8 @@ def application(names: Sequence[str] = tuple(COMMANDS)) -> TyperGroup:
     )
     app.callback()(_root)
     for name in names:
-        app.command(name)(import_module(f"{__package__}.commands.{COMMANDS[name]}").command)
+        command = import_module(f"{__package__}.commands.{COMMANDS[name]}").command
+        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return typer.main.get_group(app)
 
 
