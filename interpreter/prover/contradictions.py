@@ -169,16 +169,13 @@ def duties(case: Inquiry) -> Iterator[Question]:
         yield ask
 
 
-def _fates_differ(case: Inquiry, other: int, occasion: Occasion) -> list[int]:
-    forms = {case.game.rules[rule].form for rule in (case.rule, other)}
-    follow = "before" if Form.BEFORE in forms else "after"
-    plain, ours, theirs = (occasion.run(r, follow).fate for r in ((), (case.rule,), (other,)))
-    assert plain and ours and theirs
-    there = occasion.run((), follow).followed
-    return [there, -ours.alike(plain), -theirs.alike(plain), -ours.alike(theirs)]
+def _fates_differ(case: Inquiry, other: int, occasion: Occasion) -> Iterator[list[int]]:
+    for piece, (plain, ours, theirs) in occasion.fates([(), (case.rule,), (other,)]):
+        if FALSE not in (changed := [-ours.alike(plain), -theirs.alike(plain)]):
+            yield [*changed, -ours.alike(theirs), piece.present]
 
 
-def _results_differ(case: Inquiry, other: int, occasion: Occasion) -> list[int]:
+def _results_differ(case: Inquiry, other: int, occasion: Occasion) -> Iterator[list[int]]:
     ours, theirs = (occasion.run((rule,)).results() for rule in (case.rule, other))
     differing = (
         case.values.both(literal, theirs.get(result - result % 3 + rival, FALSE))
@@ -186,12 +183,12 @@ def _results_differ(case: Inquiry, other: int, occasion: Occasion) -> list[int]:
         for rival in range(3)
         if rival != result % 3
     )
-    return [case.values.any(differing)]
+    yield [case.values.any(differing)]
 
 
 def _pair(case: Inquiry, other: int, occasions: list[Occasion], fates: bool) -> Finding | None:
-    for occasion in occasions:
-        differ = (_fates_differ if fates else _results_differ)(case, other, occasion)
+    ways = _fates_differ if fates else _results_differ
+    for occasion, differ in ((o, way) for o in occasions for way in ways(case, other, o)):
         wanted = [*differ, *case.real(occasion, case.rules)]
         model = case.search.find(wanted, case.objection(occasion, case.rules), tidy=True)
         if model is None:
@@ -200,7 +197,7 @@ def _pair(case: Inquiry, other: int, occasions: list[Occasion], fates: bool) -> 
         if not fates:
             message = "In some position it and {} give one player different results."
             return case.finding("outcomes", (other,), message, witness=Witness(state, move))
-        points = tuple(map(case.game.board.name, model.chosen(case.laws.followed[0])))
+        points = tuple(map(case.game.board.name, model.chosen(case.laws.followed(False)[0])))
         message = "It and {} can each change the same piece, and differently."
         return case.finding("effects", (other,), message, witness=Witness(state, move, points))
     return None

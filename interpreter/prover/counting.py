@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice, product
 
-from ruleboard.interpreter.prover.terms import FALSE, Group, Sum, Terms
+from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
 
 _LONG = 6
 _MOST_PAIRS = 300
@@ -38,15 +38,14 @@ def _added(terms: Terms, a: Sum, b: Sum) -> int | None:
     return terms.either(terms.any(both), -terms.at_least(((n, 1) for n in neither), 1 - needed))
 
 
-def lemmas(terms: Terms, cone: list[int]) -> list[int]:
+def long_sums(terms: Terms, cone: list[int]) -> list[tuple[int, Sum]]:
     nodes = terms.nodes
-    sums = [(FALSE, excess) for excess in terms.excesses(cone)]
-    sums += [(n, node) for n in cone if isinstance(node := nodes[n], Sum)]
-    sides = [
-        [side for side in ((n, node), (-n, _denied(node))) if side[0] != FALSE]
-        for n, node in sums
-        if len(node.literals) >= _LONG
-    ]
+    return [(n, s) for n in cone if isinstance(s := nodes[n], Sum) and len(s.literals) >= _LONG]
+
+
+def lemmas(terms: Terms, cone: list[int]) -> list[int]:
+    sides = [[(TRUE, _denied(excess))] for excess in terms.excesses(cone)]
+    sides += [[(n, node), (-n, _denied(node))] for n, node in long_sums(terms, cone)]
     pairs = ((a, b) for n, b in enumerate(sides) for a in sides[:n])
     found = []
     for first, second in islice(pairs, _MOST_PAIRS):

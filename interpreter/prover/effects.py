@@ -18,7 +18,7 @@ from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINT, POINTS
 from ruleboard.interpreter.prover.expressions import Evaluator, Locals
 from ruleboard.interpreter.prover.fate import Fate
-from ruleboard.interpreter.prover.pieces import Lazy, Token
+from ruleboard.interpreter.prover.pieces import NO_PIECE, Lazy, Token
 from ruleboard.interpreter.prover.position import Layout, Scene, Store, branch
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import FALSE, TRUE
@@ -41,8 +41,8 @@ class Run:
         self.evaluator, self.values, self.box = evaluator, evaluator.values, evaluator.box
         self.scene = scene
         self.fate: Fate | None = None
-        self.followed = FALSE
-        """That there was a piece where `fate` began."""
+        self.followed = NO_PIECE
+        """What lay where `fate` began."""
         self.failures: list[int] = []
         self.queue: list[Queued] = []
         self.ended = FALSE

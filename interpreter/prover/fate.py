@@ -22,7 +22,7 @@ class Fate:
     @staticmethod
     def of(layout: Layout, point: Options, depth: Options) -> Fate:
         stack = layout.at(point)
-        token = layout.box.pick([(literal, stack[d]) for d, literal in depth.items()])
+        token = layout.box.pick(tuple((literal, stack[d]) for d, literal in depth.items()))
         return Fate(layout.box, point, depth, token)
 
     def _at(self, guard: int, place: Options) -> int:

@@ -22,7 +22,7 @@ from ruleboard.interpreter.prover.moves import Occasion, Pause, Play, Rules, bla
 from ruleboard.interpreter.prover.position import Scene
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import FALSE
-from ruleboard.interpreter.prover.values import Options, options
+from ruleboard.interpreter.prover.values import Options, exactly, options
 
 
 class Laws:
@@ -90,11 +90,12 @@ class Laws:
         types = [choice.local.type for choice in self.game.actions[action].choices]
         return tuple(self.unknowns.choices(types, copy, nullable))
 
-    @cached_property
-    def followed(self) -> tuple[Options, Options]:
-        """Any point and depth, for following one piece."""
-        types = POINT, Int(0, self.game.height - 1)
-        point, depth = (self.unknowns.value("followed", type_, "choice") for type_ in types)
+    def followed(self, buried: bool) -> tuple[Options, Options]:
+        """Any point, and the top or any depth below it, for following one piece."""
+        point = self.unknowns.value("followed", POINT, "choice")
+        if not buried:
+            return point, exactly(0)
+        depth = self.unknowns.value("followed", Int(1, self.game.height - 1), "choice")
         return point, self.values.cases(depth)
 
     def _any_move(self, action: int, copy: int) -> Play:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import evolve
 
@@ -14,6 +14,7 @@ from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.prover.effects import Run
 from ruleboard.interpreter.prover.expressions import Locals
 from ruleboard.interpreter.prover.fate import Fate
+from ruleboard.interpreter.prover.pieces import Token
 from ruleboard.interpreter.prover.position import Scene
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import FALSE, TRUE
@@ -36,6 +37,13 @@ def blaming(span: Span) -> Iterator[None]:
         raise
 
 
+class Follow(NamedTuple):
+    """Which piece a run follows: one that lies there before or after the body, on top or not."""
+
+    early: bool
+    buried: bool
+
+
 class Occasion:
     """A moment at which rules may run: a move, or a pause between moves."""
 
@@ -46,7 +54,7 @@ class Occasion:
         self.action, self.chosen, self.scene = action, chosen, scene
         self.fired: dict[tuple[Rules, int], int] = {}
         """That a rule's condition held, when it ran among these rules."""
-        self._runs: dict[tuple[Rules, str], Run] = {}
+        self._runs: dict[tuple[Rules, Follow | None], Run] = {}
 
     @cached_property
     def bound(self) -> Locals:
@@ -67,15 +75,14 @@ class Occasion:
         """What makes it legal under these rules, duties aside."""
         return iter(())
 
-    def run(self, rules: Rules = (), follow: str = "") -> Run:
-        """What happens with the effects among these rules alone. With `follow`, the run follows
-        any one piece that is on the board `before` or `after` the action's body."""
+    def run(self, rules: Rules = (), follow: Follow | None = None) -> Run:
+        """What happens with the effects among these rules alone."""
         key = (self.laws.only(rules, *EFFECTS), follow)
         if key not in self._runs:
             self._runs[key] = self._run(*key)
         return self._runs[key]
 
-    def _run(self, rules: Rules, follow: str) -> Run:
+    def _run(self, rules: Rules, follow: Follow | None) -> Run:
         raise NotImplementedError
 
     def fires(self, rule: int, rules: Rules) -> int:
@@ -93,10 +100,18 @@ class Occasion:
                 with blaming(laws.game.rules[rule].span):
                     run.run(laws.clauses[rule][action].effects, self.bound, met)
 
-    def _follow(self, run: Run, now: bool) -> None:
-        if now:
-            run.fate = Fate.of(run.layout, *self.laws.followed)
-            run.followed = run.fate.token.present
+    def _follow(self, run: Run, follow: Follow | None) -> None:
+        if follow:
+            run.fate = Fate.of(run.layout, *self.laws.followed(follow.buried))
+            run.followed = run.fate.token
+
+    def fates(self, selections: Sequence[Rules]) -> Iterator[tuple[Token, list[Fate]]]:
+        """Any one piece, and its fate under each selection of rules. A top piece and a buried one
+        are asked about apart, since most effects plainly leave the second alone."""
+        early = any(self.laws.only(rules, Form.BEFORE) for rules in selections)
+        for buried in (False, True)[: self.laws.game.height]:
+            runs = [self.run(rules, Follow(early, buried)) for rules in selections]
+            yield runs[0].followed, [run.fate for run in runs if run.fate]
 
 
 class Pause(Occasion):
@@ -107,9 +122,9 @@ class Pause(Occasion):
         super().__init__(laws, action, chosen, evolve(laws.scene, before=laws.past))
         self.form = form
 
-    def _run(self, rules: Rules, follow: str) -> Run:
+    def _run(self, rules: Rules, follow: Follow | None) -> Run:
         run = Run(self.laws.evaluator, self.scene)
-        self._follow(run, bool(follow))
+        self._follow(run, follow)
         self._apply(run, rules, self.form)
         return run
 
@@ -190,15 +205,15 @@ class Play(Occasion):
             higher = self.values.either(ahead, self.values.both(-behind, higher))
         return higher
 
-    def _run(self, rules: Rules, follow: str) -> Run:
+    def _run(self, rules: Rules, follow: Follow | None) -> Run:
         action = self.laws.game.actions[self.action]
         run = Run(self.laws.evaluator, evolve(self.scene, before=self.scene))
         run.run(action.opening, self.bound)
-        self._follow(run, follow == "before")
+        self._follow(run, follow if follow and follow.early else None)
         self._apply(run, rules, Form.BEFORE)
         with blaming(action.span):
             run.run(action.body, self.bound, strict=True)
-        self._follow(run, follow == "after")
+        self._follow(run, follow if follow and not follow.early else None)
         self._apply(run, rules, Form.AFTER)
         run.run(action.closing, self.bound)
         if self.laws.only(rules, Form.AFTER_TURN):

@@ -104,11 +104,10 @@ def _effect_alone(case: Inquiry, others: Rules) -> Ways:
     for occasion, rules in _occasions(case, others):
         selections = [(), *((other,) for other in rules)]
         if by_piece:
-            follow = "before" if case.laws.only((rule, *rules), Form.BEFORE) else "after"
-            ours = occasion.run((rule,), follow)
-            fates = [occasion.run(chosen, follow).fate for chosen in selections]
-            differ = [-ours.fate.alike(fate) for fate in fates if fate and ours.fate]
-            yield [*occasion.described(), ours.followed, *differ]
+            for piece, (fate, *rivals) in occasion.fates([(rule,), *selections]):
+                if (changed := -fate.alike(rivals[0])) != FALSE:
+                    differ = [-fate.alike(rival) for rival in rivals[1:]]
+                    yield [changed, piece.present, *differ, *occasion.described()]
         else:
             ours = occasion.run((rule,))
             differ = [-_same(case, ours, occasion.run(chosen)) for chosen in selections]

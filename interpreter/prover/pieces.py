@@ -78,6 +78,7 @@ class Box:
         self.numbers = {tuple(map(case_of, row)): n for n, row in enumerate(pieces.values)}
         self.token = cache(self._token)
         self.changed = cache(self._changed)
+        self.pick = cache(self._pick)
         self.select = cache(self._select)
         self.piled = cache(self._piled)
         self.branch = cache(self._branch)
@@ -135,7 +136,7 @@ class Box:
             return a if condition == TRUE else b
         return Token(lambda field: self.values.branch(condition, a[field], b[field]))
 
-    def pick(self, cases: Sequence[tuple[int, Token]]) -> Token:
+    def _pick(self, cases: Sequence[tuple[int, Token]]) -> Token:
         """The token whose condition holds; at most one does."""
         if len(cases) == 1 and cases[0][0] == TRUE:
             return cases[0][1]
@@ -198,7 +199,7 @@ class Box:
     def _select(self, cases: tuple[tuple[int, Stack], ...]) -> Stack:
         if len(cases) == 1 and cases[0][0] == TRUE:
             return cases[0][1]
-        return Lazy(lambda depth: self.pick([(lit, stack[depth]) for lit, stack in cases]))
+        return Lazy(lambda depth: self._pick([(lit, stack[depth]) for lit, stack in cases]))
 
     def branch_stacks(self, condition: int, a: Stack, b: Stack) -> Stack:
         if abs(condition) == TRUE or a is b:

@@ -9,18 +9,19 @@ from ruleboard.interpreter.prover import counting
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.sampling import Lanes, Model, Samples
 from ruleboard.interpreter.prover.smt import Z3, Encoding, script
-from ruleboard.interpreter.prover.terms import FALSE, TRUE, Group, Sum, Terms
+from ruleboard.interpreter.prover.terms import FALSE, TRUE, Group, Terms
 
 Objection = Callable[[Model, int], list[int]]
 """Stands for a claim about all moves. Given a candidate and the number of the round, it gives
 nothing if the claim holds there; otherwise instances of the claim that the candidate breaks."""
 
-_ATTEMPTS: tuple[tuple[Encoding, bool, int], ...] = (
-    ("cardinality", True, 600_000),
-    ("integers", False, 1_500_000),
-    ("cardinality", True, 8_000_000),
+_ATTEMPTS: tuple[tuple[Encoding, int], ...] = (
+    ("cardinality", 500_000),
+    ("free", 2_000_000),
+    ("integers", 1_000_000),
+    ("cardinality", 8_000_000),
 )
-"""The encoding, whether to add lemmas about counts, and the effort allowed."""
+"""Each encoding to try, with the effort allowed."""
 _MOST_ROUNDS = 200
 _TIDY_LANES, _TIDY_ROUNDS = 512, 12
 
@@ -94,14 +95,13 @@ class Search:
 
     def _ask(self, wanted: list[int]) -> Model | None:
         terms = self.terms
-        cone = terms.cone(wanted)
-        counts = any(isinstance(terms.nodes[term], Sum) for term in cone)
-        for encoding, helped, effort in _ATTEMPTS if counts else _ATTEMPTS[-1:]:
-            asserted = [*wanted, *counting.lemmas(terms, cone)] if helped else wanted
-            text = script(terms, asserted, terms.cone(asserted) if helped else cone, encoding)
-            answer = self._z3.solve(text, encoding, effort)
-            if answer != "unknown":
-                return None if answer == "none" else Model(terms, answer)
+        counts = counting.long_sums(terms, terms.cone(wanted))
+        for encoding, effort in _ATTEMPTS if counts else _ATTEMPTS[-1:]:
+            answer = self._z3.solve(script(terms, wanted, encoding), encoding, effort)
+            if answer == "none":
+                return None
+            if answer != "unknown" and encoding != "free":
+                return Model(terms, answer)
         raise Undecided("the proof is too hard for the effort allowed")
 
     def _tidied(self, model: Model, wanted: list[int]) -> Model:

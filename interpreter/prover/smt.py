@@ -12,7 +12,8 @@ from ruleboard.interpreter.prover.budget import Budget
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
 
-Encoding = Literal["cardinality", "integers"]
+Encoding = Literal["cardinality", "integers", "free"]
+"""How sums are said. `free` leaves the long ones open, so that only a refutation means anything."""
 Answer = list[int] | Literal["none", "unknown"]
 """The unknowns that are true in a solution; or that there is none; or that effort ran out."""
 
@@ -51,8 +52,13 @@ def _at_most_one(unknowns: list[int]) -> list[str]:
     return [f"(or (not t{a}) (not t{b}))" for a in unknowns for b in unknowns if a < b]
 
 
-def script(terms: Terms, literals: Sequence[int], cone: list[int], encoding: Encoding) -> str:
+def script(terms: Terms, literals: Sequence[int], encoding: Encoding) -> str:
     """Asserts the literals, and what holds of their unknowns in every position."""
+    cone = terms.cone(literals)
+    free = {n for n, _ in counting.long_sums(terms, cone)} if encoding == "free" else set()
+    if encoding != "integers":
+        literals = [*literals, *counting.lemmas(terms, cone)]
+        cone = terms.cone(literals)
     declarations, lets, facts = [], [f"(let ((t{TRUE} true))"], [*map(_name, literals)]
     groups: dict[Group, list[int]] = {}
     for term in cone:
@@ -62,13 +68,16 @@ def script(terms: Terms, literals: Sequence[int], cone: list[int], encoding: Enc
             groups.setdefault(node, []).append(term)
             if node.parent != TRUE:
                 facts.append(f"(or (not t{term}) {_name(node.parent)})")
+        elif term in free:
+            declarations.append(f"(declare-const t{term} Bool)")
         elif isinstance(node, Sum):
             lets.append(f"(let ((t{term} {_sum(node, encoding)}))")
         elif node:
             lets.append(f"(let ((t{term} (and {_names(node)})))")
     for unknowns in groups.values():
         facts += _at_most_one(unknowns)
-    facts += (f"(not {_sum(cap, encoding)})" for cap in terms.excesses(cone))
+    if encoding != "free":
+        facts += (f"(not {_sum(cap, encoding)})" for cap in terms.excesses(cone))
     if encoding == "integers":
         facts += map(_linear, counting.inequalities(terms, cone))
     body = f"{''.join(lets)}(and true {' '.join(facts)}){')' * len(lets)}"
@@ -87,7 +96,7 @@ class Z3:
         import z3
 
         self._context = context = self._context or z3.Context()
-        solver = z3.Tactic("sat" if encoding == "cardinality" else "smt", context).solver()
+        solver = z3.Tactic("smt" if encoding == "integers" else "sat", context).solver()
         solver.set("rlimit", effort, "ctrl_c", False)
         answers: list[Answer | Exception] = []
         done = threading.Event()
