@@ -39,6 +39,29 @@ def word(set_: Val, index: Val | int) -> Val:
     return set_.f.emit(WORD, f"extractelement {set_}, {set_.f.const(0).like(index)}")
 
 
+def joined(parts: Sequence[Val]) -> Val:
+    """The set that has these words."""
+    if len(parts) == 1:
+        return parts[0]
+    whole = parts[0].f.const(0, words(len(parts)))
+    for index, part in enumerate(parts):
+        whole = whole.f.emit(whole.type, f"insertelement {whole}, {part}, i64 {index}")
+    return whole
+
+
+def union(vector: Val) -> Val:
+    """The bits that are set in any of its words."""
+    if vector.type == WORD:
+        return vector
+    return vector.f.external(f"llvm.vector.reduce.or.v{length(vector)}i64", WORD, vector)
+
+
+def where_zero(vector: Val) -> Val:
+    """Each word made all ones if it is zero, and zero if it is not."""
+    flags = BIT if vector.type == WORD else f"<{length(vector)} x i1>"
+    return vector.f.emit(flags, f"icmp eq {vector}, zeroinitializer").cast("sext", vector.type)
+
+
 def resize(set_: Val, type_: str) -> Val:
     if set_.type == type_:
         return set_
@@ -72,9 +95,7 @@ def some(set_: Val) -> Val:
     f = set_.f
     if set_.const is not None:
         return f.const(set_.const != 0, BIT)
-    if set_.type == WORD:
-        return set_.ne(0)
-    return f.external(f"llvm.vector.reduce.or.v{length(set_)}i64", WORD, set_).ne(0)
+    return union(set_).ne(0)
 
 
 def count(set_: Val) -> Val:

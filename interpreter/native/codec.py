@@ -114,7 +114,7 @@ class Codec:
                 if value is None and layout.never_none(index):
                     raise Declined("chance is to move in this position", self.game.span)
                 assert not isinstance(value, frozenset)
-                put(array, n, NONE >> 64 - 8 * array.item if value is None else value)
+                put(array, n, array.none if value is None else value)
         planes = dict.fromkeys((layout.occupied, *layout.planes.values()), 0)
         for point, stack in snapshot.stacks.items():
             shown = (layout.planes.get(pair) for pair in enumerate(pieces.values[stack[-1]]))  # type: ignore[arg-type]
@@ -165,7 +165,7 @@ class Codec:
             variable = self.game.variables[index]
             for n, keys in self._entries(index):
                 number = get(array, n, signed=not isinstance(variable.type, SetOf))
-                value = None if number == NONE >> 64 - 8 * array.item else number
+                value = None if number == array.none else number
                 if value != variable.initial:
                     variables[index, keys] = bool(value) if variable.type == Bool() else value
         stacks: dict[int, tuple[int, ...]] = {}

@@ -15,3 +15,15 @@ class Declined(RuleboardError):
     def __str__(self) -> str:
         place = f"{self.span.source.name}:{self.span.line}: " if self.span else ""
         return printable(f"{place}not compiled, because {self.reason}")
+
+
+class Allowance:
+    """A limit on the compiler's work, so that no file can keep it busy for long."""
+
+    def __init__(self, amount: int) -> None:
+        self._left = amount
+
+    def spend(self, amount: int = 1) -> None:
+        self._left -= amount
+        if self._left < 0:
+            raise Declined("its rules are too large")

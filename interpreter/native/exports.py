@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ruleboard.dsl.core.game import SEAT
 from ruleboard.interpreter.native import jobs
 from ruleboard.interpreter.native.context import CULPRIT, PLAYING_OUT, RANDOM, Context, random_below
+from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.finding import Finder
 from ruleboard.interpreter.native.ir import BIT, POINTER, WORD, Cell, Function, Module, Val
 from ruleboard.interpreter.native.layout import DECIDER, OVER, QUEUED, STOP, Layout, Shape
@@ -244,7 +245,13 @@ class _Exporter(Finder):
 
 
 def write_game(module: Module, layout: Layout) -> None:
-    exporter = _Exporter(module, layout)
+    try:
+        _write_exports(_Exporter(module, layout), layout)
+    except Declined as error:
+        raise Declined(error.reason, error.span or layout.game.span) from None
+
+
+def _write_exports(exporter: _Exporter, layout: Layout) -> None:
     names = ("list", "weight", "play", "playout")
     list_, _, play, playout = (exporter.export(name, getattr(exporter, name)) for name in names)
     exporter.export("playouts", lambda c, job: jobs.write_playouts(c, job, layout, playout))

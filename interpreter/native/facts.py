@@ -15,12 +15,14 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.types import Bool, Enum, Int, Point, SetOf, Type, Value, members
 from ruleboard.dsl.core.walk import POSITIONAL, Node, children
+from ruleboard.interpreter.native.errors import Allowance
 
 MOVER = -1
 """The slot that stands for the mover among an expression's free locals."""
 _TABLE_WORK = 150_000
 """The most nodes that may be visited to fill one table."""
 _STATIC_STEPS = 1_500_000
+_MOST_WORK = 3_000_000
 _COSTLY = (x.Filter, x.Fold, x.Spread, x.Rays, x.Can)
 
 
@@ -66,6 +68,8 @@ class Facts:
         assert isinstance(game.board, FixedBoard)
         self.game, self.board = game, game.board
         self.static = _Static(game.board, game.pieces, _STATIC_STEPS)
+        self.allowance = Allowance(_MOST_WORK)
+        """Spent on each node that is studied, by its size, and on each entry of a table."""
         self._known: dict[int, tuple[Node, Traits]] = {}
 
     def of(self, node: Node) -> Traits:
@@ -80,6 +84,7 @@ class Facts:
                 size += inner.size
             if (local := getattr(node, "local", None)) is not None:
                 free.pop(local.slot, None)
+            self.allowance.spend(size)
             self._known[id(node)] = node, Traits(free, frozenset(kinds), size)
         return self._known[id(node)][1]
 

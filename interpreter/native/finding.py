@@ -143,8 +143,6 @@ class Finder(Maker):
         return context.call(trial, *now.pointers, at.at(PLAYER).load(), move).ne(0)
 
     def exists(self) -> Function:
-        """(position, decision) gives whether there is a legal move."""
-
         def write(context: Context, registers: Val, arrays: Val, at: Val) -> None:
             f, now = context.f, Store(self.layout, registers, arrays)
             with self._gather_any(context, now, at, f.reserve(self.room)).each() as (row, member):
@@ -169,9 +167,11 @@ class Finder(Maker):
             f, now = context.f, Store(self.layout, position)
             found = self._gather_any(context, now, at, rows)
             if self._tried:
-                with found.each() as (row, member):
-                    with f.when(~self._passes(context, now, at, row.move(member))):
-                        row.drop(member)
+                with (
+                    found.each() as (row, member),
+                    f.when(~self._passes(context, now, at, row.move(member))),
+                ):
+                    row.drop(member)
             for duty in range(len(self.planner.duties)):
                 if self.has_goal(duty):
                     with f.when(goals.ne(0)):

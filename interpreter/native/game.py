@@ -228,7 +228,7 @@ class NativeGame:
         seed: int = 0,
         move_cap: int = MOVE_CAP,
     ) -> Playouts:
-        """Plays `count` uniformly random games, or as many as `seconds` allows, but at least one."""
+        """Plays `count` uniformly random games, or as many as `seconds` allows: one at least."""
         if (count is None and seconds is None) or move_cap < 1:
             raise ValueError("playouts need a count or a time, and a cap of one move or more")
         position, players, began = self.position(start), len(self.game.players), time.perf_counter()

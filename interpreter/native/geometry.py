@@ -7,10 +7,13 @@ from collections.abc import Mapping, Sequence
 from ruleboard.dsl.core.board import FixedBoard, Way
 from ruleboard.dsl.core.types import members
 from ruleboard.interpreter.native import bitsets
-from ruleboard.interpreter.native.ir import Val, bits
+from ruleboard.interpreter.native.ir import Val, words
 
+_TABLED_WORDS = 4
 Directions = Mapping[int, Val]
 """The directions that may be taken, each with a bit that says whether it is."""
+Moves = Sequence[tuple[int, Val]]
+"""Offsets, each with the points that may be reached by it."""
 
 
 def shift(board: FixedBoard, way: Way, direction: int, points: Val) -> Val:
@@ -48,46 +51,93 @@ def _fill(board: FixedBoard, way: Way, direction: int, points: Val, through: Val
 
 
 def rays_from(board: FixedBoard, way: Way, directions: Directions, point: Val, through: Val) -> Val:
-    """Rays from one point. Where indices rise or fall along a ray, the first point that blocks it
-    is the lowest or highest, and so needs no walk."""
-    f, type_ = point.f, through.type
-    size, found = bitsets.length(through), through.like(0)
-    number = f"i{bits(type_)}"
-    blocked, sum_ = (~through).cast("bitcast", number), f.const(0, number)
+    """Rays from one point. Where indices only rise or only fall along a ray, the point that blocks
+    it is the lowest or the highest, and so needs no walk."""
+    found = through.like(0)
+    sloping: dict[bool, dict[int, Val]] = {True: {}, False: {}}
     for direction, taken in directions.items():
         signs = {offset > 0 for offset, _ in board.shifts(way, direction)}
-        if len(signs) != 1 or size > 2:
-            start = taken.pick(bitsets.single(point, type_), 0)
+        if len(signs) == 1 and bitsets.length(through) <= _TABLED_WORDS:
+            sloping[signs.pop()][direction] = taken
+        elif signs:
+            start = taken.pick(bitsets.single(point, through.type), 0)
             found |= _fill(board, way, direction, start, through)
-            continue
-        masks = [sum(1 << p for p in board.ray(n, way, direction)) for n in range(board.size)]
-        table = f.table(masks, 8 * size)
-        ray = table.at(point * (8 * size)).load(number)
-        blockers = ray & blocked
-        if signs == {True}:
-            reached = ray & (blockers ^ blockers - 1)
+    lanes = max(map(len, sloping.values()))
+    if not lanes:
+        return found
+    reached = [point.f.const(0, words(lanes))] * bitsets.length(through)
+    for rising, ways in sloping.items():
+        if ways:
+            parts = _unblocked(board, way, ways, lanes, rising, point, through)
+            reached = [before | part for before, part in zip(reached, parts, strict=True)]
+    return found | bitsets.joined([bitsets.union(part) for part in reached])
+
+
+def _unblocked(
+    board: FixedBoard,
+    way: Way,
+    directions: Directions,
+    lanes: int,
+    rising: bool,
+    point: Val,
+    through: Val,
+) -> list[Val]:
+    """For each word of a set, a vector of that word of the ray in each direction."""
+    f, size, type_ = point.f, bitsets.length(through), words(lanes)
+    entries: list[int] = []
+    for start in range(board.size):
+        masks = [sum(1 << p for p in board.ray(start, way, d)) for d in directions]
+        masks += [0] * (lanes - len(masks))
+        entries += (mask >> 64 * index for index in range(size) for mask in masks)
+    row = f.table(entries, 8).at(point * (8 * size * lanes))
+    alive = f.const(0, type_)
+    for lane, taken in enumerate(directions.values()):
+        alive |= taken.pick(f.const(2**64 - 1 << 64 * lane, type_), 0)
+    parts = {}
+    for index in range(size)[:: 1 if rising else -1]:
+        ray = row.at(8 * index * lanes).load(type_)
+        blockers = ray & bitsets.splat(bitsets.word(~through, index), lanes)
+        if rising:
+            lit = blockers ^ blockers - bitsets.lanes(f, [1] * lanes)
         else:
-            highest = (blockers | 1).intrinsic("ctlz", f.const(1, "i1")).to("i64") ^ 64 * size - 1
-            reached = ray ^ table.at(highest * (8 * size)).load(number)
-        sum_ |= taken.pick(reached, 0)
-    return found | sum_.cast("bitcast", type_)
+            shadow = blockers >> bitsets.lanes(f, [1] * lanes)
+            for power in range(6):
+                shadow |= shadow >> bitsets.lanes(f, [1 << power] * lanes)
+            lit = ~shadow
+        parts[index] = ray & lit & alive
+        alive &= bitsets.where_zero(blockers)
+    return [parts[index] for index in range(size)]
 
 
-def spread(board: FixedBoard, way: Way, start: Val, gates: Sequence[tuple[int, Val]]) -> Val:
-    f = start.f
-    moves = [
-        (offset, open_ & mask)
-        for direction, open_ in gates
+def arrivals(board: FixedBoard, way: Way, direction: int, open_: Val) -> Moves:
+    """The steps in a direction that start from the points of `open_`."""
+    return [
+        (offset, bitsets.slide(open_ & mask, offset))
         for offset, mask in board.shifts(way, direction)
     ]
+
+
+def onto(board: FixedBoard, way: Way, direction: int, ends: Val) -> Moves:
+    """The steps in a direction that end on the points of `ends`."""
+    return [
+        (offset, ends & mask) for offset, mask in arrivals(board, way, direction, ends.like(-1))
+    ]
+
+
+def spread(start: Val, moves: Moves) -> Val:
+    f = start.f
+
+    def grow(found: Val) -> Val:
+        # A short set is quickest with every shift at once; a long one, with the fewest rounds.
+        before = found
+        for offset, ends in moves:
+            found |= bitsets.slide(before if bitsets.length(start) <= 2 else found, offset) & ends
+        return found
+
     found = f.cell(start)
     with f.loop() as done:
-        before = after = found.get()
-        for offset, open_ in moves:
-            # A short set is quickest with every shift at once; a long one, with the fewest rounds.
-            after |= bitsets.slide(
-                (before if bitsets.length(start) <= 2 else after) & open_, offset
-            )
-        found.set(after)
-        f.jump_if(~bitsets.some(after ^ before), done)
+        # Two rounds to a test make its outcome easier to predict.
+        before = grow(found.get()) if bitsets.length(start) <= 2 else found.get()
+        found.set(grow(before))
+        f.jump_if(~bitsets.some(found.get() ^ before), done)
     return found.get()

@@ -10,6 +10,9 @@ import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from ruleboard.interpreter.native.errors import Allowance
+
+_MOST_LINES = 50_000
 BIT, WORD, FLOAT, POINTER, VOID = "i1", "i64", "float", "ptr", "void"
 _FOLDS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
@@ -220,6 +223,7 @@ class Function:
         return f"n{self._count}"
 
     def write(self, line: str) -> None:
+        self.module.allowance.spend()
         self.lines.append(line)
 
     def emit(self, type_: str, instruction: str) -> Val:
@@ -340,6 +344,7 @@ class Module:
     def __init__(self, features: str) -> None:
         self.features = features
         """The host's CPU features, as LLVM lists them."""
+        self.allowance = Allowance(_MOST_LINES)
         self.functions: dict[str, Function] = {}
         self.declarations: dict[str, str] = {}
         self._constants: dict[bytes, str] = {}

@@ -111,6 +111,7 @@ def _assemble(source: Module, optimise: bool) -> bytes:
     if optimise:
         options = llvm.create_pipeline_tuning_options(2)
         options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
+        options.loop_unrolling = False
         builder = llvm.create_pass_builder(machine, options)
         builder.getModulePassManager().run(module, builder)
     code: bytes = machine.emit_object(module)

@@ -27,7 +27,7 @@ OVER, WINNERS, DECIDER, COUNTER, QUEUED, MOVES_IN_TURN, TURN_COUNT = range(0, 56
 """The header. It ends with the first variable, which counts the turns."""
 STILL_IN = TURN_COUNT + 8 * PLAYING
 NONE = -(2**63)
-"""None in a word. In a smaller integer it is likewise the least value."""
+"""None in a word."""
 STOP = 0
 """The code of the move `stop`."""
 QUEUE_LENGTH = 64
@@ -67,6 +67,10 @@ class Array:
     item: int
     """The bytes in one item."""
     length: int
+
+    @property
+    def none(self) -> int:
+        return -(1 << 8 * self.item - 1)
 
 
 def can_apply(clause: Clause) -> bool:
@@ -141,7 +145,9 @@ class Layout:
         self.looks_back = False
         self.all_in = len(game.players.labels) <= 2
         """Whether everyone is in, between moments, for as long as the game goes on."""
-        seating = {id(step.effects[0]) for step in game.program if _seats(game, step)}  # type: ignore[union-attr]
+        # Passing the turn round the table always finds a player.
+        runs = (step for step in game.program if game.in_order and isinstance(step, Run))
+        seating = {id(effect) for step in runs for effect in step.effects}
         for span, roots in parts(game):
             for node in walk(*roots):
                 if isinstance(node, e.Then):
@@ -155,9 +161,9 @@ class Layout:
                     self.all_in = False
                 elif isinstance(node, e.Assign) and node.variable == SEAT:
                     self.chancy |= id(node) not in seating and not _never_none(node.value)
-                elif isinstance(node, x.Expr) and isinstance(node.type, SetOf):
-                    if 64 * self.words(node.type) > WIDEST_SET:
-                        raise Declined(f"a set can have more than {WIDEST_SET:,} members", span)
+                type_ = getattr(node, "type", None)
+                if isinstance(type_, SetOf) and 64 * self.words(type_) > WIDEST_SET:
+                    raise Declined(f"a set can have more than {WIDEST_SET:,} members", span)
                 self.looks_back |= isinstance(node, x.Was)
         self.shapes = list(shapes)
         """The opening of a turn comes first."""
@@ -220,11 +226,6 @@ class Layout:
             if starts[-1] > 62:
                 raise Declined("an action has too many choices", action.span)
             self.fields.append([(at, 2**n - 1) for at, n in zip(starts, widths, strict=False)])
-
-
-def _seats(game: Game, step: object) -> bool:
-    """Whether this step passes the turn round the table, which always finds a player."""
-    return game.in_order and isinstance(step, Run) and len(step.effects) == 1
 
 
 def _check_equipment(game: Game) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import accumulate
@@ -23,6 +24,7 @@ from ruleboard.dsl.core.game import (
     Open,
     Run,
 )
+from ruleboard.dsl.core.types import SetOf
 from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.native.context import FAULT, Context
 from ruleboard.interpreter.native.effects import Moment, Runner
@@ -51,8 +53,9 @@ def _in_turn(before: int, step: Instruction) -> int:
 
 
 class Maker(Writer):
+    @abstractmethod
     def exists(self) -> Function:
-        raise NotImplementedError
+        """(position, decision) gives whether there is a legal move."""
 
     @contextmanager
     def moment(self, scene: Scene) -> Iterator[Runner]:
@@ -194,7 +197,7 @@ class Maker(Writer):
     def _pass_over(self, context: Context, *given: Val) -> None:
         f, now, was = context.f, Store(self.layout, *given[:2]), Store(self.layout, *given[2:])
         context.spend()
-        with f.when(now.header(QUEUED).get().ne(0)):
+        with f.when(now.header(QUEUED).get().ne(0) & self.layout.queues):
             now.header(QUEUED).add(-1)
             f.give()
         scene, ruled = self.scene(context, now, was), f.cell(f.const(0, BIT))
@@ -258,15 +261,26 @@ class Maker(Writer):
             now.header(offset).set(0)
         f.give()
 
+    def _with_known(self, effects: e.Block) -> e.Block:
+        """Lets passing the turn on be a table: between moves the seat is the mover, and in a game
+        of two everyone is in."""
+        if any(isinstance(node, e.Lose | x.Was) for node in walk(*effects)):
+            return effects
+        players = self.game.players
+        known: dict[x.Expr, x.Expr] = {x.Read(players, SEAT): x.Mover(players)}
+        if self.layout.all_in:
+            known[x.Read(SetOf(players), PLAYING)] = x.Const(
+                SetOf(players), 2 ** len(players.labels) - 1
+            )
+        for old, new in known.items():
+            effects = tuple(replace(effect, old, new) for effect in effects)
+        return effects
+
     def _step(self, scene: Scene, step: Run | Begin | End) -> bool:
         """Writes one instruction, and says whether it can queue a decision."""
         now, f, moves = scene.now, scene.now.f, scene.now.header(MOVES_IN_TURN)
         if isinstance(step, Run):
-            effects = step.effects
-            if self.layout.all_in and not any(isinstance(n, e.Lose) for n in walk(*effects)):
-                type_ = self.game.variables[PLAYING].type
-                everyone = x.Const(type_, self.layout.facts.universe(type_))
-                effects = tuple(replace(n, x.Read(type_, PLAYING), everyone) for n in effects)
+            effects = self._with_known(step.effects)
         else:
             form = Form.BEFORE_TURN if isinstance(step, Begin) else Form.AFTER_TURN
             rules = (e.If(c.condition, c.effects) for c in self.planner.clauses(form, None))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 from math import prod
+from typing import cast
 
 from attrs import frozen
 
@@ -42,8 +43,8 @@ class Group:
 def _present(node: N) -> N:
     """While moves are being chosen, the position before the move is the present one."""
     if isinstance(node, x.Was):
-        return _present(node.operand)  # type: ignore[return-value]
-    return rebuild(node, _present)
+        return cast(N, _present(node.operand))
+    return cast(N, rebuild(node, _present))
 
 
 class Planner:

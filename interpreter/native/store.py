@@ -98,7 +98,7 @@ class Store:
         stored = cell.get().to(WORD, signed=True)
         if self.layout.never_none(variable):
             return Held.sure(stored)
-        held = Held.unpacked(stored, self._none(variable))
+        held = Held.unpacked(stored, self.layout.variables[variable].none)
         return Held(held.value, held.none | ~valid)
 
     def write(self, variable: int, cell: Cell, held: Held) -> None:
@@ -107,10 +107,7 @@ class Store:
         elif held.value.type == BIT:
             cell.set(held.value.to(cell.type))
         else:
-            cell.set(held.packed(self._none(variable)).to(cell.type))
-
-    def _none(self, variable: int) -> int:
-        return NONE >> 64 - 8 * self.layout.variables[variable].item
+            cell.set(held.packed(self.layout.variables[variable].none).to(cell.type))
 
     # Points
 

@@ -9,11 +9,8 @@ from math import prod
 from attrs import frozen
 
 from ruleboard.dsl.core.types import POINT, Bool, Int, SetOf, Type, Value
-from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.ir import BIT, WORD, Function, Val, words
 from ruleboard.interpreter.native.layout import Layout
-
-_MOST_CELLS = 1 << 20
 
 
 @frozen(eq=False)
@@ -66,8 +63,7 @@ def look_up(
     f: Function, layout: Layout, keys: Sequence[Key], type_: Type, entry: Callable[..., Value]
 ) -> Held:
     """`entry` of the keys' values, as a value of `type_`."""
-    if prod(key.span.stop - key.span.start for key in keys) > _MOST_CELLS:
-        raise Declined(f"it needs a table of more than {_MOST_CELLS:,} entries", layout.game.span)
+    layout.facts.allowance.spend(prod(max(1, key.span.stop - key.span.start) for key in keys))
     cases = [key.cases() for key in keys]
     entries = [entry(*values) for values in product(*cases)]
     index = f.const(0)

@@ -63,7 +63,8 @@ class _Search:
 
     def result(self, position: Val) -> Val:
         winners, left = position.at(WINNERS).load(), position.at(STILL_IN).load()
-        drawn = left.ne(0).pick(left, DRAWN - 1) | DRAWN
+        # When nobody is left, several players draw, but a lone player has lost.
+        drawn = (left.ne(0) | self.word("players").eq(1)).pick(left, DRAWN - 1) | DRAWN
         return (winners.ne(0).pick(winners, drawn) | KNOWN).to("i32")
 
     def write(self) -> None:

@@ -10,6 +10,7 @@ from functools import reduce
 from attrs import evolve, frozen
 
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.board import Way, opposite
 from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
@@ -306,10 +307,10 @@ class Scene:
                 found = geometry.rays_from(board, node.way, ways, point.value, through)
                 return point.none.pick(0, found)
             case x.Spread():
-                gates = [(gate.direction, self.set(gate.open)) for gate in node.gates]
+                moves = [move for gate in node.gates for move in self._moves(node.way, gate)]
                 if self.rounds * bits(type_) > _FREE_ROUNDS:
                     self.context.spend()
-                return geometry.spread(board, node.way, self.set(node.start), gates)
+                return geometry.spread(self.set(node.start), moves)
             case x.Occupied():
                 return self.now.occupied.get()
             case x.Having():
@@ -322,6 +323,15 @@ class Scene:
         with self._pieces(node.place) as piece:
             kept.set(kept.get() | bitsets.single(piece, type_))
         return kept.get()
+
+    def _moves(self, way: Way, gate: x.Gate) -> geometry.Moves:
+        board, back = self.now.layout.board, opposite(gate.direction)
+        match gate.open:
+            case x.Shift(points=ends, directions=x.Const(value=ways)) if ways == 1 << back:
+                returns = {end: start for start, end in board.steps[gate.open.way][back].items()}
+                if returns == board.steps[way][gate.direction]:
+                    return geometry.onto(board, way, gate.direction, self.set(ends))
+        return geometry.arrivals(board, way, gate.direction, self.set(gate.open))
 
     def _directions(self, node: x.Expr) -> geometry.Directions:
         found, possible = self.set(node), self.optimiser.limit(node)
@@ -342,7 +352,7 @@ class Scene:
 
     def _tally(self, node: x.Tally) -> Val:
         now, f = self.now, self.now.f
-        among = node.among and self.set(node.among)
+        among = None if node.among is None else self.set(node.among)
         total = f.cell(0)
         if node.place.type not in (POINT, POINTS):
             pile = self.held(node.place)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 from ruleboard.dsl.core import expressions as x
@@ -21,7 +22,7 @@ POSITION = (POINTER, POINTER)
 """How a position is passed: see `Store`."""
 
 
-class Writer:
+class Writer(ABC):
     def __init__(self, module: Module, layout: Layout) -> None:
         self.module, self.layout, self.game = module, layout, layout.game
         self.planner = Planner(layout)
@@ -34,8 +35,9 @@ class Writer:
             body(Context(f), *f.arguments[1:])
         return self.module.functions[name]
 
+    @abstractmethod
     def can(self, scene: Scene, node: x.Can) -> Val:
-        raise NotImplementedError
+        """Expressions ask about moves, and moves are found by expressions."""
 
     def simplify(self, node: N) -> N:
         return self.planner.optimiser.simplify(node)
@@ -54,7 +56,7 @@ class Writer:
         )
 
     def is_of(self, move: Val, action: int) -> Val:
-        return (move & 2**self.layout.action_bits - 1).eq(action + 1)
+        return (move & (1 << self.layout.action_bits) - 1).eq(action + 1)
 
     def with_choices(self, scene: Scene, action: int, move: Val) -> Scene:
         choices = self.game.actions[action].choices

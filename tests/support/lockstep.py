@@ -21,7 +21,11 @@ def lockstep(native, seed, moves=200):
         state, position = state.play(move), native.play(position, key(move))
         if not state.outcome:
             assert native.game.restore(native.snapshot(position)) == state, (history, str(move))
-        assert position == native.position(state), (history, str(move))
+        if state.snapshot().pending:
+            # A decision can have several forms in memory, so go on from either.
+            position = rng.choice([position, native.position(state)])
+        else:
+            assert position == native.position(state), (history, str(move))
     if state.outcome:
         assert tuple(native.game.players[s] for s in position.winners) == state.outcome.winners
         assert position.turn == state.turn
