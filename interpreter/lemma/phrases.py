@@ -17,7 +17,8 @@ from ruleboard.interpreter.lemma.elements import Condition, denial
 T = TypeVar("T")
 
 FORMS = ("introduce", "invent", "may", "never", "only", "must", "always", "after", "result")
-_VERBS = ("hop", "drift", "vault", "glide", "nudge", "sweep", "twirl", "skip")
+_TRAVELLING = ("hop", "drift", "vault", "glide")
+_ACTING = ("tap", "strike", "ripple", "charm")
 
 
 class Phrases:
@@ -155,8 +156,9 @@ class Phrases:
 
     def _invention(self) -> str:
         taken = vocabulary.taken(self._book)
-        name = next((verb for verb in _VERBS if verb not in taken), PLACE)
-        if self._often(0.6):
+        verbs = _TRAVELLING if self._often(0.6) else _ACTING
+        name = next((verb for verb in verbs if verb not in taken), PLACE)
+        if verbs is _TRAVELLING:
             goal = self._any(self._area(), "row(from)", "column(from)", "at_distance(from, 2)")
             return f"may {name}(from in {self._disks()}, to in {goal} & empty): move(from, to)"
         return f"may {name}(at in {self._disks()}): {self._effect('at')}"

@@ -187,8 +187,7 @@ class Referee:
         if review.finding:
             proof = _Proof(rewording.objection(book, review.finding))
         else:
-            asleep = {n for e in draft.standing.entries if e.kind == "rule" for n in e.dormant}
-            dormant = {book.numbers[rule.name] for rule in review.dormant} - asleep - {book.count}
+            dormant = {book.numbers[rule.name] for rule in review.dormant} - {book.count}
             doubt = review.unproved[0].reason if review.unproved else ""
             proof = _Proof(None, doubt, tuple(sorted(dormant)))
         draft.reviewed = proof if dormancy else None

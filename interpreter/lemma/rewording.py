@@ -75,12 +75,14 @@ def rewordings(book: Book, refused: Objection) -> Iterator[str]:
     rule = book.rules[-1]
     earlier = [node for number in refused.rules if (node := book.rule(number))]
     tests = [bare(part) for node in earlier for part in conjuncts(node.condition)]
+    if refused.kind == "negates":
+        tests += [f"piece is {colour}" for colour in vocabulary.colours(book)[:1]]
+        tests += [f"to in {region}" for region in list(book.kit.regions)[-1:]]
     own = conjuncts(rule.condition)
     tests = [test for test in tests if test not in map(bare, own)]
     if rule.form == "always" or rule.defines:
         return
     if refused.kind == "negates":
-        tests += [f"piece is {colour}" for colour in vocabulary.colours(book)[:1]]
         for test in tests:
             yield _with(rule, test, "or") if rule.form == "only" else _with(rule, denial(test))
     elif refused.kind == "duties":

@@ -76,12 +76,18 @@ def points(book: Book) -> list[str]:
     return list(board.names.values()) if isinstance(board, FixedBoard) else []
 
 
+def seats(book: Book) -> set[str]:
+    """The equipment's names for the players, whether or not anyone sits there."""
+    listed = (d for d in book.equipment.declarations if isinstance(d, s.Players))
+    return {seat.name.key for players in listed for seat in players.seats}
+
+
 def values(book: Book) -> set[str]:
     """The names that mean something on their own."""
     declared = _declared(book).items()
     plain = {key for key, found in declared if not getattr(found, "parameters", ())}
     own = [*colours(book), *attributes(book), *points(book), *book.kit.regions]
-    return {*_GIVEN, *plain, *own, *book.kit.players.labels}
+    return {*_GIVEN, *plain, *own, *seats(book)}
 
 
 def taken(book: Book) -> set[str]:
@@ -101,7 +107,7 @@ def seating(book: Book) -> set[str]:
 
 def usable(book: Book) -> list[str]:
     """The names that a rule may use."""
-    return sorted(taken(book) - seating(book) - {*book.kit.players.labels, "chance", "piles"})
+    return sorted(taken(book) - seating(book) - {*seats(book), "chance", "piles"})
 
 
 def _signature(found: s.Named) -> str:

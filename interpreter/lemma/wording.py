@@ -169,7 +169,7 @@ def _check_players(book: Book, node: s.Declaration) -> None:
         return refuse("outside", 5, why, diagnostics=(Diagnostic(why, span, hint, "outside"),))
 
     for name in _free_names(s.walk(node)):
-        if name.key in book.core.players.labels:
+        if name.key in vocabulary.seats(book):
             raise outside(f"'{name.key}' names a particular player", name.span)
         if name.key == "chance":
             raise outside("it uses chance", name.span)
