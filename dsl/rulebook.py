@@ -33,8 +33,6 @@ class Rulebook:
     declarations: tuple[s.Declaration, ...] = field(repr=False)
     """In running order, parents' first, after every `use`, `drop` and `replace`. Each rule has a
     name: `r1`, `r2` and so on where the author gave none."""
-    examples: tuple[s.Example, ...] = field(repr=False)
-    """Its own only, since a parent's need not hold in a variant."""
     libraries: Mapping[Source, Mapping[str, s.Def]] = field(repr=False)
     """For each library, the definitions that its own text can see."""
     prelude: Mapping[str, s.Def] = field(repr=False)
@@ -47,6 +45,11 @@ class Rulebook:
     @property
     def source(self) -> Source:
         return Source(self.name, self.text)
+
+    @property
+    def examples(self) -> tuple[s.Example, ...]:
+        """Its own only, since a parent's need not hold in a variant."""
+        return tuple(d for d in parse(self.source).declarations if isinstance(d, s.Example))
 
 
 def open_rulebook(game: str | os.PathLike[str]) -> Rulebook:
@@ -131,7 +134,8 @@ class _Reader:
         """`key` is the file's path from the root's folder, or None when it is bundled."""
         if source in self.read:
             return self.read[source]
-        parsed = parse(source)
+        # A bundled file's examples are known to parse, and are most of its text.
+        parsed = parse(source) if key is not None else parse(source, examples=False)
         _check_version(parsed.declarations)
         self.faults += parsed.faults
         self.spoilt |= parsed.spoilt
@@ -157,9 +161,8 @@ class _Reader:
                 if isinstance(declaration, s.Use):
                     self.spoilt |= {"use", *(name.key for name in declaration.names)}
         self.reading.pop()
-        examples = tuple(d for d in parsed.declarations if isinstance(d, s.Example))
         self.read[source] = book = Rulebook(
-            source.name, source.text, None, self.files, merged.ordered(), examples,
+            source.name, source.text, None, self.files, merged.ordered(),
             self.libraries, self.prelude, parent,
         )  # fmt: skip
         return book

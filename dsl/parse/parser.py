@@ -63,13 +63,16 @@ def literals() -> dict[str, str]:
 
 
 @lru_cache(maxsize=32)
-def parse(source: Source) -> Parsed:
+def parse(source: Source, *, examples: bool = True) -> Parsed:
     """The declarations of a source, and an error for each one that does not parse."""
     declarations: list[s.Declaration] = []
     faults: list[Diagnostic] = []
     spoilt: set[str] = set()
     said: list[Token] = []
     for numbers in blocks(source):
+        if not examples and source.lines[numbers[0] - 1].startswith('example "'):
+            said = []
+            continue
         try:
             tokens = block_tokens(source, numbers)
             if [token.kind for token in tokens] == ["string", "newline"]:

@@ -4,6 +4,7 @@ import pytest
 
 from ruleboard.dsl.files import bundled_games, bundled_path
 from ruleboard.dsl.lower import lower, lower_example
+from ruleboard.dsl.parse import parse
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.engine import run_example
 
@@ -23,6 +24,7 @@ def rule_lines(name):
 @pytest.mark.parametrize("name", bundled_games())
 def test_every_example_passes(name):
     book = open_rulebook(name)
+    assert not parse(book.source).faults
     assert book.examples or not lower(book).rules
     for example in book.examples:
         assert run_example(lower_example(book, example)).failure is None, example.title
