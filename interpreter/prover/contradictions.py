@@ -58,7 +58,8 @@ def negates(case: Inquiry) -> Iterator[Question]:
         return case.finding("negates", (other,), "It forbids every move that {} describes.")
 
     if case.form in PROHIBITIONS:
-        yield from (partial(ask, other) for other in laws.only(case.others, Form.MAY, Form.MUST))
+        unseen = without(laws.only(case.others, Form.MAY, Form.MUST), case.seen)
+        yield from (partial(ask, other) for other in unseen)
 
 
 def forbidden(case: Inquiry) -> Iterator[Question]:

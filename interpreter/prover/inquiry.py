@@ -54,6 +54,8 @@ class Inquiry:
         self, referee: Referee, search: Search, rule: int, others: Rules, at_table: bool
     ) -> None:
         self.at_table = at_table
+        self.seen: frozenset[int] = frozenset()
+        """The rules already known to come into play."""
         self.referee, self.search = referee, search
         self.laws: Laws = referee.laws
         self.game, self.values = self.laws.game, self.laws.values

@@ -18,6 +18,7 @@ _DENSITIES = (1, 2, 4, 8, 14, 22, 32, 44, 56, 62, 64, 40)
 _FRESH = _BAND * len(_DENSITIES)
 _KEPT, _COPIES = 96, 16
 """How many found assignments are remembered, and the lanes each gets, with other moves."""
+_CLIMBS = 5
 
 
 class Lanes:
@@ -27,6 +28,7 @@ class Lanes:
         self.terms, self.full = terms, (1 << width) - 1
         self.given = given
         self._known = {TRUE: self.full}
+        self._unknowns: list[int] = []
 
     def _unknown(self, term: int, group: Group) -> int:
         return self.given.get(term, 0)
@@ -43,6 +45,9 @@ class Lanes:
                 break
         return lanes
 
+    def true_in(self, lane: int) -> list[int]:
+        return [term for term in self._unknowns if self._known[term] & lane]
+
     def within_caps(self) -> int:
         lanes = self.full
         for weights, most in self.terms.caps:
@@ -56,6 +61,7 @@ class Lanes:
             node = nodes[term]
             if isinstance(node, Group):
                 known[term] = self._unknown(term, node)
+                self._unknowns.append(term)
             elif isinstance(node, Sum):
                 self.terms.budget.check()
                 parts = (known[n] if n > 0 else full ^ known[-n] for n in node.literals)
@@ -111,6 +117,7 @@ class Samples(Lanes):
         self._exact = sum(1 << _FRESH + n * _COPIES for n in range(_KEPT))
         self._allowed = (0, self.full)
         self._stale = False
+        self._masks: list[int] = []
 
     def remember(self, model: Model, name: Hashable = None) -> None:
         """A named assignment replaces the last of that name."""
@@ -133,7 +140,7 @@ class Samples(Lanes):
                 lanes = ((1 << _COPIES) - 1) * self._homes[name]
                 for term in true:
                     given[term] = given.get(term, 0) | lanes
-            self.given, self._known = given, {TRUE: self.full}
+            self.given, self._known, self._unknowns = given, {TRUE: self.full}, []
             self._allowed, self._stale = (0, self.full), False
 
     def satisfying(self, literals: Iterable[int]) -> int:
@@ -145,8 +152,7 @@ class Samples(Lanes):
 
     def model(self, lanes: int) -> Model:
         """The assignment in the first of these lanes."""
-        lane, known = lanes & -lanes, self._known
-        return Model(self.terms, [term for term in self._drawn if known.get(term, 0) & lane])
+        return Model(self.terms, self.true_in(lanes & -lanes))
 
     def _unknown(self, term: int, group: Group) -> int:
         if term not in self._drawn:
@@ -182,3 +188,48 @@ class Samples(Lanes):
         half = size // 2
         first = lanes & self._chance(64 * half // size, self.full.bit_length())
         return self._shared_out(first, half) + self._shared_out(lanes ^ first, size - half)
+
+    def near(self, wanted: list[int]) -> Model | None:
+        """Takes a sample that comes close, and tries it with other moves and small changes for as
+        long as that brings it closer."""
+        lanes: Lanes = self
+        allowed, met = self.satisfying(()), list[int]()
+        for _ in range(_CLIMBS):
+            before = len(met)
+            allowed = lanes.all(met, allowed)
+            for literal in reversed(wanted):
+                if literal not in met and (kept := allowed & lanes.of(literal)):
+                    allowed = kept
+                    met.append(literal)
+            if len(met) == before:
+                return None
+            true = lanes.true_in(1 << allowed.bit_length() - 1)
+            if len(met) == len(wanted):
+                return Model(self.terms, true)
+            lanes = _Variants(self, set(true))
+            allowed = lanes.within_caps()
+        return None
+
+    def changes(self, group: Group) -> int:
+        """The lanes in which a variant draws this group afresh."""
+        if not self._masks:
+            width = self.full.bit_length()
+            self._masks = [self._chance(3, width) for _ in range(200)]
+            self._masks += [self._chance(52, width) for _ in range(20)]
+        return self._random.choice(
+            self._masks[200:] if group.role == "choice" else self._masks[:200]
+        )
+
+
+class _Variants(Lanes):
+    def __init__(self, samples: Samples, true: set[int]) -> None:
+        super().__init__(samples.terms, samples.full.bit_length(), {})
+        self._samples, self._true = samples, true
+        self._changed: dict[Group, int] = {}
+
+    def _unknown(self, term: int, group: Group) -> int:
+        if group not in self._changed:
+            self._changed[group] = self._samples.changes(group)
+        changed = self._changed[group]
+        usual = self.full ^ changed if term in self._true else 0
+        return (self._samples.of(term) & changed | usual) & self.of(group.parent)

@@ -16,12 +16,13 @@ Objection = Callable[[Model, int], list[int]]
 nothing if the claim holds there; otherwise instances of the claim that the candidate breaks."""
 
 _ATTEMPTS: tuple[tuple[Encoding, int], ...] = (
-    ("cardinality", 500_000),
+    ("cardinality", 200_000),
     ("free", 2_000_000),
     ("integers", 1_000_000),
     ("cardinality", 8_000_000),
 )
 """Each encoding to try, with the effort allowed."""
+_EFFORT_A_CHARACTER = 3
 _MOST_ROUNDS = 200
 _TIDY_LANES, _TIDY_ROUNDS = 512, 12
 
@@ -85,7 +86,7 @@ class Search:
         if FALSE in key or any(refuted <= key for refuted in self._refuted):
             return None
         if key not in self._solved:
-            model = self._ask(wanted)
+            model = self.samples.near(wanted) or self._ask(wanted)
             if model is None:
                 self._refuted.append(key)
                 return None
@@ -97,7 +98,8 @@ class Search:
         terms = self.terms
         counts = counting.long_sums(terms, terms.cone(wanted))
         for encoding, effort in _ATTEMPTS if counts else _ATTEMPTS[-1:]:
-            answer = self._z3.solve(script(terms, wanted, encoding), encoding, effort)
+            text = script(terms, wanted, encoding)
+            answer = self._z3.solve(text, encoding, effort + _EFFORT_A_CHARACTER * len(text))
             if answer == "none":
                 return None
             if answer != "unknown" and encoding != "free":

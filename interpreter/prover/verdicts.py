@@ -14,12 +14,14 @@ from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, mini
 from ruleboard.interpreter.prover.moves import PROHIBITIONS
 from ruleboard.interpreter.prover.results import Finding, Kind, Report, Review, Undecided, Unproved
 from ruleboard.interpreter.prover.session import Session
+from ruleboard.interpreter.prover.sightings import seen_at_work
 
 T = TypeVar("T")
 
 _NEVER_DORMANT = (*PROHIBITIONS, Form.DECLINED)
 _SHARES = (1 / 200, 1 / 40, 1 / 8, 1 / 2)
 """In each pass over a game, the part of all the time that one question may take."""
+_PLAY_SHARE = 1 / 8
 
 
 @contextmanager
@@ -55,7 +57,8 @@ def _questions(case: Inquiry, only: bool) -> Iterator[tuple[Kind, Question]]:
         kinds.append(("not-new", novelty.renamed(case)))
     elif case.form not in _NEVER_DORMANT:
         kinds.append(("dormant", iter([partial(_dormant, case)])))
-    return ((kind, question) for kind, questions in kinds for question in questions)
+    settled = ("impossible", "forbidden", "dormant") if case.rule in case.seen else ()
+    return ((kind, ask) for kind, questions in kinds if kind not in settled for ask in questions)
 
 
 def _dormant(case: Inquiry) -> Finding | None:
@@ -107,6 +110,7 @@ class Audit:
         self.live = without(tuple(range(len(game.rules))), self.off)
         self.found: dict[int, list[Finding]] = {n: [] for n in self.live}
         self.unproved: dict[int, list[Unproved]] = {}
+        self.seen: frozenset[int] | None = None
 
     def report(self) -> Report:
         self.session.open(self.game)
@@ -114,6 +118,8 @@ class Audit:
             for rule in reversed(self.live):
                 if rule not in self.unproved or (self.unproved[rule] and self._allow(share)):
                     self._judge(rule, share)
+                if self.unproved[rule] and self.seen is None and self._allow(_PLAY_SHARE):
+                    self.seen = seen_at_work(self.session.open(self.game)[0])
         # A clash between two rules is found from both sides, and told once.
         findings: dict[frozenset[str], Finding] = {}
         for finding in (finding for rule in self.live for finding in self.found[rule]):
@@ -138,11 +144,12 @@ class Audit:
         implied = (n for n, found in self.found.items() if found and found[0].kind == "not-new")
         self.session.budget.allow(self.seconds + 1)
         case = self.session.inquiry(self.game, rule, without(self.live, [rule, *implied]), False)
+        case.seen = self.seen or frozenset()
         found = self.found[rule] = []
         unproved = self.unproved[rule] = []
         for kind, question in _questions(case, only=False):
             if found and (kind != found[0].kind or kind == "not-new"):
                 break
-            self._allow(share)
+            self._allow(share / (1 + len(unproved)))
             if finding := _attempt(question, self.game.rules[rule], kind, unproved):
                 found.append(finding)
