@@ -20,6 +20,7 @@ from ruleboard.interpreter.web.messages import Json
 from ruleboard.interpreter.web.walls import walls
 
 MOST_MOVES = 20_000
+_CARDS_SPREAD = 4
 _HIDDEN = "?"
 
 
@@ -77,11 +78,12 @@ class _Faces:
         if isinstance(entry, str):
             return entry
         if entry.groups is None:
-            return [{"piece": self.add(None), "count": entry.size, "counted": True}][: entry.size]
-        return [
-            {"piece": self.add(token), "count": count, "counted": count > 1}
-            for token, count in entry.groups
-        ]
+            return [{"piece": self.add(None), "count": entry.size}] if entry.size else []
+        groups = []
+        for token, count in entry.groups:
+            copies = count if token.shape == "card" and count <= _CARDS_SPREAD else 1
+            groups += [{"piece": self.add(token), "count": count // copies}] * copies
+        return groups
 
 
 def _actions(core: Core, moves: Sequence[Move], faces: _Faces) -> Json:

@@ -259,3 +259,14 @@ def test_markup_in_names_and_descriptions_is_shown_as_text(page, server, tmp_pat
     shown(".rulebook")
     page.get_by_role("link", name="Ruleboard").click()
     shown(".recent")
+
+
+def test_the_lemma_table_can_vote_a_compound_rule_in(page, server):
+    visit(page, server.open("lemma", "lemma"))
+    page.get_by_label("Your rule").fill("may place when to in gold and to not in centre")
+    press(page, "Check")
+    press(page, "The table votes to allow it")
+    expect(page.locator("g.point[data-mark]")).to_have_count(24)
+    page.locator('[data-value="red"]').click()
+    click(page, "c3")
+    expect(page.locator(".laws li")).to_contain_text(["place red c3"])

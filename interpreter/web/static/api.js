@@ -17,7 +17,8 @@ export async function ask(method, path, body) {
     throw new Error("the server is not answering");
   }
   offline.hidden = true;
-  const error = response.status === 413 ? "that is larger than the limit of 1 MB" : response.statusText;
+  const error =
+    response.status === 413 ? "that is larger than the limit of 1 MB" : response.statusText;
   const reply = await response.json().catch(() => ({ error }));
   if (!response.ok) throw Object.assign(new Error(reply.error), { status: response.status });
   return reply;

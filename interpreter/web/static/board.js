@@ -107,7 +107,10 @@ export class Board {
     const dot = kind === "end" && !element.querySelector(".piece");
     const r = small || dot ? 13 : 44;
     const style = `mark ${kind} ${dot ? "dot" : "ring"}`;
-    element.append(shape("circle", { class: `${style} halo`, r }), shape("circle", { class: style, r }));
+    element.append(
+      shape("circle", { class: `${style} halo`, r }),
+      shape("circle", { class: style, r }),
+    );
   }
 
   #at(target) {
@@ -119,7 +122,8 @@ export class Board {
 
   #under(event) {
     const matrix = this.element.querySelector("g.board")?.getScreenCTM();
-    const spot = matrix && new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix.inverse());
+    const spot =
+      matrix && new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix.inverse());
     const found = event.type === "click" ? this.#at(event.target) : {};
     return { ...found, spot, touch: event.pointerType === "touch" };
   }
@@ -141,7 +145,8 @@ export class Board {
       const ahead = (x - here.x) * dx + (y - here.y) * dy;
       const aside = Math.abs((x - here.x) * dy + (y - here.y) * dx);
       const cost = ahead + 2 * aside;
-      if (ahead > 1 && cost < least && element.hasAttribute("tabindex")) [best, least] = [name, cost];
+      if (ahead > 1 && cost < least && element.hasAttribute("tabindex"))
+        [best, least] = [name, cost];
     }
     if (best !== null) this.#moveCursor(best, true);
   }

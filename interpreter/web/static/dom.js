@@ -44,7 +44,7 @@ export function panel(title, ...children) {
   return h("section.panel", { "aria-label": title }, h("h2", {}, title), children);
 }
 
-export const words = (name) => name.replaceAll("_", " ");
+export const words = (name) => name.replace(/[_:]/g, " ");
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -75,7 +75,14 @@ export async function galleryPage(signal) {
     (async () => {
       for (const { load } of cards) if (!signal.aborted) await load();
     })();
-    return [h("h2", {}, title), h("div.cards", {}, cards.map(({ card }) => card))];
+    return [
+      h("h2", {}, title),
+      h(
+        "div.cards",
+        {},
+        cards.map(({ card }) => card),
+      ),
+    ];
   });
   return h(
     "div.gallery",
@@ -83,13 +90,22 @@ export async function galleryPage(signal) {
     h(
       "div.welcome",
       {},
-      h("div", {}, h("h1", {}, "Choose a game"), h("p", {}, "Each one is a short text that you can change.")),
+      h(
+        "div",
+        {},
+        h("h1", {}, "Choose a game"),
+        h("p", {}, "Each one is a short text that you can change."),
+      ),
       uploader(notice),
     ),
     notice.element,
     recent.length > 0 && [
       h("h2", {}, "Your tables"),
-      h("ul.recent", {}, recent.map((table) => recentRow(table, notice))),
+      h(
+        "ul.recent",
+        {},
+        recent.map((table) => recentRow(table, notice)),
+      ),
     ],
     sections,
   );

@@ -9,7 +9,13 @@ const TYPING_PAUSE = 200;
 const MARKS = { accepted: "✓", refused: "✕", undecided: "?" };
 
 function law({ number, text, author, reading, example, dormant, house }, clash) {
-  const notes = [`by ${author}`, example, house && "house rule", dormant && "dormant", clash && "clashes"];
+  const notes = [
+    `by ${author}`,
+    example,
+    house && "house rule",
+    dormant && "dormant",
+    clash && "clashes",
+  ];
   return h(
     "li",
     { class: clash && "clash" },
@@ -31,7 +37,14 @@ function vocabularyPanel(table, notice) {
   const list = h("div");
   const group = ([title, entries]) => [
     h("h3", {}, sentence(title)),
-    h("dl.rulebook", {}, Object.entries(entries).map(([word, meaning]) => [h("dt", {}, h("code", {}, word)), h("dd", {}, meaning)])),
+    h(
+      "dl.rulebook",
+      {},
+      Object.entries(entries).map(([word, meaning]) => [
+        h("dt", {}, h("code", {}, word)),
+        h("dd", {}, meaning),
+      ]),
+    ),
   ];
   const ontoggle = ({ target }) =>
     notice.guard(async () => {
@@ -92,17 +105,26 @@ export function lemmaPage(table) {
     const { rules, definitions } = table.view;
     const empty = h("p.faint", {}, "None yet. A turn is one new rule, and one move that shows it.");
     const defined = definitions.map((text) => h("li", {}, h("b"), h("code", {}, text)));
-    fill(laws, rules.length ? rules.map((rule) => law(rule, clashing.includes(rule.number))) : empty, defined);
+    fill(
+      laws,
+      rules.length ? rules.map((rule) => law(rule, clashing.includes(rule.number))) : empty,
+      defined,
+    );
   }
 
-  function showVerdict(verdict, ...buttons) {
+  /** `rule` is the text that was judged, in case the table may vote to allow it. */
+  function showVerdict(verdict, rule) {
+    const allow = () => {
+      trial = { rule, moves: [], allow: true };
+      notice.guard(() => goOn([]));
+    };
     const clashing = verdict.verdict === "accepted" ? [] : verdict.rules;
     const box = h(
       `div.ruling.${verdict.verdict}`,
       {},
       h("p", {}, `${MARKS[verdict.verdict]} ${sentence(verdict.message)}`),
       verdict.witness && witnessFigure(verdict.witness),
-      buttons.length > 0 && h("div.buttons", {}, buttons),
+      rule && verdict.allowable && button("The table votes to allow it", allow),
     );
     fill(ruling, box);
     showLaws(clashing);
@@ -144,16 +166,14 @@ export function lemmaPage(table) {
     if (whole) {
       await play(moves);
     } else if (verdict.verdict !== "accepted" && !trial.allow) {
-      const allow = () => {
-        trial = { ...asked, allow: true };
-        notice.guard(() => goOn([]));
-      };
       trial = null;
-      showVerdict(verdict, ...(verdict.allowable ? [button("The table votes to allow it", allow)] : []));
+      showVerdict(verdict, asked.rule);
     } else if (position) {
       trial.moves = moves;
       stage.show(position);
-      const next = moves.length ? `So far: ${moves.join(", ")}. Finish the turn.` : "Now choose its example.";
+      const next = moves.length
+        ? `So far: ${moves.join(", ")}. Finish the turn.`
+        : "Now choose its example.";
       const message = `${trial.allow ? "Allowed by vote." : "That rule can stand."} ${next}`;
       showVerdict({ ...verdict, verdict: "accepted", message, witness: null });
     } else {
@@ -168,7 +188,8 @@ export function lemmaPage(table) {
     button(label, () => {
       if (!question || confirm(question)) notice.guard(() => table.act("motion", { motion: name }));
     });
-  const saving = (verb, label) => button(label, () => notice.guard(async () => download(await table.ask(verb))));
+  const saving = (verb, label) =>
+    button(label, () => notice.guard(async () => download(await table.ask(verb))));
   const hint = button("Hint", () =>
     notice.guard(async () => {
       notice.say("Thinking…");
@@ -177,7 +198,9 @@ export function lemmaPage(table) {
     }),
   );
   const house = button("House rule", () => {
-    const rule = prompt("A rule in plain words, which the table adopts by vote and nothing checks:");
+    const rule = prompt(
+      "A rule in plain words, which the table adopts by vote and nothing checks:",
+    );
     if (rule) notice.guard(() => table.act("house", { rule }));
   });
   const giveUp = motion("give_up", "Give up", "Give up, and be out of the game?");
@@ -207,8 +230,8 @@ export function lemmaPage(table) {
   );
 
   function show(view) {
-    const played = trial && view.said?.verdict === "accepted";
-    if (played) {
+    const tried = trial?.rule;
+    if (tried && view.said?.verdict === "accepted") {
       input.value = "";
       fill(reading);
     }
@@ -217,11 +240,12 @@ export function lemmaPage(table) {
     status.classList.toggle("over", view.over);
     fill(seats, seatList(view.seats));
     composer.hidden = view.over;
-    for (const control of [checker, hint, house, giveUp]) control.disabled = view.waiting || view.over;
+    for (const control of [checker, hint, house, giveUp])
+      control.disabled = view.waiting || view.over;
     adjourn.disabled = view.over;
     challenge.disabled = view.rules.length === 0;
     rest();
-    if (view.said) showVerdict(view.said);
+    if (view.said) showVerdict(view.said, tried);
   }
 
   return { element, notice, show };

@@ -26,12 +26,19 @@ export class Picker {
   }
 
   get candidates() {
-    const open = this.points.length === this.given.length;
-    return this.moves.filter(
-      ({ action, choices, path }) =>
-        (this.points.every((point, index) => path[index] === point) || (open && !path.length)) &&
+    return this.#through.filter(
+      ({ action, choices }) =>
         (this.action === null || action === this.action) &&
         [...this.values].every(([index, value]) => choices[index] === value),
+    );
+  }
+
+  /** The moves that fit the points clicked so far, whatever values are picked. */
+  get #through() {
+    const open = this.points.length === this.given.length;
+    return this.moves.filter(
+      ({ path }) =>
+        this.points.every((point, index) => path[index] === point) || (open && !path.length),
     );
   }
 
@@ -70,20 +77,22 @@ export class Picker {
   clickValue(action, index, value) {
     if (this.action !== action) this.values.clear();
     const again = this.values.get(index) === value;
-    for (const later of [...this.values.keys()].filter((i) => i >= index)) this.values.delete(later);
+    for (const later of [...this.values.keys()].filter((i) => i >= index))
+      this.values.delete(later);
     if (!again) this.values.set(index, value);
     this.action = this.values.size ? action : null;
   }
 
   /** What needs a button, since the board cannot show it: whole moves, and rows of values. */
   get offers() {
-    const [action, values] = [this.action, this.values];
-    [this.action, this.values] = [null, new Map()];
-    const candidates = this.candidates;
-    [this.action, this.values] = [action, values];
+    const candidates = this.#through;
     const offers = { moves: [], rows: [] };
     for (const name of new Set(candidates.map((move) => move.action))) {
-      this.#offer(name, candidates.filter((move) => move.action === name), offers);
+      this.#offer(
+        name,
+        candidates.filter((move) => move.action === name),
+        offers,
+      );
     }
     return offers;
   }
@@ -99,7 +108,10 @@ export class Picker {
       const values = [...new Set(moves.map((move) => move.choices[index]))];
       if (values.length === 1) continue;
       const picked = this.action === action ? this.values.get(index) : undefined;
-      offers.rows.push({ action, index, choice, values, picked });
+      const settled = moves[0].choices.filter((value, at) =>
+        moves.every((move) => move.choices[at] === value),
+      );
+      offers.rows.push({ action, settled, index, choice, values, picked });
       if (picked === undefined) return;
       moves = moves.filter((move) => move.choices[index] === picked);
     }

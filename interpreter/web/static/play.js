@@ -50,7 +50,10 @@ function rulesPanel(table, notice) {
     notice.guard(async () => {
       if (list.childElementCount) return;
       const { rules } = await table.ask("rules");
-      fill(list, rules.map(({ name, text }) => [h("dt", {}, name), h("dd", {}, text)]));
+      fill(
+        list,
+        rules.map(({ name, text }) => [h("dt", {}, name), h("dd", {}, text)]),
+      );
     });
   return h("details.panel", { ontoggle }, h("summary", {}, "Rules"), list);
 }
@@ -62,7 +65,9 @@ export function playPage(table) {
   const title = h("h1");
   const seats = h("ul.seats", { "aria-label": "Seats" });
   const again = h("a.button.primary", {}, "Play again");
-  const save = button("Download", () => notice.guard(async () => download(await table.ask("record"))));
+  const save = button("Download", () =>
+    notice.guard(async () => download(await table.ask("record"))),
+  );
   const element = h(
     "div.table",
     {},
@@ -95,7 +100,8 @@ export function playPage(table) {
     const { width, height } = stage.board.element.firstChild.viewBox.baseVal;
     const home = element.querySelector(width > 1.8 * height ? ".surface" : ".aside");
     element.classList.toggle("long", home.matches(".surface"));
-    if (stage.piles.parentElement !== home) home[home.matches(".aside") ? "prepend" : "append"](stage.piles);
+    if (stage.piles.parentElement !== home)
+      home[home.matches(".aside") ? "prepend" : "append"](stage.piles);
   }
 
   return { element, notice, show };

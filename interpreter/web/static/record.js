@@ -13,12 +13,17 @@ export function seatList(seats, invitations = {}) {
       picture && face(picture),
       h("b", {}, sentence(words(player))),
       h("span.faint", {}, out ? "out" : sitter),
-      href && h("input.invitation", {
-        readonly: true,
-        value: href,
-        "aria-label": `The link to send to ${player}`,
-        onfocus: (event) => event.target.select(),
-      }),
+      href &&
+        h(
+          "label.invitation",
+          {},
+          h("small", {}, `Send ${words(player)} this link`),
+          h("input", {
+            readonly: true,
+            value: href,
+            onfocus: (event) => event.target.select(),
+          }),
+        ),
     );
   };
   return seats.map(seat);
@@ -31,7 +36,13 @@ export class History {
   show(lines) {
     if (this.#shown === (this.#shown = JSON.stringify(lines))) return;
     const line = ({ turn, player, moves }) =>
-      h("li", {}, h("span.faint", {}, `${turn}`), h("b", {}, words(player)), h("span", {}, moves.join(", ")));
+      h(
+        "li",
+        {},
+        h("span.faint", {}, `${turn}`),
+        h("b", {}, words(player)),
+        h("span", {}, moves.join(", ")),
+      );
     fill(this.element, lines.map(line));
     this.element.scrollTop = this.element.scrollHeight;
   }

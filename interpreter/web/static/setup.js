@@ -21,7 +21,11 @@ export function optionFields(options) {
       values = Array.from({ length: high - low + 1 }, (_, step) => String(low + step));
     }
     const control = values
-      ? menu(name, values.map((each) => [each, words(each)]), value)
+      ? menu(
+          name,
+          values.map((each) => [each, words(each)]),
+          value,
+        )
       : h("input", { name, type: "number", min: low, max: high, value, required: true });
     return field(sentence(words(name)), control, description);
   });

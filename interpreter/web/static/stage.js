@@ -49,7 +49,9 @@ export class Stage {
     this.board.draw(position.svg);
     if (moved && position.slide) this.board.slide(...position.slide);
     fill(this.piles, pileTables(position));
-    const options = position.moves.slice(0, SUGGESTIONS).map(({ text }) => h("option", { value: text }));
+    const options = position.moves
+      .slice(0, SUGGESTIONS)
+      .map(({ text }) => h("option", { value: text }));
     fill(this.#suggestions, options);
     this.notice.say();
     this.#offer();
@@ -112,7 +114,9 @@ export class Stage {
   /** Takes a click on a piece as the choice that it stands for, if just one is open. */
   #pickPiece(piece) {
     const found = this.picker.offers.rows.flatMap(({ action, index, choice, values }) =>
-      values.filter((value) => piece && choice.faces[value] === piece).map((v) => [action, index, v]),
+      values
+        .filter((value) => piece && choice.faces[value] === piece)
+        .map((v) => [action, index, v]),
     );
     if (found.length === 1) this.picker.clickValue(...found[0]);
     return found.length === 1;
@@ -166,8 +170,10 @@ export class Stage {
     const { moves, rows } = picker.offers;
     const whole = [...new Set([proposed, ...moves])].filter(Boolean);
     const buttons = whole.map((move) => this.#moveButton(move, move === proposed));
-    const cancel = (picker.touched || proposed) && button("Cancel", () => this.#cancel(), { class: "quiet" });
-    const asking = targets.size > 0 && h("div.asking", {}, h("p.faint", {}, this.#instruction(targets)), cancel);
+    const cancel =
+      (picker.touched || proposed) && button("Cancel", () => this.#cancel(), { class: "quiet" });
+    const asking =
+      targets.size > 0 && h("div.asking", {}, h("p.faint", {}, this.#instruction(targets)), cancel);
     if (cancel && !asking) buttons.push(cancel);
     fill(
       this.tray,
@@ -177,15 +183,20 @@ export class Stage {
     );
     this.typing.hidden = picker.moves.length === 0;
     if (!focused) return;
-    const next = this.tray.querySelector(".choices:not(:has([aria-pressed=true])) button, [data-move]");
+    const next = this.tray.querySelector(
+      ".choices:not(:has([aria-pressed=true])) button, [data-move]",
+    );
     (next ?? this.board.element.querySelector("[tabindex='0']"))?.focus({ preventScroll: true });
   }
 
   #instruction(targets) {
     const kinds = new Set(targets.values());
-    const placed = this.picker.candidates.filter(({ path }) => path.length > this.picker.points.length);
+    const placed = this.picker.candidates.filter(
+      ({ path }) => path.length > this.picker.points.length,
+    );
     const doing = sentence([...new Set(placed.map((move) => words(move.action)))].join(" or "));
-    if (kinds.has("quiet") && kinds.size === 1) return `${doing}: choose a place between the cells.`;
+    if (kinds.has("quiet") && kinds.size === 1)
+      return `${doing}: choose a place between the cells.`;
     return `${doing}: choose ${kinds.has("end") ? "a marked point" : "a ringed piece"}.`;
   }
 
@@ -195,12 +206,14 @@ export class Stage {
     return button(sentence(words(text)), () => this.#play(text), attributes);
   }
 
-  #row({ action, index, choice, values, picked }) {
-    const title = `${sentence(words(action))}: which ${words(choice.name)}?`;
+  #row({ action, settled, index, choice, values, picked }) {
+    const title = `${sentence(words([action, ...settled].join(" ")))}: which ${words(choice.name)}?`;
     const each = (value) => {
       const picture = this.position.faces[choice.faces[value]];
       const preview = () => {
-        const move = this.picker.candidates.find((m) => m.action === action && m.choices[index] === value);
+        const move = this.picker.candidates.find(
+          (m) => m.action === action && m.choices[index] === value,
+        );
         this.board.ghost(this.#covers(move?.text));
       };
       const pick = () => {
@@ -208,7 +221,7 @@ export class Stage {
         this.picker.clickValue(action, index, value);
         this.#settle();
       };
-      const label = words(value).replaceAll(":", " ");
+      const label = words(value);
       return button(picture ? face(picture) : label, pick, {
         "data-value": value,
         "aria-pressed": String(value === picked),
@@ -218,6 +231,11 @@ export class Stage {
         onpointerenter: preview,
       });
     };
-    return h("div.choices", { role: "group", "aria-label": title }, h("p", {}, title), values.map(each));
+    return h(
+      "div.choices",
+      { role: "group", "aria-label": title },
+      h("p", {}, title),
+      values.map(each),
+    );
   }
 }

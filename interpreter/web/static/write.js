@@ -31,7 +31,13 @@ export function writePage(table) {
       options,
       parts.history.element,
       stage.typing,
-      h("div.buttons", {}, parts.undo, parts.hint, button("Restart", () => send({}))),
+      h(
+        "div.buttons",
+        {},
+        parts.undo,
+        parts.hint,
+        button("Restart", () => send({})),
+      ),
     ),
   );
   const typed = debounced(() => send({}), TYPING_PAUSE);
@@ -50,7 +56,9 @@ export function writePage(table) {
   // Leaving the page in the pause after a key must not lose that key.
   const flush = () => editor.text !== known && send({});
   table.signal.addEventListener("abort", flush);
-  addEventListener("beforeunload", (event) => flush() && event.preventDefault(), { signal: table.signal });
+  addEventListener("beforeunload", (event) => flush() && event.preventDefault(), {
+    signal: table.signal,
+  });
 
   function faultItem({ text, line, column }) {
     const go = line && button(`Line ${line}`, () => editor.goTo(line, column), { class: "quiet" });
@@ -59,7 +67,7 @@ export function writePage(table) {
 
   async function runExamples(edition) {
     const failed = [];
-    for (let done = 0, total = 1; done < total; ) {
+    for (let done = 0, total = 1; done < total;) {
       const batch = await table.ask("examples", { start: done });
       if (edition !== tested || table.signal.aborted) return;
       ({ done, total } = batch);
@@ -97,7 +105,9 @@ export function writePage(table) {
     if (!errors) notice.guard(() => runExamples(draft.edition));
   }
 
-  const save = button("Download", () => download({ name: table.view.draft.name, text: editor.text }));
+  const save = button("Download", () =>
+    download({ name: table.view.draft.name, text: editor.text }),
+  );
   const element = h(
     "div.desk",
     {},
