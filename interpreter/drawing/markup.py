@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from html import escape
 
 from rich.cells import cell_len
@@ -23,13 +24,14 @@ def _escaped(value: object) -> str:
     return escape(printable(str(value)).translate(_NOT_XML))
 
 
+@lru_cache(maxsize=8192, typed=True)
+def _attribute(key: str, value: object) -> str:
+    return "" if value is None else f' {key.strip("_").replace("_", "-")}="{_escaped(value)}"'
+
+
 def tag(name: str, *children: str, **attributes: object) -> Markup:
     """An element. `data_point=` gives `data-point`, `class_=` gives `class`, None is left out."""
-    given = "".join(
-        f' {key.strip("_").replace("_", "-")}="{_escaped(value)}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
+    given = "".join(map(_attribute, attributes, attributes.values()))
     inside = "".join(map(_escaped, children))
     return Markup(f"<{name}{given}>{inside}</{name}>" if inside else f"<{name}{given}/>")
 
