@@ -137,7 +137,13 @@ def rich_console(*, stderr: bool = False) -> Console:
     )
 
 
-def draw(position: State | View, *, highlight: Iterable[str] = (), secrets: bool = False) -> None:
+def draw(
+    position: State | View,
+    *,
+    highlight: Iterable[str] = (),
+    secrets: bool = False,
+    board_only: bool = False,
+) -> None:
     """Prints a position as well as this terminal can show it."""
     from ruleboard.interpreter.drawing import to_text
 
@@ -145,6 +151,7 @@ def draw(position: State | View, *, highlight: Iterable[str] = (), secrets: bool
         position,
         highlight=highlight,
         secrets=secrets,
+        board_only=board_only,
         colour=use_colour(),
         unicode=_has_unicode(),
         width=width(),

@@ -12,6 +12,7 @@ from ruleboard.interpreter.cli import console
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
+    from prompt_toolkit.lexers import Lexer
 
 Completions = Callable[[list[str]], Iterable[str]]
 """Given the words typed so far, the words that could come next."""
@@ -46,22 +47,34 @@ class Prompt:
         """Drops the lines typed so far, so that the next player cannot call them up."""
         self._session = None
 
+    def _matches(self, text: str) -> tuple[str, list[str]]:
+        """The unfinished word at the end of some text, and what could take its place."""
+        *typed, partial = text.split(" ")
+        words = self._completions([word.casefold() for word in typed if word])
+        return partial, [f"{word} " for word in words]
+
+    def _lexer(self) -> Lexer | None:
+        return None
+
     def _open(self) -> PromptSession[str]:
         from prompt_toolkit import PromptSession
         from prompt_toolkit.completion import CompleteEvent, Completer, Completion
         from prompt_toolkit.document import Document
 
-        completions = self._completions
+        matches = self._matches
 
         class Words(Completer):
             def get_completions(
                 self, document: Document, complete_event: CompleteEvent
             ) -> Iterable[Completion]:
-                *typed, partial = document.text_before_cursor.casefold().split(" ")
-                for word in dict.fromkeys(completions([word for word in typed if word])):
-                    if word.casefold().startswith(partial):
-                        yield Completion(f"{printable(word)} ", -len(partial))
+                partial, words = matches(document.text_before_cursor)
+                for word in dict.fromkeys(words):
+                    if word.casefold().startswith(partial.casefold()):
+                        yield Completion(printable(word), -len(partial))
 
         return PromptSession(
-            completer=Words(), complete_while_typing=False, reserve_space_for_menu=6
+            completer=Words(),
+            lexer=self._lexer(),
+            complete_while_typing=False,
+            reserve_space_for_menu=6,
         )

@@ -108,7 +108,7 @@ class Book:
 
     def reached(self, node: s.Node) -> Iterator[s.Node]:
         """The parts of a node, and of each of the players' definitions that it uses."""
-        queue, seen = [node], set()
+        queue, seen = [node], set[str]()
         for root in queue:
             for part in s.walk(root):
                 yield part

@@ -208,8 +208,8 @@ class _Splitter:
             text = f"{bare(item)} is {bare(within)}"
             yield attrs.evolve(self._condition(text, at), tests_colour=True)
         else:
-            named = isinstance(within, s.Name) and self.board.find(within.key) is not None
-            word = "is" if named or isinstance(within, s.Last | s.Number) else "in"
+            single = isinstance(within, s.Name) and self.board.find(within.key) is not None
+            word = "is" if single or isinstance(within, s.Last | s.Number) else "in"
             yield from self._whole(f"{bare(item)} {word} {bare(within)}", [item, within], at)
 
     def _whole(self, text: str, parts: list[s.Expr], at: _Place) -> Iterator[Condition]:

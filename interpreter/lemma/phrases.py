@@ -37,7 +37,7 @@ class Phrases:
         if form in ("may", "never", "must"):
             return f"{form} {action} when {self._conditions(action, deny=0.25)}"
         if form == "only":
-            return f"{action} only when {self._conditions(action, deny=0.5, joint='or')}"
+            return f"{action} only when {self._conditions(action, deny=0.3, joint='or')}"
         made: dict[str, Callable[[], str]] = {
             "introduce": self._introduction,
             "invent": self._invention,
@@ -128,7 +128,7 @@ class Phrases:
     def _conditions(self, name: str, deny: float, joint: str = "and") -> str:
         action = self._actions[name]
         parts = [self._colour_test(action) if self._often(0.55) else ""]
-        parts += [self._familiar(action) if self._often(0.3) else ""]
+        parts += [self._familiar(action) if joint == "and" and self._often(0.35) else ""]
         parts += [self._fresh(action) if self._often(0.9) or not any(parts) else ""]
         tests = dict.fromkeys(filter(None, parts))
         return f" {joint} ".join(denial(test) if self._often(deny) else test for test in tests)

@@ -147,7 +147,7 @@ class Referee:
         if reviewed.objection:
             raise Refusal(reviewed.objection)
         shown = None if example is None else draft.trial.play(example)
-        state, doubt = shown and shown.state, counted.doubt or reviewed.doubt
+        state, doubt = shown.state if shown else None, counted.doubt or reviewed.doubt
         if doubt and not allow:
             message = f"Undecided: {doubt}.\nReword it, or the table may vote to allow it."
             return Verdict(

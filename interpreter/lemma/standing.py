@@ -218,9 +218,11 @@ def _without_mover(state: State) -> State:
     snapshot, playing = state.snapshot(), seats_in(state)
     seat = state.game.players.index(str(state.mover))
     heir = playing[(playing.index(seat) + 1) % len(playing)]
-    left = {(g.PLAYING, ()): sum(1 << p for p in playing if p != seat), (g.SEAT, ()): heir}
+    variables = dict(snapshot.variables)
+    variables[g.PLAYING, ()] = sum(1 << other for other in playing if other != seat)
+    variables[g.SEAT, ()] = heir
     pending = tuple(decision._replace(player=heir) for decision in snapshot.pending)
-    snapshot = attrs.evolve(snapshot, variables={**snapshot.variables, **left}, pending=pending)
+    snapshot = attrs.evolve(snapshot, variables=variables, pending=pending)
     return _carried(state.game.restore(snapshot), state.game)
 
 

@@ -176,7 +176,7 @@ class Table:
     def preview(self, rule: str) -> State | None:
         """The position with a rule added, to try moves on; None if the rule cannot be read."""
         trial = self._trial(rule)
-        return trial and trial.start
+        return trial.start if trial else None
 
     def examples(self, rule: str, limit: int = 500) -> list[Example]:
         """Legal turns that show a rule; for no rule, any legal turns."""
@@ -233,25 +233,26 @@ class Table:
         entry, book = Entry("house rule", str(now.mover), words, moves), now.book.with_house_rule()
         message = f"House rule {book.count} is adopted by vote. Nothing checks it."
         verdict = Verdict("accepted", message, reading=words)
-        return self._adopt(now.after(entry, book, shown and shown.state), verdict)
+        return self._adopt(now.after(entry, book, shown.state if shown else None), verdict)
 
     def challenge(self) -> Verdict:
         """Strikes out the rule just accepted, with its example. Its author has the turn again."""
-        *earlier, last = self._now.entries or (None,)
-        if last is None or last.kind not in ("rule", "house rule"):
+        if not self._now.entries or self._now.entries[-1].kind not in ("rule", "house rule"):
             return _out_of_order("Only a rule that has just been accepted can be challenged.")
+        *earlier, last = self._now.entries
         struck = attrs.evolve(last, kind="challenged", vote="", dormant=())
         message = f"Rule {self._now.book.count} is struck out by vote, for {last.author} to reword."
         return self._rewind([*earlier, struck], message)
 
     def undo(self) -> Verdict:
-        """Takes back the last thing that happened, and leaves no trace of it."""
-        *earlier, last = self._now.entries or (None,)
-        if last is None:
+        """Takes back the last thing still in force, and leaves no trace of it."""
+        entries = list(self._now.entries)
+        while entries and entries[-1].kind == "challenged":
+            entries.pop()
+        if not entries:
             return _out_of_order("There is nothing to take back.")
+        *earlier, last = entries
         what = {"out": "giving up", "adjourned": "the adjournment"}.get(last.kind, last.text)
-        if last.kind == "challenged":
-            return _out_of_order("A vote cannot be taken back: give the rule again instead.")
         return self._rewind(earlier, f"Taken back, from {last.author}: {what}")
 
     def give_up(self) -> Verdict:
@@ -291,9 +292,9 @@ class Table:
     def _over(self) -> Verdict | None:
         return _out_of_order(f"The game is over: {self.outcome.reason}.") if self.outcome else None
 
-    def _rewind(self, entries: Sequence[Entry | None], message: str) -> Verdict:
+    def _rewind(self, entries: Sequence[Entry], message: str) -> Verdict:
         book = Book.open(self._now.book.equipment, len(self.players))
-        self._now = Standing.rebuilt(self.players, book, [entry for entry in entries if entry])
+        self._now = Standing.rebuilt(self.players, book, entries)
         return Verdict("accepted", printable(message), state=self.state)
 
     def _adopt(self, after: Standing, verdict: Verdict) -> Verdict:

@@ -122,6 +122,8 @@ def test_a_challenged_rule_is_struck_out_and_stays_on_record():
     assert table.submit("never place when to in corners => place red c3").accepted
     assert "challenged: never place when to in edge" in table.to_text()
     assert Table.from_text(table.to_text()).rules == table.rules
+    assert table.undo().accepted and table.undo().accepted
+    assert table.to_text() == Table(THREE).to_text()
 
 
 def test_a_house_rule_is_a_turn_only_with_an_example():

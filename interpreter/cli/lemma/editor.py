@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from ruleboard.dsl.errors import printable
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.lemma.screen import REQUESTS
 from ruleboard.interpreter.cli.prompt import Prompt
@@ -14,11 +12,12 @@ from ruleboard.interpreter.lemma import Table
 from ruleboard.interpreter.lemma.table import split_turn
 
 if TYPE_CHECKING:
-    from prompt_toolkit import PromptSession
+    from prompt_toolkit.lexers import Lexer
 
 OPENERS = ("may", "never", "must", "always", "after", "before", "win", "lose", "draw", "rule")
 _KEYWORDS = ("when", "only", "and", "or", "not", "is", "in", "some", "no", "every", "then", "last")
 _BEFORE_AN_ACTION = ("may", "never", "must", "after", "before", "then", "can", "last", "declining")
+_REQUESTS = [found[0] for form in REQUESTS if (found := re.match("[a-z]+( [a-z]+)?", form))]
 _PARTIAL = re.compile(r"\w*\Z")
 
 
@@ -28,14 +27,13 @@ def next_words(table: Table, typed: str, pending: str = "") -> list[str]:
     words = rule.casefold().split()
     if words[:1] in (["try"], ["examples"]):
         rule, words = rule[len(words[0]) :], words[1:]
-    requests = [form.split(" [")[0].rstrip(" =.ABCDEFGHIJKLMNOPQRSTUVWXYZ>") for form in REQUESTS]
     actions = [action.name for action in table.state.game.core.actions]
     if example is not None:
         return _next_in_example(table, rule, example)
     if pending and (found := _next_in_example(table, pending, typed)):
         return found
     if not words:
-        return [*OPENERS, *actions, *(filter(None, requests) if not typed.strip() else ())]
+        return [*OPENERS, *actions, *(() if typed.strip() else _REQUESTS)]
     if words == ["words"]:
         return list(table.vocabulary())
     if words[0] == "why":
@@ -55,34 +53,15 @@ def _next_in_example(table: Table, rule: str, typed: str) -> list[str]:
 
 
 class RulePrompt(Prompt):
-    def __init__(self, following: Callable[[str], Iterable[str]]) -> None:
-        super().__init__(lambda words: following(" ".join(words)))
-        self._following = following
+    """Its completions are given the text so far in one piece, since brackets part words too."""
 
-    def _open(self) -> PromptSession[str]:
-        from prompt_toolkit import PromptSession
-        from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-        from prompt_toolkit.document import Document
+    def _matches(self, text: str) -> tuple[str, list[str]]:
+        typed = _PARTIAL.sub("", text, count=1)
+        return text[len(typed) :], list(self._completions([typed]))
+
+    def _lexer(self) -> Lexer | None:
         from prompt_toolkit.lexers import PygmentsLexer
 
         from ruleboard.dsl.highlight import GameLexer
 
-        following = self._following
-
-        class Words(Completer):
-            def get_completions(
-                self, document: Document, complete_event: CompleteEvent
-            ) -> Iterable[Completion]:
-                text = document.text_before_cursor
-                typed = _PARTIAL.sub("", text, count=1)
-                partial = text[len(typed) :].casefold()
-                for word in dict.fromkeys(following(typed)):
-                    if word.startswith(partial):
-                        yield Completion(printable(word), -len(text[len(typed) :]))
-
-        return PromptSession(
-            completer=Words(),
-            lexer=PygmentsLexer(GameLexer) if console.use_colour() else None,
-            complete_while_typing=False,
-            reserve_space_for_menu=6,
-        )
+        return PygmentsLexer(GameLexer) if console.use_colour() else None

@@ -32,7 +32,7 @@ class _Quit(Exception):
 class Repl:
     def __init__(self, session: Session) -> None:
         self._session, self._table = session, session.table
-        self._prompt = RulePrompt(lambda typed: next_words(self._table, typed, self._pending))
+        self._prompt = RulePrompt(lambda typed: next_words(self._table, typed[0], self._pending))
         self._pending = ""
         """A rule that has been read back, and waits for its example."""
         self._allowed = ""
@@ -56,7 +56,7 @@ class Repl:
             "show": self._show,
             "examples": self._examples,
             "why": self._why,
-            "house": lambda words: self._agreed() and self._submit(f"house {words}"),
+            "house": self._house,
             "save": self._save,
             "export": self._export,
         }
@@ -266,6 +266,10 @@ class Repl:
     def _why(self, move: str) -> None:
         asked = self._table.why(move, self._pending) if move else "Name a move: why place red e5"
         console.say(asked)
+
+    def _house(self, words: str) -> None:
+        if self._agreed():
+            self._submit(f"house {words}")
 
     def _save(self, name: str) -> None:
         self._announced = self._session.save(_path(name) if name else None)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.drawing import to_text
 from ruleboard.interpreter.lemma import Example, Table, Verdict
 from ruleboard.interpreter.lemma.examples import points_of
 from ruleboard.interpreter.lemma.verdicts import META_RULES
@@ -39,12 +37,7 @@ _LISTED = 60
 
 
 def board(state: State, highlight: Iterable[str] = ()) -> None:
-    unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
-    colour, width = console.use_colour(), console.width()
-    text = to_text(
-        state, highlight=highlight, colour=colour, unicode=unicode, width=width, board_only=True
-    )
-    print(text, flush=True)
+    console.draw(state, highlight=highlight, board_only=True)
 
 
 def position(table: Table) -> None:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import os
 import shlex
-import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from random import Random, SystemRandom
 
-from platformdirs import user_state_path
-
 from ruleboard.dsl.files import bundled_path, read_text
 from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli.playing.keeper import places
 from ruleboard.interpreter.engine import atomic_write
 from ruleboard.interpreter.lemma import Table, TableError, Verdict
 from ruleboard.interpreter.lemma.log import is_log
@@ -120,17 +117,7 @@ class Session:
         self.path, self._kept = path, self.table.to_text()
 
     def _places(self) -> Iterator[Path]:
-        if self.path:
-            yield self.path
-        with suppress(OSError):
-            yield _unused(user_state_path("ruleboard", ensure_exists=True))
-        yield _unused(Path())
-
-
-def _unused(folder: Path) -> Path:
-    stem = time.strftime("table-%Y%m%d-%H%M%S")
-    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{SUFFIX}" for n in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+        return places(self.path, self.table.state.game.title, SUFFIX)
 
 
 def check_free(path: Path) -> None:

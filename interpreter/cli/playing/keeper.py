@@ -33,7 +33,7 @@ class Keeper:
             self.save(path)
 
     def save(self, path: Path | None = None) -> Path:
-        path = path or self.path or self._unused(Path())
+        path = path or self.path or _unused(Path(), self._sitting.state.game.title, RECORD_SUFFIX)
         if self.path is None or path.resolve() != self.path.resolve():
             _make_room(path)
         state = self._sitting.state
@@ -73,21 +73,27 @@ class Keeper:
         raise SaveError(f"{failures[0]}. The record is printed above, for you to copy")
 
     def _places(self) -> Iterator[Path]:
-        from platformdirs import user_state_path
+        return places(self.path, self._sitting.state.game.title, RECORD_SUFFIX)
 
-        if self.path is not None:
-            yield self.path
-        with suppress(OSError):
-            yield self._unused(user_state_path("ruleboard", ensure_exists=True))
-        yield self._unused(Path())
-        with suppress(OSError):
-            yield self._unused(Path(tempfile.gettempdir()))
 
-    def _unused(self, folder: Path) -> Path:
-        title = re.sub(r"\W+", "_", self._sitting.state.game.title.casefold())[:40].strip("_")
-        stem = f"{title or 'game'}-{time.strftime('%Y%m%d-%H%M%S')}"
-        paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{RECORD_SUFFIX}" for n in count(1))
-        return next(path for path in paths if not os.path.lexists(path))
+def places(path: Path | None, title: str, suffix: str) -> Iterator[Path]:
+    """Where to save a game, best first: its own file, and then new ones."""
+    from platformdirs import user_state_path
+
+    if path is not None:
+        yield path
+    with suppress(OSError):
+        yield _unused(user_state_path("ruleboard", ensure_exists=True), title, suffix)
+    yield _unused(Path(), title, suffix)
+    with suppress(OSError):
+        yield _unused(Path(tempfile.gettempdir()), title, suffix)
+
+
+def _unused(folder: Path, title: str, suffix: str) -> Path:
+    title = re.sub(r"\W+", "_", title.casefold())[:40].strip("_")
+    stem = f"{title or 'game'}-{time.strftime('%Y%m%d-%H%M%S')}"
+    paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def _make_room(path: Path) -> None:
