@@ -5,9 +5,10 @@ from __future__ import annotations
 from ruleboard.dsl import limits
 from ruleboard.interpreter.native.ir import WORD, Cell, Function, Val
 
-RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, SIZE = range(0, 48, 8)
+RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, _MEMOS = range(0, 48, 8)
 """After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
 playout, `RANDOM` is as it was then and `PLAYING_OUT` is its cap on moves, else 0."""
+SIZE = 1 << 13
 FAULT = -1
 """What a function gives when a rule goes wrong. The engine is then asked to say what it was."""
 _STACK_BYTES = 1 << 21
@@ -30,6 +31,12 @@ class Context:
         result = self.f.call(target, self.address, *given, inline=inline)
         self.fault_if(result < 0)
         return result
+
+    def memo(self, size: int) -> Val | None:
+        """Bytes of its own for the code being written, zero at first; None if there is no room."""
+        start = _MEMOS + self.f.module.memo_bytes
+        self.f.module.memo_bytes += size
+        return self.address.at(start) if start + size <= SIZE else None
 
     def refill(self) -> None:
         self[STEPS].set(limits.STEPS)

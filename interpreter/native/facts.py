@@ -47,6 +47,11 @@ class Traits:
         return self.kinds.intersection(POSITIONAL) <= {x.Mover}
 
     @property
+    def by_mover(self) -> bool:
+        """Whether the value follows from the mover alone."""
+        return self.static and set(self.free) <= {MOVER}
+
+    @property
     def costly(self) -> bool:
         return not self.static and not self.kinds.isdisjoint(_COSTLY)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from ruleboard.dsl.core.board import FixedBoard, Way
 from ruleboard.dsl.core.types import members
@@ -12,8 +12,6 @@ from ruleboard.interpreter.native.ir import Val, words
 _TABLED_WORDS = 4
 Directions = Mapping[int, Val]
 """The directions that may be taken, each with a bit that says whether it is."""
-Moves = Sequence[tuple[int, Val]]
-"""Offsets, each with the points that may be reached by it."""
 
 
 def shift(board: FixedBoard, way: Way, direction: int, points: Val) -> Val:
@@ -107,37 +105,3 @@ def _unblocked(
         parts[index] = ray & lit & alive
         alive &= bitsets.where_zero(blockers)
     return [parts[index] for index in range(size)]
-
-
-def arrivals(board: FixedBoard, way: Way, direction: int, open_: Val) -> Moves:
-    """The steps in a direction that start from the points of `open_`."""
-    return [
-        (offset, bitsets.slide(open_ & mask, offset))
-        for offset, mask in board.shifts(way, direction)
-    ]
-
-
-def onto(board: FixedBoard, way: Way, direction: int, ends: Val) -> Moves:
-    """The steps in a direction that end on the points of `ends`."""
-    return [
-        (offset, ends & mask) for offset, mask in arrivals(board, way, direction, ends.like(-1))
-    ]
-
-
-def spread(start: Val, moves: Moves) -> Val:
-    f = start.f
-
-    def grow(found: Val) -> Val:
-        # A short set is quickest with every shift at once; a long one, with the fewest rounds.
-        before = found
-        for offset, ends in moves:
-            found |= bitsets.slide(before if bitsets.length(start) <= 2 else found, offset) & ends
-        return found
-
-    found = f.cell(start)
-    with f.loop() as done:
-        # Two rounds to a test make its outcome easier to predict.
-        before = grow(found.get()) if bitsets.length(start) <= 2 else found.get()
-        found.set(grow(before))
-        f.jump_if(~bitsets.some(found.get() ^ before), done)
-    return found.get()

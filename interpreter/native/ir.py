@@ -344,6 +344,7 @@ class Module:
     def __init__(self, features: str) -> None:
         self.features = features
         """The host's CPU features, as LLVM lists them."""
+        self.memo_bytes = 0
         self.allowance = Allowance(_MOST_LINES)
         self.functions: dict[str, Function] = {}
         self.declarations: dict[str, str] = {}

@@ -26,7 +26,7 @@ def decision(scene: Scene, shape: Shape, player: Expr, offers: Iterable[Offer]) 
 
 
 def _offers(shape: Shape, words: Sequence[Val]) -> dict[Pattern, tuple[Val, list[Val]]]:
-    """For each offer, whether it is void because a choice is fixed to none, and its fixed values."""
+    """For each offer, whether a choice fixed to none makes it void, and its fixed values."""
     found, rest = {}, iter(words[FIXED // 8 :])
     for offer in shape.offers:
         values = list(islice(rest, sum(offer[1])))

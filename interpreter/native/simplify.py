@@ -8,10 +8,11 @@ from contextlib import suppress
 from functools import reduce
 from typing import Literal
 
+from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf, Type, blank, members
-from ruleboard.dsl.core.walk import N, rebuild
+from ruleboard.dsl.core.walk import N, rebuild, walk
 from ruleboard.interpreter.native.facts import Facts, Slide, slot
 
 YES, NO = x.Const(BOOL, True), x.Const(BOOL, False)
@@ -101,6 +102,8 @@ class Simplifier:
             return values.get(slot(node), node)  # type: ignore[return-value]
         if id(node) in self._done and values.keys().isdisjoint(self.facts.of(node).free):
             return node
+        if isinstance(node, e.Bind) and (test := self._as_test(node)):
+            return self.simplify(test, values)  # type: ignore[return-value]
         if isinstance(node, x.Let):
             result = self.let(node.local, self.simplify(node.value, values), node.body, values)
         else:
@@ -110,14 +113,32 @@ class Simplifier:
         self._done[id(result)] = result
         return result  # type: ignore[return-value]
 
+    def _as_test(self, bind: e.Bind) -> e.If | None:
+        """A `let` that only one condition uses, moved into that condition."""
+        match bind.body:
+            case (e.If() as test,):
+                if not any(self.facts.uses(n, bind.local) for n in test.then + test.otherwise):
+                    condition = x.Let(BOOL, bind.local, bind.value, test.condition)
+                    return e.If(condition, test.then, test.otherwise)
+        return None
+
     def let(
         self, local: x.Local, value: x.Expr, body: x.Expr, values: Mapping[int, x.Expr]
     ) -> x.Expr:
         traits = self.facts.of(value)
-        if traits.size <= _INLINED_NODES and not traits.costly and self.movable(value, body):
+        cheap = traits.size <= _INLINED_NODES and not traits.costly
+        if (cheap or self._only_touched(local, value, body)) and self.movable(value, body):
             return self.simplify(body, {**values, local.slot: value})
         body = self.simplify(body, values)
         return x.Let(body.type, local, value, body) if self.facts.uses(body, local) else body
+
+    def _only_touched(self, local: x.Local, value: x.Expr, body: x.Expr) -> bool:
+        """Whether `value` is a flood, of which `body` asks only whether it meets other sets."""
+        if not isinstance(value, x.Spread):
+            return False
+        tests = (node.set for node in walk(body) if isinstance(node, x.Some))
+        asked = sum(test.operands.count(local) for test in tests if isinstance(test, x.Combine))
+        return asked == sum(node == local for node in walk(body))
 
     def movable(self, value: x.Expr, body: x.Expr) -> bool:
         """Whether `value` means the same anywhere inside `body`."""

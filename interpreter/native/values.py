@@ -10,12 +10,11 @@ from functools import reduce
 from attrs import evolve, frozen
 
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.board import Way, opposite
 from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
 from ruleboard.dsl.core.walk import Node, children
-from ruleboard.interpreter.native import bitsets, geometry
+from ruleboard.interpreter.native import bitsets, floods, geometry
 from ruleboard.interpreter.native.context import Context
 from ruleboard.interpreter.native.facts import MOVER, Slide
 from ruleboard.interpreter.native.ir import BIT, WORD, Val, bits, words
@@ -263,7 +262,8 @@ class Scene:
                 item = self._fitted(node.item, source.type)
                 return bitsets.has(source, item.value) & ~item.none
             case x.Some():
-                return bitsets.some(self.set(node.set))
+                touches = self._touches(node)
+                return bitsets.some(self.set(node.set)) if touches is None else touches
         assert isinstance(node, x.Can), node
         return self.can(self, node)
 
@@ -307,10 +307,9 @@ class Scene:
                 found = geometry.rays_from(board, node.way, ways, point.value, through)
                 return point.none.pick(0, found)
             case x.Spread():
-                moves = [move for gate in node.gates for move in self._moves(node.way, gate)]
                 if self.rounds * bits(type_) > _FREE_ROUNDS:
                     self.context.spend()
-                return geometry.spread(self.set(node.start), moves)
+                return floods.flood(self.set(node.start), floods.moves(board, node, self.set))
             case x.Occupied():
                 return self.now.occupied.get()
             case x.Having():
@@ -324,14 +323,22 @@ class Scene:
             kept.set(kept.get() | bitsets.single(piece, type_))
         return kept.get()
 
-    def _moves(self, way: Way, gate: x.Gate) -> geometry.Moves:
-        board, back = self.now.layout.board, opposite(gate.direction)
-        match gate.open:
-            case x.Shift(points=ends, directions=x.Const(value=ways)) if ways == 1 << back:
-                returns = {end: start for start, end in board.steps[gate.open.way][back].items()}
-                if returns == board.steps[way][gate.direction]:
-                    return geometry.onto(board, way, gate.direction, self.set(ends))
-        return geometry.arrivals(board, way, gate.direction, self.set(gate.open))
+    def _touches(self, node: x.Some) -> Val | None:
+        """Whether a flood reaches a fixed region, found by flooding from the region instead."""
+        layout, facts = self.now.layout, self.optimiser.facts
+        spreads = [part for part in floods.factors(node.set) if isinstance(part, x.Spread)]
+        rest = [part for part in floods.factors(node.set) if part not in spreads[:1]]
+        if not spreads or not rest or not all(facts.of(part).by_mover for part in rest):
+            return None
+        within, size = floods.medium(layout.board, spreads[0]), 16 * layout.points
+        seats = len(layout.game.players.labels)
+        if within is None or (memo := self.context.memo(size * (seats + 1))) is None:
+            return None
+        memo = memo.at(self.held(x.Mover(layout.game.players)).packed(seats) * size)
+        region = reduce(operator.and_, map(self.set, rest))
+        steps = floods.moves(layout.board, spreads[0], self.set)
+        joined = floods.resumed(memo, region, self.set(within), steps)
+        return bitsets.some(joined & self.set(spreads[0].start))
 
     def _directions(self, node: x.Expr) -> geometry.Directions:
         found, possible = self.set(node), self.optimiser.limit(node)

@@ -77,15 +77,11 @@ class Optimiser(Simplifier):
         whole = combine(type_, "&", parts)
         if not isinstance(whole, x.Combine) or whole.op != "&":
             return whole
-        fixed = [p for p in whole.operands if self._by_mover(p)]
+        fixed = [p for p in whole.operands if self.facts.of(p).by_mover]
         if len(fixed) in (0, 1, len(whole.operands)):
             return whole
-        rest = (part for part in whole.operands if not self._by_mover(part))
+        rest = (part for part in whole.operands if not self.facts.of(part).by_mover)
         return x.Combine(type_, "&", (*rest, x.Combine(type_, "&", tuple(fixed))))
-
-    def _by_mover(self, node: x.Expr) -> bool:
-        traits = self.facts.of(node)
-        return traits.static and set(traits.free) <= {MOVER}
 
     def limit(self, set_: x.Expr) -> int:
         """A constant that holds every member that a set can ever have."""

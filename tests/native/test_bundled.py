@@ -2,7 +2,7 @@
 
 import pytest
 from attrs import evolve
-from lockstep import lockstep
+from lockstep import follow_playout, lockstep
 
 from ruleboard.dsl.files import bundled_games
 from ruleboard.dsl.lower import lower_example
@@ -34,6 +34,8 @@ def test_a_game_agrees_with_the_engine_from_its_start_and_its_examples(name):
     native = compile_game(game, optimise=False)
     long = "cul_de_sac" in name
     lockstep(native, seed=1, moves=8 if long else 120)
+    if not long and not game.start().stuck:
+        follow_playout(native, seed=1, moves=60)
     if name in PUBLISHED:
         assert native.perft(game.start(), len(PUBLISHED[name])) == PUBLISHED[name]
     elif not game.start().stuck:

@@ -1,7 +1,7 @@
 """Corners of the core form that no bundled game reaches mean the same in machine code."""
 
 import pytest
-from lockstep import lockstep
+from lockstep import follow_playout, lockstep
 
 from ruleboard.interpreter import loads
 from ruleboard.interpreter.native import compile_game
@@ -73,6 +73,23 @@ may beam(to in rays(occupied) & empty) when count(occupied) < 4: put(disk, to)
 may cut(at in reach(mine, occupied) & theirs): remove(at)
 lose when stuck
 """,
+    "groups that grow and shrink": """
+board:
+    grid 4 x 4
+    lines orthogonal
+use actions: step
+players one, two
+piece disk
+var touches: 0..1000 = 0
+may place(to in empty): put(disk, to)
+may step when from in mine
+after any:
+    let group = reach(to, mine)
+    if some group & far_row and no group & first_column: touches += 1
+never step when some reach(from, occupied) & top_row & last_column
+after place when some reach(to, occupied) & bottom_row: remove(neighbours(to) & theirs)
+draw when stuck
+""",
     "a wide board": """
 board:
     grid 19 x 17
@@ -118,3 +135,4 @@ def test_an_odd_game_agrees_with_the_engine(name):
     native = compile_game(loads(f"game Odd{GAMES[name]}"), optimise=False)
     lengths = [len(lockstep(native, seed, moves=60).history) for seed in range(4)]
     assert max(lengths) > 10
+    follow_playout(native, seed=0, moves=40)

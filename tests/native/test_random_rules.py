@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from lockstep import lockstep
+from lockstep import follow_playout, lockstep
 
 from ruleboard.interpreter import RuleError, loads
 from ruleboard.interpreter.engine import perft
@@ -98,4 +98,4 @@ def test_random_rules_agree_with_the_engine(seed):
         return
     if "then" not in rule_set(seed):
         assert native.perft(state, 1) == perft(state, 1)
-    assert native.playouts(game.start(), 3, move_cap=60).games == 3
+    follow_playout(native, seed, moves=25)

@@ -2,6 +2,8 @@
 
 import random
 
+from ruleboard.interpreter.native.game import Workspace
+
 
 def key(move):
     return move.index, move.values
@@ -30,3 +32,17 @@ def lockstep(native, seed, moves=200):
         assert tuple(native.game.players[s] for s in position.winners) == state.outcome.winners
         assert position.turn == state.turn
     return state
+
+
+def follow_playout(native, seed, moves):
+    """Stops one random playout after each number of moves in turn, and checks that one legal move
+    leads from each position to the next."""
+    position = native.position(native.game.start())
+    start, end = native.place(position), native.place()
+    for cap in range(1, moves + 1):
+        if position.winners is not None:
+            break
+        assert native.call("playout", Workspace(seed), start.address, cap, end.address) == cap
+        reached = native.codec.trim(bytes(end.view))
+        assert any(native.play(position, move) == reached for move in native.moves(position)), cap
+        position = reached
