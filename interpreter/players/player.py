@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _WORTH_COMPILING = 200
 """The simulations a move from which `auto` compiles."""
+_WIDE = 8
+"""With fewer legal moves than this, a strength thinks for less in proportion."""
 _GUESSES = {"native": 8, "python": 2}
 
 
@@ -102,7 +104,7 @@ class Player:
         state = view.sample(rng)
         self._prepare(state)
         compiled = self._compiled is not None
-        budget, habits = self._budget(compiled), Habits()
+        budget, habits = self._budget(compiled, len(moves)), Habits()
         if not has_secrets(view.game.core):
             advice = ranked(self._search(state, budget, rng, habits))
             if advice[0].proven != "loss":
@@ -115,11 +117,12 @@ class Player:
         ]
         return pooled(searches, moves)
 
-    def _budget(self, compiled: bool) -> Budget:
+    def _budget(self, compiled: bool, moves: int = _WIDE) -> Budget:
         if self.seconds or self.simulations:
             return Budget(self.simulations or math.inf, math.inf, self.seconds or math.inf)
-        own = STRENGTHS[self.strength]
-        return Budget(own.simulations, math.inf if compiled else own.effort, own.seconds)
+        own, part = STRENGTHS[self.strength], min(1, moves / _WIDE)
+        effort = math.inf if compiled else own.effort * part
+        return Budget(round(own.simulations * part), effort, own.seconds * part)
 
     def _prepare(self, state: State) -> None:
         """Compiles a new game, if that repays, before the clock starts."""
