@@ -1,5 +1,6 @@
 """What the server refuses, and what it survives."""
 
+import asyncio
 import base64
 import os
 import signal
@@ -7,10 +8,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import httpx
 import pytest
+from starlette.responses import Response
 from web_server import Server
 
 from ruleboard.interpreter.cli import main
+from ruleboard.interpreter.web.guard import Guard
 
 
 @pytest.mark.parametrize(
@@ -28,6 +32,23 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
     assert server.http.get("/api/games", headers=headers).status_code == 403
     opening = server.http.post("/api/tables", json={"kind": "write"}, headers=headers)
     assert opening.status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("listening", "host", "status"),
+    [
+        ("127.0.0.1", "192.0.2.7:8642", 403),
+        ("192.0.2.7", "192.0.2.7:8642", 200),
+        ("0.0.0.0", "192.0.2.7:8642", 200),
+        ("0.0.0.0", "games.example:8642", 403),
+        ("::1", "[::1]:8642", 200),
+        ("::1", "[::1", 403),
+    ],
+)
+def test_the_hosts_answered_follow_the_address_listened_on(listening, host, status):
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(Guard(Response(), listening)))
+    reply = asyncio.run(client.get("http://localhost/", headers={"Host": host}))
+    assert reply.status_code == status
 
 
 def test_the_page_is_served_to_itself_under_a_strict_policy(server):

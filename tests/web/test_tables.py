@@ -164,3 +164,11 @@ def test_the_computer_takes_its_lemma_turn_and_undo_takes_back_both(server):
     assert table.do("turn", rule="may place", example="place red e5")["waiting"]
     assert len(table.do("advance")["rules"]) == 2
     assert table.do("motion", motion="undo")["rules"] == []
+
+
+def test_a_rule_that_loops_is_named_and_the_table_goes_on(server):
+    table = server.open("race.game", "write")
+    text = table.do("show")["draft"]["text"]
+    table.do("edit", text=text + "rule spin: after walk: while yes: move(to, to)\n")
+    assert "spin" in table.refused("move", move="a1-b1")
+    assert moves(table.do("show")) == {"walk a1 b1"}
