@@ -12,9 +12,9 @@ from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.lower import lower
 from ruleboard.interpreter import Game, Move, Record, RuleError, State
-from ruleboard.interpreter.cli.playing.sitting import Sitting, UndoError, steps_back
 from ruleboard.interpreter.engine import CHANCE
 from ruleboard.interpreter.players import STRENGTHS, Player
+from ruleboard.interpreter.players.sitting import Sitting, UndoError, steps_back
 from ruleboard.interpreter.web.clicks import why_not
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.positions import own_face, position

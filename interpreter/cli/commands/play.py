@@ -42,7 +42,7 @@ def command(
     from ruleboard.interpreter.cli.playing.keeper import Keeper
     from ruleboard.interpreter.cli.playing.loop import Loop
     from ruleboard.interpreter.cli.playing.seats import Computers, read_seats
-    from ruleboard.interpreter.cli.playing.sitting import Sitting
+    from ruleboard.interpreter.players.sitting import Sitting
 
     if positions.is_record(source):
         a.refuse_with_record(settings, position)

@@ -19,7 +19,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check a saved game move by move, and show it."""
-    from ruleboard.interpreter.cli.playing.sitting import steps_back
+    from ruleboard.interpreter.players.sitting import steps_back
 
     opened = positions.open_record(record)
     end = opened.state

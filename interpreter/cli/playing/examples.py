@@ -12,8 +12,8 @@ from ruleboard.dsl.files import read_text
 from ruleboard.dsl.lower import lower_example
 from ruleboard.dsl.rulebook import Rulebook, rulebook_at
 from ruleboard.interpreter import State
-from ruleboard.interpreter.cli.playing.sitting import steps_back
 from ruleboard.interpreter.engine import atomic_write, position_text, run_example
+from ruleboard.interpreter.players.sitting import steps_back
 
 _LISTED = 6
 """Up to this many legal moves are written out; more are counted."""
@@ -71,4 +71,4 @@ def _block(state: State, given: str | None, skipped: int) -> str:
     else:
         lines.append(f"moves {len(state.moves)}")
     body = indent("\n".join(lines), "    ")
-    return f'example "after {len(state.history)} moves of a game":\n{body}\n'
+    return f'example "after move {len(state.history)} of a game":\n{body}\n'

@@ -16,10 +16,10 @@ from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.files import read_text
 from ruleboard.interpreter import Record
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.playing.sitting import Sitting
 from ruleboard.interpreter.cli.positions import RECORD_SUFFIX, opens_a_record
 from ruleboard.interpreter.engine import atomic_write
 from ruleboard.interpreter.engine.errors import SaveError
+from ruleboard.interpreter.players.sitting import Sitting
 
 
 class Keeper:

@@ -13,9 +13,9 @@ from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.cli.playing.keeper import Keeper
 from ruleboard.interpreter.cli.playing.requests import Quit, Requests
 from ruleboard.interpreter.cli.playing.seats import Computers
-from ruleboard.interpreter.cli.playing.sitting import Sitting, steps_back
 from ruleboard.interpreter.cli.prompt import Prompt
 from ruleboard.interpreter.engine import CHANCE
+from ruleboard.interpreter.players.sitting import Sitting, steps_back
 
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _RECAP = 30

@@ -12,8 +12,8 @@ from ruleboard.interpreter import State, View
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.playing.keeper import Keeper
 from ruleboard.interpreter.cli.playing.seats import USUAL_STRENGTH, Computers
-from ruleboard.interpreter.cli.playing.sitting import Sitting, steps_back
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
+from ruleboard.interpreter.players.sitting import Sitting, steps_back
 
 HELP = {
     "moves [WORD...]": "List the legal moves, or those with these words, and light them up",

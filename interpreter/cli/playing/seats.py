@@ -8,10 +8,10 @@ from ruleboard.dsl.errors import suggest
 from ruleboard.interpreter import Game
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import Backend
-from ruleboard.interpreter.cli.playing.sitting import PERSON
 from ruleboard.interpreter.cli.positions import player_named
 from ruleboard.interpreter.players import STRENGTHS, Player
 from ruleboard.interpreter.players.backend import select
+from ruleboard.interpreter.players.sitting import PERSON
 
 USUAL_STRENGTH = "medium"
 _CHOICES = (PERSON, *STRENGTHS)
