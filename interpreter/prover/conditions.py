@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from itertools import product
 from typing import Any
 
 from attrs import evolve
@@ -20,7 +20,7 @@ from ruleboard.interpreter.prover.position import Scene
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.search import Search
 
-_MOST_KINDS = 5
+_MOST_RENAMINGS = 720
 
 
 def _free(condition: x.Expr) -> list[x.Local]:
@@ -55,12 +55,25 @@ def _recoloured(game: Game, node: Any, order: Sequence[int]) -> Any:
     return evolve(node, value=mapped(node.value))
 
 
+def _recolourings(game: Game, node: x.Expr) -> Iterator[x.Expr]:
+    """Every different result of renaming the kinds, reached by swapping two at a time."""
+    kinds = range(len(game.pieces.kinds))
+    swaps = [[n + (n == k) - (n == k + 1) for n in kinds] for k in kinds[:-1]]
+    found, seen = [node], {node}
+    for known in found:
+        yield known
+        for swapped in (_recoloured(game, known, swap) for swap in swaps):
+            if swapped not in seen:
+                seen.add(swapped)
+                found.append(swapped)
+        if len(found) > _MOST_RENAMINGS:
+            raise Undecided("there are too many kinds of piece to try every renaming", game.span)
+
+
 def same_condition(laws: Laws, search: Search, first: x.Expr, second: x.Expr) -> bool:
     """A local that holds a kind may also stand for a kind that the other condition names."""
     game, values = laws.game, laws.values
     kinds, kind_type = range(len(game.pieces.kinds)), game.pieces.fields[KIND].type
-    if len(kinds) > _MOST_KINDS:
-        raise Undecided("there are too many kinds of piece to try every renaming", game.span)
     scene = evolve(laws.scene, before=laws.past)
     if len(_free(second)) < len(_free(first)):
         first, second = second, first
@@ -76,7 +89,7 @@ def same_condition(laws: Laws, search: Search, first: x.Expr, second: x.Expr) ->
 
     choices = list(map(candidates, theirs, _any_values(laws, theirs, 1)))
     open_question = None
-    for node in dict.fromkeys(_recoloured(game, second, order) for order in permutations(kinds)):
+    for node in _recolourings(game, second):
         for renamed in product(*choices):
             if len({*renamed}) < len(renamed):
                 continue

@@ -18,16 +18,26 @@ def _denied(node: Sum) -> Sum:
     return Sum(literals, node.weights, sum(node.weights) - node.bound + 1)
 
 
+def _lined_up(terms: Terms, a: Sum, b: Sum) -> list[tuple[int, int]]:
+    """Pairs of literals that speak of one point. Any pairing is sound; a good one is useful."""
+
+    def by_point(node: Sum) -> dict[int, int]:
+        found: dict[int, int] = {}
+        homed = [(terms.homes.get(abs(literal), ()), literal) for literal in node.literals]
+        for points, literal in sorted(homed, key=lambda pair: len(pair[0])):
+            for point in points:
+                if found.setdefault(point, literal) == literal:
+                    break
+        return found
+
+    ours, theirs = by_point(a), by_point(b)
+    return [(literal, theirs[point]) for point, literal in ours.items() if point in theirs]
+
+
 def _added(terms: Terms, a: Sum, b: Sum) -> int | None:
     """What two sums imply together, point by point: of two literals at one point, both count 2, one
     counts 1 and neither 0. So a subset counts no more, and one move changes a count by little."""
-    theirs: dict[int | None, int] = {}
-    for literal in b.literals:
-        theirs.setdefault(terms.homes.get(abs(literal)), literal)
-    theirs.pop(None, None)
-    pairs = [
-        (n, theirs.pop(home)) for n in a.literals if (home := terms.homes.get(abs(n))) in theirs
-    ]
+    pairs = _lined_up(terms, a, b)
     needed = a.bound + b.bound - (sum(a.weights) + sum(b.weights) - len(pairs))
     if len(pairs) < _LONG or needed < -_MOST_SLACK:
         return None

@@ -15,13 +15,15 @@ Objection = Callable[[Model, int], list[int]]
 """Stands for a claim about all moves. Given a candidate and the number of the round, it gives
 nothing if the claim holds there; otherwise instances of the claim that the candidate breaks."""
 
-_ATTEMPTS: tuple[tuple[Encoding, int], ...] = (
-    ("cardinality", 200_000),
-    ("free", 2_000_000),
-    ("integers", 1_000_000),
-    ("cardinality", 8_000_000),
+_ATTEMPTS: tuple[tuple[Encoding, str, int], ...] = (
+    ("cardinality", "sat", 100_000),
+    ("free", "sat", 1_000_000),
+    ("cardinality", "smt", 1_000_000),
+    ("integers", "smt", 1_000_000),
+    ("cardinality", "smt", 8_000_000),
+    ("cardinality", "sat", 8_000_000),
 )
-"""Each encoding to try, with the effort allowed."""
+"""Each encoding to try, with Z3's tactic and the effort allowed."""
 _EFFORT_A_CHARACTER = 3
 _MOST_ROUNDS = 200
 _TIDY_LANES, _TIDY_ROUNDS = 512, 12
@@ -97,9 +99,9 @@ class Search:
     def _ask(self, wanted: list[int]) -> Model | None:
         terms = self.terms
         counts = counting.long_sums(terms, terms.cone(wanted))
-        for encoding, effort in _ATTEMPTS if counts else _ATTEMPTS[-1:]:
+        for encoding, tactic, effort in _ATTEMPTS if counts else _ATTEMPTS[-1:]:
             text = script(terms, wanted, encoding)
-            answer = self._z3.solve(text, encoding, effort + _EFFORT_A_CHARACTER * len(text))
+            answer = self._z3.solve(text, tactic, effort + _EFFORT_A_CHARACTER * len(text))
             if answer == "none":
                 return None
             if answer != "unknown" and encoding != "free":

@@ -91,12 +91,12 @@ class Z3:
         self._budget = budget
         self._context: Any = None
 
-    def solve(self, text: str, encoding: Encoding, effort: int) -> Answer:
+    def solve(self, text: str, tactic: str, effort: int) -> Answer:
         """`effort` is in Z3's own units of work, which are the same on every machine."""
         import z3
 
-        self._context = context = self._context or z3.Context()
-        solver = z3.Tactic("smt" if encoding == "integers" else "sat", context).solver()
+        context = self._context or z3.Context()
+        solver = z3.Tactic(tactic, context).solver()
         solver.set("rlimit", effort, "ctrl_c", False)
         answers: list[Answer | Exception] = []
         done = threading.Event()
@@ -115,15 +115,19 @@ class Z3:
                 done.set()
 
         # Z3 works in another thread, so that this one can take Ctrl-C and watch the clock.
-        threading.Thread(target=work, name="z3", daemon=True).start()
+        # A context that was interrupted is not used again.
+        thread = threading.Thread(target=work, name="z3", daemon=True)
+        self._context = None
+        thread.start()
         try:
             while not done.wait(_POLL_SECONDS):
                 self._budget.check()
         finally:
             while not done.is_set():
-                self._context = None
                 context.interrupt()
                 done.wait(_POLL_SECONDS)
+            thread.join()
+        self._context = context
         if isinstance(answers[0], Exception):
             raise Undecided(f"Z3 gave up: {answers[0]}")
         return answers[0]

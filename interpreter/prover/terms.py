@@ -49,8 +49,8 @@ class Terms:
         self.nodes: list[Term] = [(), ()]
         self.caps: list[tuple[dict[int, int], int]] = []
         """Weights of unknowns, with the most that they may add up to in any position."""
-        self.homes: dict[int, int] = {}
-        """The point that a counted term speaks of, by which sums are lined up with each other."""
+        self.homes: dict[int, tuple[int, ...]] = {}
+        """The points for which a term has been counted, by which sums are lined up."""
         self._numbers: dict[Sum | tuple[int, ...], int] = {}
 
     def group(self, size: int, role: Role, rank: int = 0, parent: int = TRUE) -> range:

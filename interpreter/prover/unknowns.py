@@ -108,7 +108,7 @@ class Unknowns:
         unknowns = values.group(len(box.domains), "buried" if depth else "top", depth, above)
         kinds = Options(enumerate(unknowns))
         present = values.any(unknowns)
-        values.homes.update(dict.fromkeys((*unknowns, abs(present)), point))
+        values.homes.update(dict.fromkeys((*unknowns, abs(present)), (point,)))
 
         def find(field: int) -> Options:
             if field in (KIND, PRESENT):

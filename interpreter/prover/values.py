@@ -162,7 +162,8 @@ class Values(Terms):
 
     def count(self, members: Options) -> Number:
         for value, literal in members.items():
-            self.homes[abs(literal)] = value
+            if abs(literal) != TRUE and value not in (known := self.homes.get(abs(literal), ())):
+                self.homes[abs(literal)] = (*known, value)
         return total((literal, 1) for literal in members.values())
 
     def number(self, value: Integer) -> Number:

@@ -80,9 +80,9 @@ def test_a_proof_can_be_stopped_and_the_prover_goes_on(monkeypatch, error):
     prover, solve = Prover(600), smt.Z3.solve
     stop = prover.cancel if error is ProofCancelled else lambda: os.kill(os.getpid(), signal.SIGINT)
 
-    def endless(self, text, encoding, effort):
+    def endless(self, text, tactic, effort):
         threading.Timer(0.1, stop).start()
-        return solve(self, text, encoding, 2**31)
+        return solve(self, text, tactic, 2**31)
 
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch, pytest.raises(error):
