@@ -40,10 +40,10 @@ class Job(Memory):
         self.words[self._names.index(name)] = value
 
 
-def bursts(seconds: float | None = None, first: int = 16) -> Iterator[int]:
+def bursts(seconds: float | None = None) -> Iterator[int]:
     """Amounts of work that each take a few hundredths of a second, since Ctrl-C waits for machine
     code to return. With `seconds`, they end when that time is up."""
-    now, size = time.perf_counter(), first
+    now, size = time.perf_counter(), 1
     deadline = math.inf if seconds is None else now + seconds
     while True:
         yield size
