@@ -45,8 +45,12 @@ class Moves:
 
 @frozen
 class Expect:
+    """`expect`, or one of the conditions that it joins with `and`."""
+
     span: Span
     condition: Expr
+    subject: tuple[str, Expr] | None = None
+    """The left side of a comparison, as written and as a value, to show if it fails."""
 
 
 @frozen

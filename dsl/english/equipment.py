@@ -40,7 +40,8 @@ def _where(scope: Scope, condition: s.Expr) -> str:
 def _extent(scope: Scope, node: s.Expr, what: str) -> str:
     if isinstance(node, s.Range):
         return f"{what} {value(scope, node.low)} to {value(scope, node.high)}"
-    return f"{value(scope, node)} {what}"
+    size = value(scope, node)
+    return f"{size} {what.removesuffix('s') if size == '1' else what}"
 
 
 def _part(scope: Scope, node: s.Node) -> str:

@@ -49,6 +49,7 @@ class Vocabulary:
             "corners": group("corner"),
             "occupied": group(self.plain, piece=True),
             "mover": thing("the mover", "player"),
+            "active": thing("the player whose turn it is", "player"),
             "players": group("player").narrowed("still in"),
             "seats": group("player"),
             "chance": thing("chance", "player"),

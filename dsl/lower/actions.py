@@ -123,6 +123,19 @@ def decider(scope: Scope, node: s.Expr | None) -> x.Expr:
     return x.Mover(players) if node is None else typed(scope, node, players)
 
 
+def follower(scope: Scope, node: s.Expr | None) -> x.Expr:
+    """Who decides a follow-up: after a move of chance, the player whose turn it is."""
+    game, mover = scope.game, decider(scope, node)
+
+    def has_chance() -> bool:
+        nodes = s.walk(*game.book.declarations)
+        return any(isinstance(n, (s.Then, s.Ask, s.Turn)) and n.player for n in nodes)
+
+    if node is not None or not game.once("chance", has_chance):
+        return mover
+    return build.choose(x.IsNone(BOOL, mover), game.given["active"], mover)
+
+
 @form(s.Can)
 def _can(scope: Scope, node: s.Can, hint: Type | None) -> Term:
     return x.Can(BOOL, offer(scope, node.offer), decider(scope, node.player))

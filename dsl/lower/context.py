@@ -199,7 +199,7 @@ class Context:
             yield
         except GameFileError as error:
             self.faults += error.diagnostics
-            self._failures += 1
+            self._failures += bool(error.diagnostics)
             if self._failures > limits.ERRORS or self.spent > limits.EXPANDED_NODES:
                 raise GaveUp from None
 

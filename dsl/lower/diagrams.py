@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
@@ -119,7 +120,9 @@ def lower(scope: Scope, diagram: s.Diagram) -> e.Block:
             raise fault(message, symbol.span, f"declare 'stacks to {len(stack)}'", "diagram")
         for level, text in enumerate(stack):
             with game.recovering():
-                piece: int | None = _piece(game, text, symbol.span)
+                piece: int | None = game.once(
+                    ("symbol", text), partial(_piece, game, text, symbol.span)
+                )
                 if owner is not None:
                     piece = game.pieces.changed(piece, OWNER, owner)
                 groups.setdefault((level, piece or 0), []).append(x.Const(POINT, point))

@@ -13,7 +13,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import COMPASS
-from ruleboard.dsl.core.game import PLAYING, TURNS, Variable
+from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Variable
 from ruleboard.dsl.core.pieces import KIND, OWNER, Field, Kind, Pieces
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
 from ruleboard.dsl.errors import fault, suggest
@@ -74,6 +74,7 @@ def declare_players(game: Context) -> None:
     game.given |= {
         "turns": x.Read(turns, TURNS),
         "mover": x.Mover(players),
+        "active": x.Read(players, SEAT),
         "players": x.Read(SetOf(players), PLAYING),
         "seats": build.everything(players),
         "chance": x.Const(NOTHING, None),

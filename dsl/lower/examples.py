@@ -6,9 +6,12 @@ from collections.abc import Iterator
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import example as c
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.types import POINTS
 from ruleboard.dsl.errors import fault, suggest
+from ruleboard.dsl.lower import convert
 from ruleboard.dsl.lower.context import Context, Scope
-from ruleboard.dsl.lower.terms import condition, known, typed
+from ruleboard.dsl.lower.terms import condition, known, typed, value
 
 
 def checks(game: Context, example: s.Example) -> Iterator[c.Check]:
@@ -20,15 +23,30 @@ def checks(game: Context, example: s.Example) -> Iterator[c.Check]:
                 if begun or (again and isinstance(step, s.Setup)):
                     hint = "put each 'set' and one 'given' first"
                     raise fault("this example has already started", step.span, hint)
+            elif isinstance(step, s.Expect):
+                begun, whole = True, step.condition
+                joined = isinstance(whole, s.Chain) and whole.ops[0] == "and" and whole.operands
+                yield from (_expectation(Scope(game), part) for part in joined or [whole])
             else:
                 begun = True
                 yield _check(game, step)
 
 
-def _check(game: Context, step: s.MoveList | s.Expect | s.Outcome) -> c.Check:
+def _expectation(scope: Scope, node: s.Expr) -> c.Expect:
+    test, subject = condition(scope, node), None
+    if isinstance(node, s.Compare):
+        left = value(scope, node.left)
+        if isinstance(left, x.Const):
+            left = convert.convert(scope.game, left, POINTS) or left
+        if isinstance(left, x.Gather) and len(left.items) == 1:
+            left = left.items[0]
+        if not isinstance(left, x.Const):
+            subject = node.left.span.text, left
+    return c.Expect(node.span, test, subject)
+
+
+def _check(game: Context, step: s.MoveList | s.Outcome) -> c.Check:
     scope = Scope(game)
-    if isinstance(step, s.Expect):
-        return c.Expect(step.span, condition(scope, step.condition))
     by = _reason(game, step.by) if step.by else None
     if isinstance(step, s.Outcome):
         seats = [known(typed(scope, name, game.players), name) for name in step.players]

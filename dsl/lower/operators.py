@@ -237,11 +237,12 @@ def _equal(scope: Scope, node: s.Compare) -> x.Expr:
         return _test(scope, node)
     terms = _in_company(scope, (node.left, node.right), None)
     types = [one.type for one in terms if isinstance(one, x.Expr)]
-    if len(types) == 2 and all(isinstance(type_, SetOf) for type_ in types):
-        return build.compare(
-            scope.game, "==", *_unify(scope.game, terms, (node.left, node.right), types)
-        )
-    if len(types) == 2 and any(isinstance(type_, Int) for type_ in types) and POINT not in types:
+    if len(types) < 2 or any(isinstance(type_, SetOf) for type_ in types):
+        sets: list[Type | None] = [type_ for type_ in types if isinstance(type_, SetOf)]
+        sets += [POINTS, SetOf(scope.game.pieces.type)] if hasattr(scope.game, "pieces") else []
+        sides = _unify(scope.game, terms, (node.left, node.right), sets)
+        return build.compare(scope.game, "==", *sides)
+    if any(isinstance(type_, Int) for type_ in types) and POINT not in types:
         sides = _unify(scope.game, terms, (node.left, node.right), [NUMBER])
         return build.compare(scope.game, "==", *sides)
     left, right = terms

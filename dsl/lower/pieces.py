@@ -9,7 +9,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import Way
 from ruleboard.dsl.core.pieces import OWNER
-from ruleboard.dsl.core.types import BOOL, POINT, POINTS
+from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf
 from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import build, convert, functions, names, past
 from ruleboard.dsl.lower.context import Scope
@@ -74,7 +74,21 @@ def _target(scope: Scope, node: s.Expr) -> x.Expr:
 
 
 def _from_pile(scope: Scope, piece: s.Expr, pile: s.Expr) -> tuple[x.Expr, x.Expr]:
-    return typed(scope, pile, scope.game.pile_type), typed(scope, piece, scope.game.pieces.type)
+    """A bare kind means one of that kind: the mover's own if the pile has any."""
+    game, among = scope.game, SetOf(scope.game.pieces.type)
+    source, given = typed(scope, pile, game.pile_type), term(scope, piece, game.kinds)
+    if not isinstance(given, x.Expr) or given.type != game.kinds:
+        return source, convert.demand(game, given, game.pieces.type, piece.span)
+    kind, own = (
+        convert.demand(game, one, among, piece.span) for one in (given, x.Mover(game.players))
+    )
+
+    def preferred(held: x.Expr) -> x.Expr:
+        mine = build.combine(game, "&", [held, own])
+        return build.first(game, build.choose(build.some(game, mine), mine, held))
+
+    held = build.combine(game, "&", [x.Contents(among, source), kind])
+    return source, build.share(game, held, preferred)
 
 
 def _move(scope: Scope, call: s.Call) -> e.Block:

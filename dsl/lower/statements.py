@@ -84,7 +84,7 @@ def _statement(scope: Scope, node: s.Statement) -> e.Block:
                 raise fault("a setup cannot ask for a move", node.span, hint)
             mode: Any = node.mode
             offers = tuple(actions.offer(scope, call) for call in node.offers)
-            return (e.Then(mode, actions.decider(scope, node.player), offers),)
+            return (e.Then(mode, actions.follower(scope, node.player), offers),)
         case s.Result():
             return _result(scope, node)
         case s.ByScore():

@@ -117,6 +117,8 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
         return "write just 'in', or 'not in'"
     if word in ("is", "in") and "and" in expected:
         return "join conditions with 'and' or 'or', not with '&' or '|'"
+    if word == "else" and END in expected:
+        return "put 'else' on a line of its own, under its 'if'"
     if word == "then" and ":" in expected:
         return "write ':' in place of 'then'"
     if "each" in expected:

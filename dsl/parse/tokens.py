@@ -28,7 +28,7 @@ _WORD_TAIL = re.compile(r"\w*")
 _TYPOGRAPHY = {"–": "-", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "…": "..", "×": "x"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _JOINS_AFTER = {"and", "or", "else", ",", "=", "+", "-", "*", "/", "&", "|"}
-_JOINS_BEFORE = {"and", "or", "when", "where", "by", "with", "+", "-", "&", "|"}
+_JOINS_BEFORE = {"and", "or", "else", "when", "where", "by", "with", "+", "-", "&", "|"}
 _MOVE_WORDS = {"play", "legal", "illegal", "moves"}
 _BY = re.compile(r"\sby(\s|$)", re.IGNORECASE)
 _STRAY = {
@@ -121,7 +121,11 @@ def line_tokens(source: Source, number: int, in_example: bool = False) -> list[T
             text = normal(text) if kind == "word" else text
             tokens.append(Token(kind, text, number, at + 1, end + 1))
         at = end
-        if in_example and kind == "word" and len(tokens) == 1 and text in _MOVE_WORDS:
+        opens_step = (in_example and len(tokens) == 1) or (
+            len(tokens) == 4 and tokens[0].text == "example" and tokens[2].text == ":"
+        )
+        if opens_step and kind == "word" and text in _MOVE_WORDS:
+            code = line[:at] + line[at:].partition("#")[0].rstrip()
             by = _BY.search(code, at)
             rest = code[at : by.start() if by else None].strip()
             if rest and not rest.startswith(("=", "+=", "-=", "[", "(", ".")):

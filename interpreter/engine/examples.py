@@ -7,13 +7,14 @@ from typing import Any
 from attrs import frozen
 
 from ruleboard.dsl.core import example as ex
+from ruleboard.dsl.core.types import SetOf, members
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.blame import forbidding
 from ruleboard.interpreter.engine.errors import MoveError, RuleError
 from ruleboard.interpreter.engine.flow import Node
 from ruleboard.interpreter.engine.frame import Cause
 from ruleboard.interpreter.engine.game import Game
-from ruleboard.interpreter.engine.move import Move
+from ruleboard.interpreter.engine.move import Move, label
 from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.engine.reasons import Explanation, explain
 from ruleboard.interpreter.engine.state import State, read_moves
@@ -109,10 +110,22 @@ class _Run:
                 self._moves(check.expected)
             case ex.Expect():
                 if not self.state.evaluate(check.condition):
-                    wanted = check.span.text.strip().removeprefix("expect").strip()
-                    raise _Unmet(f"'{wanted}' to hold", "it does not")
+                    raise _Unmet(f"'{check.span.text}' to hold", f"it does not{self._seen(check)}")
             case ex.Result():
                 self._result(check)
+
+    def _seen(self, check: ex.Expect) -> str:
+        if check.subject is None:
+            return ""
+        text, expression = check.subject
+        board, type_ = self.state.game.core.board, expression.type
+        found = self.state.evaluate(expression)
+        if not isinstance(type_, SetOf):
+            return f": {text} is {label(board, type_, found)}"
+        if not isinstance(found, (int, frozenset)):
+            return ""
+        items = members(found) if isinstance(found, int) else sorted(found)
+        return f": {text} is {{{', '.join(label(board, type_.member, item) for item in items)}}}"
 
     def _illegal(self, text: str, by: str | None) -> None:
         expected = f"'{text}' to be illegal" + (f" by '{by}'" if by else "")

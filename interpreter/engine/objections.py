@@ -80,6 +80,10 @@ def _objections(
     if node.pending and not offers(decision, move):
         message = f"{decider(flow, decision)} has first to play {wording(flow, decision)}"
         yield _against("offer", cause, message, -1 if outside is not None else 0)
+        stuck = not node.moves_in_turn and referee.tests[Form.STUCK, None]
+        if stuck and not action.follow_up and outside is None and condition.value(*situation):
+            # The follow-up may be there only because this move, like every other, is illegal.
+            yield from _forbidden(flow, node, decision, move, cause, 0)
         return
     if action.follow_up and not node.pending:
         yield _against("offer", cause, f"{cause} is a follow-up, and is not on offer now", -1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruleboard.dsl.core.types import POINT
+from ruleboard.dsl.core.types import POINT, Enum
 from ruleboard.interpreter.engine.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -133,6 +133,12 @@ class Reader:
             patterns = [free, *(fixed for index, fixed in offered if index == action)]
             if steps and first == start and len(choices) > 1 and choices[0][1] == POINT:
                 patterns += [(point, *free[1:]) for point in _points(steps[-1].move)[-1:]]
+            sole = [isinstance(type_, Enum) and len(type_.labels) == 1 for _, type_ in choices]
+            if any(sole):
+                patterns += [
+                    tuple(0 if alone else value for alone, value in zip(sole, given, strict=True))
+                    for given in patterns
+                ]
             for given in dict.fromkeys(patterns):
                 for values, end in vocabulary.matches(action, given, words, first):
                     if end > start:

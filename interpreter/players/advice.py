@@ -27,7 +27,8 @@ class Advice:
             return f"{self.move}: {_VERDICTS[self.proven]}"
         if not self.visits:
             return str(self.move)
-        return f"{self.move}: rated {self.value:.0%} after {self.visits:,} simulations"
+        tried = f"{self.visits:,} simulation{'s' * (self.visits != 1)}"
+        return f"{self.move}: rated {self.value:.0%} after {tried}"
 
 
 def ranked(advice: Iterable[Advice]) -> list[Advice]:

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ruleboard.dsl.lower import lower_example
-from ruleboard.dsl.rulebook import open_rulebook
+from ruleboard.dsl.rulebook import open_rulebook, read_rulebook
 from ruleboard.interpreter import loads
 from ruleboard.interpreter.engine import run_example
 
@@ -81,3 +81,51 @@ def test_a_name_may_be_spelt_like_a_keyword():
         "may draw(to in empty): put(piece, to)\ndraw only when to is a2 and mover is not first"
     )
     assert moves(text) == ["draw a2"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("black == {a1, c1}", True),
+        ("{a1, c1} == black", True),
+        ("black == {a1}", False),
+        ("{a1} == black", False),
+        ("black == {a1, b1, c1}", False),
+        ("{a1} == disk", False),
+        ("a1 == {a1, c1}", False),
+        ("black != {a1}", True),
+        ("white == {}", True),
+        ("1 == (1 if no white\n        else 2)", True),
+    ],
+)
+def test_equality_with_a_set_is_exact(condition, holds):
+    text = "game V extends alquerques\nsetup: put(black, {a1, c1})\nmay wait()\n"
+    assert bool(moves(f"{text}may probe() when {condition}")[1:]) == holds
+
+
+def test_a_line_may_break_before_else():
+    text = "game V extends tic_tac_toe\ndef spot = a1 if turns == 0\n    else b1\n"
+    assert moves(text + "place only when to is spot") == ["place a1"]
+
+
+def test_a_bare_kind_takes_the_mover_s_own_piece_from_a_pile():
+    text = (
+        "game V extends tic_tac_toe\npile box\nsetup: put(cross, box); put(nought, box)\n"
+        "may enter(to in empty): move(mark, box, to)"
+    )
+    state = loads(text, position="setup\nmover = nought").start().play("enter a1")
+    assert state.board["a1"][0].owner == "nought"
+
+
+def test_a_choice_with_one_possible_value_may_be_left_out():
+    text = "game G\nuse actions: place\nboard: grid 2 x 2\nplayers a, b\npiece stone\nmay place"
+    assert str(loads(text).start().play("a1").move) == "place stone a1"
+
+
+def test_a_forced_pass_does_not_hide_why_a_move_is_illegal():
+    text = (
+        "game V extends tic_tac_toe\nfollow-up pass\nreplace full: when stuck: then pass\n"
+        'rule ban: never place\nexample "one line": illegal a1 by ban'
+    )
+    book = read_rulebook(text)
+    assert run_example(lower_example(book, book.examples[0])).failure is None

@@ -25,7 +25,9 @@ def test_a_passing_example_reports_the_rules_that_it_exercised():
         ("illegal b3-b2 by walk", "rule 'duty'", "duty"),
         ("illegal b3-z9", "cannot read", None),
         ("moves 2", "there are 1: 'jump d4 b2'", None),
-        ("expect mover is white", "it does not", None),
+        ("expect mover is white", "it does not: mover is black", None),
+        ("expect some mine and count(mine) == 3", "count(mine) is 12", None),
+        ("expect white & row(a3) == {}", "white & row(a3) is {c3, d3, e3}", None),
         ("result white wins", "the game goes on", None),
     ],
 )
