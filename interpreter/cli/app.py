@@ -54,13 +54,7 @@ def _guarded(words: list[str]) -> int:
         place = f"{error.filename}: " if error.filename else ""
         console.report(RuleboardError(f"{place}{error.strerror or error}"), as_json=as_json)
     except Exception as error:
-        if os.environ.get("RULEBOARD_DEBUG"):
-            raise
-        message = (
-            f"Ruleboard itself has failed ({type(error).__name__}: {error}). "
-            "Run it again with RULEBOARD_DEBUG=1 for the details to report."
-        )
-        console.report(RuleboardError(message), as_json=as_json)
+        console.report(console.own_fault(error), as_json=as_json)
     return FAULT
 
 

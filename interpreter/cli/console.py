@@ -219,6 +219,16 @@ def report(error: RuleboardError, *, as_json: bool = False) -> None:
         emit({"error": diagnostics[0].message, "diagnostics": [*map(diagnostic_json, diagnostics)]})
 
 
+def own_fault(error: Exception) -> RuleboardError:
+    """What to say of an error that Ruleboard did not mean. RULEBOARD_DEBUG raises it instead."""
+    if os.environ.get("RULEBOARD_DEBUG"):
+        raise error
+    return RuleboardError(
+        f"Ruleboard itself has failed ({type(error).__name__}: {error}). "
+        "Run it again with RULEBOARD_DEBUG=1 for the details to report."
+    )
+
+
 def diagnostics_of(error: RuleboardError) -> Sequence[Diagnostic]:
     if isinstance(error, GameFileError):
         return error.diagnostics

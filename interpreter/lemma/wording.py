@@ -143,9 +143,11 @@ def _check_names(book: Book, nodes: Sequence[s.Declaration], players: set[str]) 
             raise _unreadable(misused) from None
         word = faults[0].span.text if faults[0].span else ""
         why = f"'{word}' names a particular player" if normal(word) in players else None
+        why = why or (faults[0].message if "action is" in faults[0].message else None)
         why = why or f"'{word}' is no part of the board, the disks or the moves made"
         raise refuse("outside", 5, why, diagnostics=tuple(faults)) from None
     for node in nodes:
+        _check_memories(node)
         _check_players(book, node)
 
 
@@ -161,6 +163,17 @@ def _at_the_table(book: Book, fault: Diagnostic, known: set[str]) -> Diagnostic:
     elif "'use" in hint:
         hint = "'words' lists what a rule can speak of"
     return attrs.evolve(fault, hint=hint, code="unknown" if word in known else "outside")
+
+
+def _check_memories(node: s.Declaration) -> None:
+    """What `ever` remembers is saved under the words in its brackets, so they must stand alone."""
+    outer = {name.span for name in _free_names(s.walk(node))}
+    for call in s.walk(node):
+        if isinstance(call, s.Call) and call.name.key == "ever":
+            for name in (name for name in _free_names(s.walk(call)) if name.span not in outer):
+                message = f"at the table, 'ever' cannot depend on '{name.key}'"
+                hint = "name the set itself, as in ever(red)"
+                raise _unreadable([Diagnostic(message, name.span, hint, "type")])
 
 
 def _check_players(book: Book, node: s.Declaration) -> None:

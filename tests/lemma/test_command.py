@@ -116,6 +116,15 @@ def test_ctrl_c_cancels_the_proof_alone(cli, monkeypatch):
     assert said.index("Cancelled.") < said.index("Rule 1 is accepted.")
 
 
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_a_fault_of_our_own_costs_only_that_line(cli, monkeypatch, flags):
+    monkeypatch.delenv("RULEBOARD_DEBUG")
+    monkeypatch.setattr(Prover, "every_move_meets", None)
+    lines = typed("may lift when at in gold => lift e5", "may place => place red e5")
+    said = cli(*PEOPLE, *flags, typed=lines).out
+    assert said.index("Ruleboard itself has failed") < said.index("Rule 1 is accepted.")
+
+
 def test_killing_the_process_loses_no_finished_turn():
     command = [sys.executable, "-m", "ruleboard.interpreter.cli", "lemma", "--json", "--save", "t"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as table:

@@ -96,7 +96,13 @@ class Repl:
             self._paused = thinks
             console.say("\nCancelled. " + ("Enter lets the computer go on." if thinks else ""))
         except RuleboardError as error:
+            self._paused = thinks or self._paused
             console.say(str(error))
+        except (_Quit, EOFError, BrokenPipeError):
+            raise
+        except Exception as error:
+            self._paused = thinks or self._paused
+            console.say(str(console.own_fault(error)))
 
     def _ask(self) -> str | None:
         who = self._table.mover if not self._session.computer_to_move else None
@@ -144,7 +150,7 @@ class Repl:
     # Turns
 
     def _turn(self, line: str) -> None:
-        self._pending = ""
+        self._pending, self._doubtful = "", None
         rule, example = split_turn(line)
         if not self._read_back(rule):
             return

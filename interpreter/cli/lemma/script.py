@@ -23,6 +23,8 @@ def run(session: Session) -> None:
                 verdict = session.submit(line)
             except KeyboardInterrupt:
                 verdict = Verdict("undecided", "The proof was cancelled.")
+            except Exception as error:
+                verdict = Verdict("undecided", str(console.own_fault(error)))
             console.emit(verdict.to_json())
             _computers(session)
     finally:
