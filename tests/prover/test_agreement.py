@@ -8,7 +8,7 @@ from proving import core_of
 from random_rules import POINTS, Writer
 
 from ruleboard.dsl.core.game import Form
-from ruleboard.interpreter import load
+from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.prover.budget import Budget
 from ruleboard.interpreter.prover.expressions import Memory
 from ruleboard.interpreter.prover.laws import Laws
@@ -101,3 +101,9 @@ def test_piles_and_variables():
         "always score[mover] != 3",
     ]
     assert compare(core_of(rules, PILES), random.Random(2), 4)
+
+
+def test_an_invariant_that_is_plainly_false_forbids_every_move():
+    core = core_of(["may place", "always count(gold) < 2"])
+    assert Game(core).start().stuck
+    assert compare(core, random.Random(0), 1) == 0

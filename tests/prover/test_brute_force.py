@@ -175,12 +175,12 @@ def writer(rng):
 def test_growing_games_meet_every_verdict():
     forms = ["may", "may", "never", "never", "must", "must", "always", "always", "win", "lose"]
     seen, prover = set(), Prover()
-    for seed in range(8):
+    for seed, favoured in enumerate([["must"] * 10] * 3 + [[]] * 3 + [["always"] * 30] * 3):
         rng = random.Random(seed)
         write, rules = writer(rng), ["may place when to is not c1", "may lift"]
         for _ in range(20):
             rule = write.rule(
-                rng.choice(forms + ["must"] * 10 * (seed < 3)),
+                rng.choice(forms + favoured),
                 rng.choice(["place", "place", "lift"]),
             )
             core = core_of([*rules, rule], TINY)

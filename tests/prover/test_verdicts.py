@@ -9,6 +9,7 @@ RED, GREEN = "may place when piece is red", "may place when piece is green"
 CORNERS = "may place when piece is red and to in corners"
 APART = "always no red & neighbours(red)"
 CAPTURE = ["may place", "may jump", "after jump: remove(over)"]
+DIG = ["may place", "after place: remove(e5); remove(e5)"]
 GOLD = ["may place", "must place when to in gold"]
 FIVE = ["may place", "win when count(red) >= 5"]
 
@@ -37,7 +38,12 @@ CASES = [
     ([GREEN, "always count(red) <= 12", f"{RED} and count(red) >= 12"], "forbidden", [2]),
     ([RED, "must place when piece is green"], "sound", []),
     (
-        [GREEN, "always count(red) < 3", "always count(green | yellow) < 6", "always count(occupied) > 8"],
+        [
+            GREEN,
+            "always count(red) < 3",
+            "always count(green | yellow) < 6",
+            "always count(occupied) > 8",
+        ],
         "invariants",
         [2, 3],
     ),
@@ -46,6 +52,20 @@ CASES = [
     ([*CAPTURE, "after jump when over is red: turn_over(over)"], "effects", [3]),
     ([*CAPTURE, "after jump: move(over, from)"], "effects", [3]),
     ([*CAPTURE, "after jump: turn_over(to)"], "sound", []),
+    ([*DIG, "after place: remove(e5); turn_over(e5)"], "effects", [2]),
+    ([*DIG, "after place: remove(e5); remove(e5); turn_over(e5)"], "sound", []),
+    (["may place", "after place: move_stack(e5, e6)", "after place: move(e5, e6)"], "sound", []),
+    (["may place", "before place: remove(e5)", "after place: turn_over(e5)"], "effects", [2]),
+    (
+        [
+            GREEN,
+            "may lift when count(pieces(board)) == 1",
+            "after lift: then must place",
+            "place only when some red",
+        ],
+        "sound",
+        [2, 3],
+    ),
     ([*CAPTURE, "after jump when over is red: remove(over)"], "not-new", [3]),
     (["may place", *["after place: turn_over(to)"] * 2], "not-new", [2]),
     (["may place", *["after place: then may place"] * 2], "not-new", [2]),
@@ -55,19 +75,32 @@ CASES = [
     ([*FIVE, "lose when count(occupied) < 5"], "sound", []),
     ([*FIVE, "win when count(red) >= 6"], "not-new", [2]),
     ([*FIVE, "always count(red) <= 4"], "sound", [2]),
-    (["may place", "never place when to in edge", "never place when to in corners"], "not-new", [2]),
+    (
+        ["may place", "never place when to in edge", "never place when to in corners"],
+        "not-new",
+        [2],
+    ),
     ([RED, "never place when piece is green and to in gold"], "sound", []),
     ([*GOLD, "must place when to not in board - gold"], "not-new", [2]),
-    (["may place", "may sneak(piece in pool, to in corners & empty): put(piece, to)"], "not-new", [1]),
+    (
+        ["may place", "may sneak(piece in pool, to in corners & empty): put(piece, to)"],
+        "not-new",
+        [1],
+    ),
     (["may place", "may slide", "may step"], "not-new", [2]),
     (["may place", "may step", "may slide"], "sound", []),
     (
-        [f"{RED} and to in {{a5, i5}}", GREEN, "never place when to is a5", "never place when to is i5"],
+        [
+            f"{RED} and to in {{a5, i5}}",
+            GREEN,
+            "never place when to is a5",
+            "never place when to is i5",
+        ],
         "sound",
         [1],
     ),
     (["may flip", "may lift", "must lift"], "sound", [1]),
-]  # fmt: skip
+]
 
 WISHES = [
     "never place when piece is last place.piece",
@@ -126,7 +159,9 @@ def test_a_loop_is_declined_with_its_line(prover):
     rules = ["may place", "after place: while count(red) > 3: remove(first p in red)"]
     review = prover.review(core_of(rules))
     assert review.finding is None
-    assert {(entry.span.line, "'while'" in entry.reason) for entry in review.unproved} == {(3, True)}
+    assert {(entry.span.line, "'while'" in entry.reason) for entry in review.unproved} == {
+        (3, True)
+    }
 
 
 def conditions(*texts):

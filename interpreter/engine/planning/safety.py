@@ -21,7 +21,8 @@ def clauses(core: Game, form: Form, action: int | None) -> Iterator[tuple[Rule, 
         if rule.form is form:
             for clause in rule.clauses:
                 never = isinstance(clause.condition, x.Const) and not clause.condition.value
-                if clause.action in (action, None) and not never:
+                # An `always` that never holds does apply: it forbids every move.
+                if clause.action in (action, None) and (not never or form is Form.ALWAYS):
                     yield rule, clause
 
 
