@@ -30,7 +30,8 @@ class Laws:
 
     def __init__(self, game: Game, memory: Memory) -> None:
         self.game, self.unknowns, self.values = game, memory.unknowns, memory.unknowns.values
-        self.evaluator = Evaluator(game, memory, self._can)
+        self.evaluator = Evaluator(game, memory, self.can)
+        self.memory = memory
         self.every: Rules = tuple(range(len(game.rules)))
         self.clauses = [{c.action: c for c in rule.clauses} for rule in game.rules]
         self.effects_in = [_inside(c.effects for c in rule.clauses) for rule in game.rules]
@@ -130,7 +131,11 @@ class Laws:
         ends = [i.memory for i in self.game.program if isinstance(i, End)]
         return (e.Assign(TURNS, (), more), *(ends[0] if ends else ()))
 
-    def _can(self, scene: Scene, action: int, fixed: tuple[Any, ...]) -> int:
+    def can(
+        self, scene: Scene, action: int, fixed: tuple[Any, ...], rules: Rules | None = None
+    ) -> int:
+        """That the scene's mover has a legal move of an offer, under these rules or else all."""
+        rules = self.every if rules is None else rules
         if action in self._asking:
             raise Undecided("the prover cannot follow a chain of 'then must' of any length")
         self._asking.append(action)
@@ -138,7 +143,7 @@ class Laws:
             plays = (
                 Play(self, action, chosen, scene) for chosen in self._all(scene, action, fixed)
             )
-            return self.values.any(self.values.all(play.legal(self.every)) for play in plays)
+            return self.values.any(self.values.all(play.legal(rules)) for play in plays)
         finally:
             self._asking.pop()
 

@@ -178,15 +178,15 @@ class Play(Occasion):
         yield self.run(self._own(rules, Form.BEFORE)).succeeded
         yield from (self.spared(rule, rules) for rule in self.laws.only(rules, Form.ALWAYS))
         if self.laws.insists:
-            yield self._followed(self.run(self._own(rules, *WITH_MOVE)))
+            yield self._followed(self.run(self._own(rules, *WITH_MOVE)), rules)
 
-    def _followed(self, run: Run) -> int:
+    def _followed(self, run: Run, rules: Rules) -> int:
         """That each `then must` that is reached has a move."""
         values, parts = self.values, []
         for guard, mode, player, offers in run.queue:
             if mode == "must":
                 scene = Scene(run.layout, run.scene.stores, player)
-                open_ = (self.laws.evaluator.can(scene, *offer) for offer in offers)
+                open_ = (self.laws.can(scene, *offer, rules) for offer in offers)
                 parts.append(values.any([-guard, *open_]))
         return values.all(parts)
 

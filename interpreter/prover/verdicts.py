@@ -7,11 +7,15 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
+from attrs import evolve
+
 from ruleboard.dsl.core.expressions import Const
 from ruleboard.dsl.core.game import Form, Game, Rule
 from ruleboard.interpreter.prover import contradictions, novelty
 from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal, without
+from ruleboard.interpreter.prover.laws import Laws
 from ruleboard.interpreter.prover.moves import PROHIBITIONS
+from ruleboard.interpreter.prover.referee import Referee
 from ruleboard.interpreter.prover.results import Finding, Kind, Report, Review, Undecided, Unproved
 from ruleboard.interpreter.prover.session import Session
 from ruleboard.interpreter.prover.sightings import seen_at_work
@@ -74,7 +78,10 @@ def _dormant(case: Inquiry) -> Finding | None:
 def _made_dormant(case: Inquiry, rule: int) -> bool:
     if case.usable(rule, case.rules, hard=False):
         return False
-    return case.usable(rule, case.others) and not case.usable(rule, case.rules)
+    # `can` answers to all of a game's rules, so the time before this rule is a game of its own.
+    laws = Laws(evolve(case.game, rules=case.game.rules[:-1]), case.laws.memory)
+    before = Inquiry(Referee(laws), case.search, rule, without(case.others, [rule]), True)
+    return before.usable(rule, case.others) and not case.usable(rule, case.rules)
 
 
 def _switched_off(rule: Rule) -> bool:

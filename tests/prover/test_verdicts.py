@@ -100,6 +100,7 @@ CASES = [
         [1],
     ),
     (["may flip", "may lift", "must lift"], "sound", [1]),
+    ([GREEN, "win when no red and can place", "place only when some red"], "sound", [2]),
 ]
 
 WISHES = [
