@@ -62,7 +62,8 @@ class Planner:
     def clauses(self, form: Form, action: int | None) -> Iterator[Clause]:
         for rule in self.game.rules:
             if rule.form is form:
-                yield from (c for c in rule.clauses if c.action in (action, None) and can_apply(c))
+                own = (c for c in rule.clauses if c.action in (action, None))
+                yield from own if form is Form.ALWAYS else filter(can_apply, own)
 
     def clause(self, rule: Rule, action: int) -> Clause | None:
         return next((c for c in rule.clauses if c.action in (action, None) and can_apply(c)), None)

@@ -4,6 +4,7 @@ import pytest
 from lockstep import follow_playout, lockstep
 
 from ruleboard.interpreter import loads
+from ruleboard.interpreter.engine import StuckError
 from ruleboard.interpreter.native import compile_game
 
 GAMES = {
@@ -136,3 +137,10 @@ def test_an_odd_game_agrees_with_the_engine(name):
     lengths = [len(lockstep(native, seed, moves=60).history) for seed in range(4)]
     assert max(lengths) > 10
     follow_playout(native, seed=0, moves=40)
+
+
+def test_an_invariant_that_is_plainly_false_forbids_every_move():
+    game = loads("game T extends lemma\nrule a: may place\nrule b: always count(gold) < 2\n")
+    native = compile_game(game)
+    with pytest.raises(StuckError):
+        native.moves(native.position(game.start()))
