@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Container, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import attrs
 from attrs import frozen
@@ -25,6 +25,11 @@ Definition = s.Def | s.Action | s.Region
 @cache
 def standard() -> Rulebook:
     return open_rulebook(STANDARD)
+
+
+@lru_cache(maxsize=4)
+def _kit(equipment: Rulebook, seats: int) -> Game:
+    return lower(equipment, {"players": seats})
 
 
 def unused(name: str, taken: Container[str]) -> str:
@@ -59,7 +64,7 @@ class Book:
                 f"its first line must be 'game NAME extends {STANDARD}'"
             )
         names = [d.name.key for d in equipment.declarations if isinstance(d, s.Rule) and d.name]
-        kit = lower(equipment, {"players": seats})
+        kit = _kit(equipment, seats)
         if not kit.in_order or len(kit.players.labels) != seats:
             raise TableError(f"{equipment.name} must leave the seats and their order to the table")
         return cls(equipment, kit, equipment, {n: i for i, n in enumerate(names, 1)}, len(names))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import PurePath
 from typing import get_args
 
@@ -11,7 +12,7 @@ from attrs import define, field, frozen
 
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
 from ruleboard.dsl.files import bundled_path, check_size, plain_lines
-from ruleboard.dsl.rulebook import open_rulebook, read_rulebook
+from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import RecordError
 from ruleboard.interpreter.engine import fingerprint
@@ -37,6 +38,8 @@ _BY_VOTE = {
 }
 _VERDICTS = {"house rule": "adopted by vote", "challenged": "struck out by vote"}
 
+_fingerprint = lru_cache(maxsize=4)(fingerprint)
+
 
 @frozen
 class Log:
@@ -57,7 +60,7 @@ def write(standing: Standing, computers: Sequence[str]) -> str:
     lines += [
         f"{'computer' if name in computers else 'person'}: {name}" for name in standing.players
     ]
-    lines += [f"fingerprint: {fingerprint(book.kit)}"]
+    lines += [f"fingerprint: {_fingerprint(book.kit)}"]
     if equipment.bundled:
         lines += [f"equipment: {equipment.bundled}"]
     else:
@@ -135,7 +138,7 @@ def read(text: str, name: str) -> Log:
             "warning",
         )
         for line in lines
-        if line.key == "fingerprint" and line.value.lower() != fingerprint(book.kit)
+        if line.key == "fingerprint" and line.value.lower() != _fingerprint(book.kit)
     )
     computers = [p for p, line in zip(players, seated, strict=True) if line.key == "computer"]
     return Log(Standing.rebuilt(players, book, entries), tuple(computers), warnings)
@@ -183,13 +186,14 @@ def _book(lines: list[_Line], seats: int, top: Span) -> Book:
         span = named[-1].span if named else top
         raise problem("a log names its equipment once", span, "write 'equipment: lemma'")
     [line] = named
-    if not line.label and not bundled_path(line.value):
+    bundled = None if line.label else bundled_path(line.value)
+    if not (line.label or bundled):
         raise problem(f"there is no bundled equipment called '{line.value}'", line.span)
     files = {other.label: other.text + "\n" for other in lines if other.key == "file"}
     try:
-        if line.label:
-            return Book.open(read_rulebook(line.text + "\n", line.label, files), seats)
-        return Book.open(open_rulebook(line.value), seats)
+        if bundled:
+            return Book.open(bundled.stem, seats)
+        return Book.open(read_rulebook(line.text + "\n", line.label, files), seats)
     except (GameFileError, TableError) as error:
         head = Diagnostic("this log's equipment cannot be loaded", line.span, code="record")
         causes = getattr(error, "diagnostics", [Diagnostic(str(error))])

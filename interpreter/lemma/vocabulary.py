@@ -106,8 +106,10 @@ def seating(book: Book) -> set[str]:
 
 
 def usable(book: Book) -> list[str]:
-    """The names that a rule may use."""
-    return sorted(taken(book) - seating(book) - {*seats(book), "chance", "piles"})
+    """The names that a rule may use: the commonest first, and the points last."""
+    common = [*book.kit.regions, *colours(book), "occupied", *_USEFUL.split()]
+    rest = taken(book) - seating(book) - {*seats(book), *points(book), "chance", "piles"}
+    return list(dict.fromkeys([*common, *sorted(rest), *sorted(points(book))]))
 
 
 def _signature(found: s.Named) -> str:

@@ -9,6 +9,7 @@ resume and its export must play. The status is 1 if anything fails or a target i
 """
 
 import argparse
+import gc
 import resource
 import statistics
 import sys
@@ -35,7 +36,8 @@ class TimedReferee(Referee):
         self._drafts.clear()
         began = self.clock()
         verdict, after = super().judge(standing, text, example, **options)
-        self.timed.append((self.clock() - began, verdict, standing.book.count + 1, text))
+        seconds, outcome = self.clock() - began, verdict.kind or verdict.reason or verdict.verdict
+        self.timed.append((seconds, outcome, standing.book.count + 1, text))
         return verdict, after
 
 
@@ -79,11 +81,13 @@ def main():
         )
         if flags.show:
             print(table.to_text())
-        for seconds, verdict, number, text in verdicts:
-            if verdict.verdict == "undecided" or seconds > (flags.slow or float("inf")):
-                print(f"  {seconds:5.1f} s, {verdict.reason or verdict.verdict}, {number}: {text}")
+        for seconds, outcome, number, text in verdicts:
+            if outcome == "undecided" or seconds > (flags.slow or float("inf")):
+                print(f"  {seconds:5.1f} s, {outcome}, rule {number}: {text}")
+        del table
+        gc.collect()
     seconds = [entry[0] for entry in timed]
-    kinds = Counter(v.kind or v.reason or v.verdict for _, v, _, _ in timed)
+    kinds = Counter(entry[1] for entry in timed)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     figures = {
         "median (s)": statistics.median(seconds),

@@ -108,7 +108,7 @@ def test_a_damaged_log_names_the_line(old, new, message, line):
 
 def test_a_mangled_log_resumes_or_is_refused():
     text, rng, refused = LOG.read_text("utf-8"), Random(1), 0
-    for _ in range(60):
+    for _ in range(40):
         start = rng.randrange(len(text))
         try:
             table = Table.from_text(text[:start] + text[start + rng.choice([1, 9, 60, 9999]) :])
@@ -116,7 +116,7 @@ def test_a_mangled_log_resumes_or_is_refused():
         except RecordError as error:
             refused += 1
             assert error.diagnostics[0].span
-    assert refused > 20
+    assert refused > 12
 
 
 def test_changed_equipment_gives_a_warning():

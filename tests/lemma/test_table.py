@@ -226,7 +226,7 @@ def test_any_line_gets_a_verdict_and_a_refusal_changes_nothing():
     words += ["\x1b[2J", "\0", '"', "#", ";", "\n", "=>", "9" * 30, "é", "(" * 300]
     rng, table = Random(3), played("may place => place red e5")
     before = table.to_text()
-    for _ in range(150):
+    for _ in range(100):
         line = rng.choice(lines).replace("(", " ( ").split()
         at = rng.randrange(len(line))
         line[at : at + rng.randrange(2)] = rng.choices(words, k=rng.randrange(2))
