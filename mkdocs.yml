@@ -31,3 +31,41 @@ validation:
   links:
     anchors: warn
     unrecognized_links: warn
+
+nav:
+  - index.md
+  - Playing:
+      - lemma.md
+      - commands.md
+      - browser.md
+      - moves.md
+      - records.md
+      - players.md
+  - Games:
+      - games/alquerques.md
+      - games/hounds_and_hares.md
+      - games/blast_off.md
+      - games/get_a_jump_on.md
+      - games/djambi.md
+      - games/cul_de_sac.md
+      - games/lava.md
+      - games/pony_express.md
+      - games/classics.md
+  - Writing a game:
+      - tutorial.md
+      - cookbook.md
+      - checking.md
+      - analyse.md
+      - editors.md
+  - Reference:
+      - language.md
+      - library.md
+      - drawing.md
+      - limits.md
+      - python.md
+      - adapters.md
+  - Inside:
+      - architecture.md
+      - prover.md
+      - native.md
+      - performance.md
