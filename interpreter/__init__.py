@@ -1,25 +1,31 @@
 """Plays any `.game` file: `load` gives a game, and `game.start()` its first state."""
 
-from ruleboard.dsl.errors import GameFileError, OptionError, RuleboardError
-from ruleboard.interpreter.engine import (
-    AmbiguousMoveError,
-    Game,
-    IllegalMoveError,
-    Move,
-    MoveError,
-    Outcome,
-    Piece,
-    Record,
-    RecordError,
-    RuleError,
-    SaveError,
-    State,
-    StuckError,
-    UnreadableMoveError,
-    View,
-    load,
-    loads,
-)
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ruleboard.dsl.errors import GameFileError, OptionError, RuleboardError
+    from ruleboard.interpreter.engine import (
+        AmbiguousMoveError,
+        Game,
+        IllegalMoveError,
+        Move,
+        MoveError,
+        Outcome,
+        Piece,
+        Record,
+        RecordError,
+        RuleError,
+        SaveError,
+        State,
+        StuckError,
+        UnreadableMoveError,
+        View,
+        load,
+        loads,
+    )
 
 __all__ = [
     "AmbiguousMoveError",
@@ -52,4 +58,18 @@ def _repr_svg_(position: State | View) -> str:
     return to_svg(position)
 
 
-State._repr_svg_ = View._repr_svg_ = _repr_svg_  # type: ignore[attr-defined]
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Loads the engine on first use, by when the command is ready to catch Ctrl-C."""
+        if name not in __all__:
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        engine = import_module("ruleboard.interpreter.engine")
+        engine.State._repr_svg_ = engine.View._repr_svg_ = _repr_svg_
+        names = vars(import_module("ruleboard.dsl.errors")) | vars(engine)
+        globals().update({public: names[public] for public in __all__})
+        return names[name]

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from ruleboard.dsl.prose import listing
+
 LONGEST = 2_000
 """A phrase is cut at this length, so that templates within templates cannot fill memory."""
 _IRREGULAR = {"man": "men", "die": "dice", "goose": "geese", "sheep": "sheep", "wolf": "wolves"}
@@ -38,8 +40,7 @@ def singular(noun: str) -> str:
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:
-    *most, last = list(items) or [""]
-    return clipped(f"{', '.join(most)} {word} {last}" if most else last)
+    return clipped(listing(items, word))
 
 
 def owned(owner: str, thing: str) -> str:

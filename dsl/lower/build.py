@@ -10,13 +10,12 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.static import ARITHMETIC, NotStatic
+from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Enum, Int, Point, SetOf, Type, Value, blank
 from ruleboard.dsl.core.walk import POSITIONAL, children
 from ruleboard.dsl.errors import Diagnostic, Span, fault
 from ruleboard.dsl.lower.context import Context, GaveUp
 
-YES = x.Const(BOOL, True)
-NO = x.Const(BOOL, False)
 MANY = Int(0, limits.POINTS * limits.STACK_HEIGHT)
 _BINDERS = (x.Let, x.Filter, x.Fold)
 
@@ -94,12 +93,6 @@ def let(local: x.Local, value: x.Expr, body: x.Expr) -> x.Expr:
     return value if body == local else x.Let(body.type, local, value, body)
 
 
-def negate(operand: x.Expr) -> x.Expr:
-    if isinstance(operand, x.Const):
-        return NO if operand.value else YES
-    return operand.operand if isinstance(operand, x.Not) else x.Not(BOOL, operand)
-
-
 def logic(op: Literal["and", "or"], operands: Iterable[x.Expr]) -> x.Expr:
     neutral, decisive = (YES, NO) if op == "and" else (NO, YES)
     kept: list[x.Expr] = []
@@ -173,8 +166,10 @@ def combine(game: Context, op: SetOp, operands: Sequence[x.Expr]) -> x.Expr:
     type_ = join([operand.type for operand in operands])
     flat: list[x.Expr] = []
     for at, operand in enumerate(operands):
-        nested = isinstance(operand, x.Combine) and operand.op == op and (op != "-" or at == 0)
-        flat += operand.operands if nested else [operand]  # type: ignore[attr-defined]
+        if isinstance(operand, x.Combine) and operand.op == op and (op != "-" or at == 0):
+            flat += operand.operands
+        else:
+            flat.append(operand)
     if (op == "-" and is_empty(flat[0])) or (op == "&" and any(map(is_empty, flat))):
         return constant(game, type_, 0)
     flat = [operand for operand in flat if not is_empty(operand)]

@@ -15,6 +15,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import COMPASS
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Variable
 from ruleboard.dsl.core.pieces import KIND, OWNER, Field, Kind, Pieces
+from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
 from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import build, convert, data
@@ -26,7 +27,7 @@ _NOT_NAMES = {"none", "chance", "mover", "yes", "no", "true", "false"}
 
 
 def declare_words(game: Context) -> None:
-    game.given |= {"yes": build.YES, "true": build.YES, "no": build.NO, "false": build.NO}
+    game.given |= {"yes": YES, "true": YES, "no": NO, "false": NO}
     game.given["none"] = x.Const(NOTHING, None)
     game.types |= {"bool": BOOL, "number": convert.NUMBER}
 
@@ -225,7 +226,7 @@ def _name_pieces(game: Context) -> None:
     pieces = game.pieces
     for at, field in enumerate(pieces.fields):
         if field.type == BOOL:
-            game.name_constant(field.name, x.Having(POINTS, at, build.YES))
+            game.name_constant(field.name, x.Having(POINTS, at, YES))
             flagged = x.Const(SetOf(pieces.type), convert.pieces_with(game, at, True))
             game.name_constant(field.name, flagged)
     game.given |= {
@@ -240,7 +241,7 @@ def declare_pool(game: Context) -> None:
     places = [x.Const(game.pile_type, at) for at in range(len(game.pile_type.labels))]
     parts = []
     for at, kind in enumerate(game.pieces.kinds):
-        left: x.Expr = build.YES
+        left: x.Expr = YES
         if kind.supply is not None:
             among = x.Const(SetOf(game.pieces.type), convert.pieces_with(game, KIND, at))
             everywhere = [game.given["board"], *places]

@@ -10,6 +10,7 @@ import attrs
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.truth import YES, negate
 from ruleboard.dsl.core.types import POINTS, Int, SetOf, Type, members
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, operators
@@ -93,11 +94,11 @@ def _total(game: Context, body: x.Expr, set_: x.Expr, span: Span) -> Type:
 def _quantifier(scope: Scope, node: s.Quantifier, hint: Type | None) -> Term:
     op = "every" if node.word == "every" else "some"
     found = _fold(scope, op, node.binders, lambda inner: condition(inner, node.body))
-    return build.negate(found) if node.word == "no" else found
+    return negate(found) if node.word == "no" else found
 
 
 def _filter(game: Context, bound: Bound, test: x.Expr) -> x.Expr:
-    if test == build.YES:
+    if test == YES:
         return bound.set
     return build.fold(game, x.Filter(bound.set.type, bound.local, bound.set, test))
 

@@ -8,6 +8,7 @@ from typing import Any
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.truth import negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Bool, Enum, Int, SetOf, Type
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, names
@@ -26,12 +27,12 @@ def _number(scope: Scope, node: s.Number, hint: Type | None) -> Term:
 def _unary(scope: Scope, node: s.Unary, hint: Type | None) -> Term:
     game = scope.game
     if node.op == "not":
-        return build.negate(condition(scope, node.operand))
+        return negate(condition(scope, node.operand))
     if node.op == "-":
         operand = typed(scope, node.operand, NUMBER)
         return build.arithmetic(game, "-", build.number(0), operand, node.span)
     found = build.some(game, convert.as_set(game, term(scope, node.operand), node.operand.span))
-    return found if node.op == "some" else build.negate(found)
+    return found if node.op == "some" else negate(found)
 
 
 @form(s.Conditional)
@@ -229,7 +230,7 @@ def _compare(scope: Scope, node: s.Compare, hint: Type | None) -> Term:
         left, right = sides if "<" in op else sides[::-1]
         return build.compare(game, "<=" if "=" in op else "<", left, right)
     found = _equal(scope, node) if op in ("==", "!=") else _test(scope, node)
-    return build.negate(found) if "not" in op or op == "!=" else found
+    return negate(found) if "not" in op or op == "!=" else found
 
 
 def _equal(scope: Scope, node: s.Compare) -> x.Expr:
@@ -283,14 +284,14 @@ def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) 
         return _holds(game, right, left, span, left_span)
     if other == NOTHING and have != BOOL:
         if isinstance(have, SetOf):
-            return build.negate(build.some(game, item))
+            return negate(build.some(game, item))
         return build.fold(game, x.IsNone(BOOL, item))
     if isinstance(have, SetOf):
         for want in (have, (other and convert.set_of(other)) or have, POINTS):
             sides = [convert.convert(game, one, want) for one in (item, right)]
             if sides[0] and sides[1]:
                 outside = build.combine(game, "-", [sides[0], sides[1]])
-                return build.negate(build.some(game, outside))
+                return negate(build.some(game, outside))
         raise convert.mismatch(right, have, span)
     if convert.is_pile(game, item) and other not in (have, SetOf(game.pile_type)):
         return _holds(game, x.Top(game.pieces.type, item), right, left_span, span)

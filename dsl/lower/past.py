@@ -9,6 +9,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Variable
+from ruleboard.dsl.core.truth import YES, negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, Type, blank
 from ruleboard.dsl.core.walk import free_locals, substitute, walk
 from ruleboard.dsl.errors import Span, fault, suggest
@@ -106,13 +107,13 @@ def _since_read(scope: Scope, node: s.Since) -> x.Read:
     return x.Read(_SINCE, game.memory["since", event])
 
 
-def mark(scope: Scope, event: str, when: x.Expr = build.YES) -> e.Block:
+def mark(scope: Scope, event: str, when: x.Expr = YES) -> e.Block:
     """What notes that an action or effect has happened, if any rule asks how long ago."""
     at = scope.game.memory.get(("since", event))
     if at is None or scope.moment in ("setup", "position"):
         return ()
     noted = (e.Assign(at, (), build.number(0 if scope.moment == "after turn" else -1)),)
-    return noted if when == build.YES else (e.If(when, noted),)
+    return noted if when == YES else (e.If(when, noted),)
 
 
 @form(s.Times)
@@ -196,7 +197,7 @@ def closing(game: Context, signature: Signature) -> e.Block:
             if made is None or not convert.same(made.type, type_):
                 made = build.constant(game, type_, blank(type_))
             assign = e.Assign(at, (x.Mover(game.players),) if key[3] else (), made)
-            by_player = build.negate(x.IsNone(BOOL, x.Mover(game.players)))
+            by_player = negate(x.IsNone(BOOL, x.Mover(game.players)))
             noted.append(e.If(by_player, (assign,)) if key[3] else assign)
     return tuple(noted)
 

@@ -9,6 +9,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import Way
 from ruleboard.dsl.core.pieces import OWNER
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf
 from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import build, convert, functions, names, past
@@ -37,7 +38,7 @@ def _put(scope: Scope, call: s.Call) -> e.Block:
         if any(OWNER in kind.fields for kind in kinds):
             piece = x.WithField(game.pieces.type, piece, OWNER, x.Mover(game.players))
     place = functions.place(scope, where)
-    anywhere = build.some(game, place) if place.type == POINTS else build.YES
+    anywhere = build.some(game, place) if place.type == POINTS else YES
     return (*past.mark(scope, "put", anywhere), e.Put(piece, place))
 
 

@@ -10,6 +10,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import SEAT, Begin, End, Instruction, Jump, Open, Run, Variable
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, SetOf, Type, blank
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import actions, build, functions, loops, past, references, statements
@@ -113,7 +114,7 @@ class _Writer:
             case s.While():
                 self.loop(condition(scope, node.condition), lambda: self.suite(scope, node.body))
             case s.Repeat(count=None):
-                self.loop(build.YES, lambda: self.suite(scope, node.body))
+                self.loop(YES, lambda: self.suite(scope, node.body))
             case s.Repeat(count=s.Expr() as count):
                 rounds = statements.counted(scope, count)
                 self.each("round", rounds, None, node.span, lambda _: self.suite(scope, node.body))
@@ -157,7 +158,7 @@ class _Writer:
     def for_each(self, scope: Scope, node: s.For, binders: Sequence[s.Binder]) -> None:
         if not binders:
             test = condition(scope, node.condition)
-            if test == build.YES:
+            if test == YES:
                 self.suite(scope, node.body)
             else:
                 self.guarded(test, lambda: self.suite(scope, node.body))

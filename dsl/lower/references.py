@@ -11,6 +11,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.static import NotStatic
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Type, Value, blank
 from ruleboard.dsl.core.walk import substitute
 from ruleboard.dsl.errors import Span, fault, suggest
@@ -231,7 +232,7 @@ def _piece(scope: Scope, kind: x.Expr, arguments: Sequence[s.Argument]) -> x.Exp
             raise fault(f"a {name} cannot have this", argument.span, f"it has {has}", "arguments")
         left = [at for at in left if at != field]
         named = field == flag and argument.name is None and pieces.fields[field].type == BOOL
-        new = build.YES if named else typed(scope, argument.value, pieces.fields[field].type)
+        new = YES if named else typed(scope, argument.value, pieces.fields[field].type)
         piece = build.fold(game, x.WithField(pieces.type, piece, field, new))
         if isinstance(piece, x.Const) and piece.value is None:
             type_ = pieces.fields[field].type

@@ -11,6 +11,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Action, Clause, Form, Rule
+from ruleboard.dsl.core.truth import NO, negate
 from ruleboard.dsl.core.types import blank
 from ruleboard.dsl.core.walk import Node, walk
 from ruleboard.dsl.errors import fault, suggest
@@ -50,7 +51,7 @@ def lower_rule(game: Context, node: s.Rule) -> Rule:
     form = Form.NEVER if node.form == "only" else Form(node.form)
     clauses = []
     for action, scope in _subjects(game, node):
-        test: x.Expr = build.NO
+        test: x.Expr = NO
         with game.recovering():
             test = condition(scope, node.condition)
         goal = None
@@ -58,7 +59,7 @@ def lower_rule(game: Context, node: s.Rule) -> Rule:
             goal = typed(scope, node.goal.value, NUMBER)
             if node.goal.word == "least":
                 goal = build.arithmetic(game, "-", build.number(0), goal, node.goal.span)
-        test = build.negate(test) if node.form == "only" else test
+        test = negate(test) if node.form == "only" else test
         clauses.append(Clause(action, test, statements.block(scope, node.body), goal))
     return Rule(node.name.key, form, tuple(clauses), node.span, node.description)
 

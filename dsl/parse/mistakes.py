@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from ruleboard.dsl.errors import Diagnostic, Source, suggest
 from ruleboard.dsl.parse.keywords import RESERVED
 from ruleboard.dsl.parse.tokens import Token
+from ruleboard.dsl.prose import listing
 
 END = "the end of the line"
 _FOUND = {"newline": END, "dedent": "the end of the block", "row": "a row of a diagram"}
@@ -92,7 +93,7 @@ def _wanted(expected: Collection[str]) -> str:
     words = sorted(word if " " in word else f"'{word}'" for word in wanted)
     if len(words) > 7:
         words = [*words[:6], "the like"]
-    return " or ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+    return listing(words, "or")
 
 
 def _mend(token: Token, before: Token, expected: Collection[str]) -> str:

@@ -149,7 +149,8 @@ def _takes(state: Any, stack: list[Any], terminal: str) -> bool:
     """Whether the parser would shift `terminal`. A state's own list is too generous, and Lark's
     `accepts()` copies the whole tree, so this runs the reductions on the states alone."""
     table = state.parse_conf.states
-    depth, pushed = len(stack), []  # type: int, list[Any]
+    depth = len(stack)
+    pushed: list[Any] = []
     while True:
         top = pushed[-1] if pushed else stack[depth - 1]
         if terminal == "$END" and top == state.parse_conf.end_state:

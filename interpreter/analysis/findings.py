@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.analysis.tally import Json, proportion
 
 _Z = 1.96
@@ -29,15 +30,11 @@ def findings(subjects: Sequence[Json], move_limit: int) -> list[str]:
     return said
 
 
-def _games(count: int) -> str:
-    return f"{count:,} game{'s' * (count != 1)}"
-
-
 def _trouble(subject: Json, move_limit: int) -> Iterator[str]:
     for message, count in subject["faults"].items():
-        yield f"{_games(count)} stopped at a fault: {message}"
+        yield f"{counted(count, 'game')} stopped at a fault: {message}"
     if count := subject["unfinished"]["count"]:
-        yield f"{_games(count)} had not ended after {move_limit:,} moves."
+        yield f"{counted(count, 'game')} had not ended after {move_limit:,} moves."
 
 
 def _balance(subject: Json) -> Iterator[str]:
@@ -49,7 +46,7 @@ def _balance(subject: Json) -> Iterator[str]:
         if share["low"] > 1 / len(wins):
             yield f"The game favours {best}, with {share['share']:.0%} of the wins."
         else:
-            yield f"No seat has a clear edge in {_games(subject['games'])}."
+            yield f"No seat has a clear edge in {counted(subject['games'], 'game')}."
     if len(wins) > 1 and subject["draws"]["low"] > 1 / 3:
         yield f"Draws are common: {subject['draws']['share']:.0%} of games."
 
@@ -72,7 +69,7 @@ def _skill(subject: Json) -> Iterator[str]:
 def _idle_rules(subject: Json) -> Iterator[str]:
     idle = [name for name, rule in subject["rules"].items() if not rule["count"]]
     if idle and subject["traced_games"]:
-        yield f"Never mattered in {_games(subject['traced_games'])}: {', '.join(idle)}."
+        yield f"Never mattered in {counted(subject['traced_games'], 'game')}: {', '.join(idle)}."
 
 
 def _changes(old: Json, new: Json) -> Iterator[str]:

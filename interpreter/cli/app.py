@@ -13,17 +13,16 @@ import typer
 from typer.core import TyperGroup, TyperOption
 
 from ruleboard.dsl.errors import OptionError, RuleboardError
-from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli import INTERRUPTED, console
 from ruleboard.interpreter.cli.commands import COMMANDS
 
-FAULT, USAGE, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
+FAULT, USAGE, BROKEN_PIPE = 1, 2, 141
 
 _GAME_FLAG = re.compile(r"-[^\W\d]")
 _NEGATIVE = re.compile(r"-\d")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs one command line, and gives its exit status."""
+def run(arguments: Sequence[str] | None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     console.prepare_streams()
     try:
@@ -42,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _guarded(words: list[str]) -> int:
     as_json = "--json" in words
     try:
-        return _run(words)
+        return _dispatch(words)
     except BrokenPipeError:
         raise
     except (KeyboardInterrupt, EOFError, typer.Abort):
@@ -92,7 +91,7 @@ def application(names: Sequence[str] = tuple(COMMANDS)) -> TyperGroup:
     return typer.main.get_group(app)
 
 
-def _run(words: list[str]) -> int:
+def _dispatch(words: list[str]) -> int:
     if not words or words[0] == "help":
         words = [*words[1:2], "--help"]
     name = words[0]

@@ -235,7 +235,3 @@ def diagnostics_of(error: RuleboardError) -> Sequence[Diagnostic]:
     if isinstance(error, RuleError):
         return [error.diagnostic]
     return [Diagnostic(str(error), code=_CODES.get(type(error), "invalid"))]
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

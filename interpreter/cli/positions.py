@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl.errors import RuleboardError, suggest
+from ruleboard.dsl.prose import counted
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.cli import console
 
@@ -111,7 +112,7 @@ def say_status(state: State) -> None:
 
 
 def say_moves(moves: Sequence[Move]) -> None:
-    console.say(f"{console.count(len(moves), 'legal move')}{':' * bool(moves)}")
+    console.say(f"{counted(len(moves), 'legal move')}{':' * bool(moves)}")
     console.say_list(
         str(move) if move.probability is None else f"{move} ({move.probability:.1%})"
         for move in moves

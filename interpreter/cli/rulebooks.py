@@ -10,6 +10,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.merge import key_of
+from ruleboard.dsl.prose import counted
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, RuleError, loads
 from ruleboard.interpreter.cli import console
@@ -113,7 +114,7 @@ def show_diff(game: Game, book: Rulebook, *, as_json: bool) -> None:
     if as_json:
         console.emit({"title": game.title, "parent": parent.name, "changes": changes})
         return
-    console.say(f"{game.title} makes {console.count(len(changes), 'change')} to {parent.name}")
+    console.say(f"{game.title} makes {counted(len(changes), 'change')} to {parent.name}")
     for entry in changes:
         _say_change(entry)
 

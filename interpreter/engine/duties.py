@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import Value
 from ruleboard.interpreter.engine.closures.scope import Unit
 from ruleboard.interpreter.engine.frame import (
@@ -18,7 +19,6 @@ from ruleboard.interpreter.engine.frame import (
     World,
 )
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.planning.narrow import NO, YES
 from ruleboard.interpreter.engine.referee import EVERY, OnDemand, Probe, Referee, clause_for
 
 Pending = tuple[Decision, ...]

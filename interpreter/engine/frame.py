@@ -64,12 +64,11 @@ class Cause:
 
 @frozen
 class Result:
-    """How a game ended. `by_losses` says that players went out until one or none was left."""
+    """How a game ended."""
 
     winners: int
     scores: tuple[Value, ...]
     cause: Cause
-    by_losses: bool = False
 
 
 class Fault(Exception):

@@ -9,11 +9,12 @@ from attrs import field, frozen
 
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.errors import Span
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.flow import Flow, Node, deep, offers
 from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
 from ruleboard.interpreter.engine.move import Move, label
-from ruleboard.interpreter.engine.parts import CHANCE, listing
+from ruleboard.interpreter.engine.parts import CHANCE
 
 Kind = Literal[
     "over", "offer", "choice", "condition", "may", "never", "effect", "always", "follow-up", "must"

@@ -9,6 +9,7 @@ from attrs import field, frozen
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Int, Value, members
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.frame import Result
 from ruleboard.interpreter.engine.move import label
 
@@ -64,11 +65,6 @@ class Outcome:
 
     def __str__(self) -> str:
         return self.reason
-
-
-def listing(names: tuple[str, ...] | list[str], word: str = "and") -> str:
-    """`a`, `a and b`, or `a, b and c`."""
-    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def outcome_of(core: Game, result: Result, playing: int) -> Outcome:

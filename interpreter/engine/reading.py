@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ruleboard.dsl.core.types import POINT, Enum
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -17,7 +18,7 @@ from ruleboard.interpreter.engine.frame import HEADER, PLAYING, TURNS, Fixed
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.notation import SEPARATORS, Vocabulary, fold, shortened
 from ruleboard.interpreter.engine.objections import Objection, objections
-from ruleboard.interpreter.engine.parts import listing, outcome_of
+from ruleboard.interpreter.engine.parts import outcome_of
 
 _MOST_BRANCHES = 5_000
 _MOST_JUDGED = 64

@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Clause, Form, Game, Rule
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, Value
 from ruleboard.interpreter.engine.closures.effects import ENDED, Passage, script
 from ruleboard.interpreter.engine.closures.geometry import Shifters
@@ -32,14 +33,12 @@ from ruleboard.interpreter.engine.frame import (
 )
 from ruleboard.interpreter.engine.move import Move, Signature
 from ruleboard.interpreter.engine.planning.listing import define_listing, plan_listing
-from ruleboard.interpreter.engine.planning.narrow import YES
 from ruleboard.interpreter.engine.planning.safety import clauses, judged_afterwards
 from ruleboard.interpreter.engine.stock import Stock
 
 K = TypeVar("K")
 V = TypeVar("V")
 Trace = list[Any] | None
-Offers = tuple[tuple[int, Fixed], ...]
 EVERY = sys.maxsize
 _STACK_DEPTH = 20_000
 """Room for the deepest expression or chain of follow-ups that the limits allow."""
@@ -273,5 +272,5 @@ def _settled(f: Frame) -> Result | None:
     """How the game has ended, now that all the rules of a moment have run."""
     result: Result | None = f[RESULT]
     if result is None and f[LOST] is not None and f[PLAYING].bit_count() <= 1:
-        return Result(f[PLAYING], (), f[LOST], by_losses=True)
+        return Result(f[PLAYING], (), f[LOST])
     return result

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.errors import RuleboardError, printable
+from ruleboard.dsl.prose import listing
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.flow import Node
 from ruleboard.interpreter.engine.frame import HEADER, PILES, VARIABLES, Decision, World
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.parts import Outcome, Piece, listing
+from ruleboard.interpreter.engine.parts import Outcome, Piece
 from ruleboard.interpreter.engine.secrecy import Entry
 from ruleboard.interpreter.engine.state import State
 

@@ -16,9 +16,9 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.types import POINT, Value
 from ruleboard.dsl.core.walk import walk
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import Game, IllegalMoveError, Move, MoveError, RuleError, State
 from ruleboard.interpreter.engine import explain
-from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.verdicts import Refusal, refuse
 from ruleboard.interpreter.lemma.wording import LONGEST

@@ -9,8 +9,8 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.files import libraries
 from ruleboard.dsl.lineage import quoted, written
 from ruleboard.dsl.merge import key_of
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine import position_text
-from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.lemma.book import STANDARD, Book, standard, unused
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.wording import form

@@ -11,7 +11,7 @@ from ruleboard.dsl.core.game import Clause, Game
 from ruleboard.dsl.core.types import BOOL
 from ruleboard.dsl.errors import GameFileError, Source
 from ruleboard.dsl.parse import parse
-from ruleboard.interpreter.engine.parts import listing
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.lemma.book import PLACE, Book
 from ruleboard.interpreter.lemma.elements import Condition, Elements, denial, elements
 from ruleboard.interpreter.lemma.expansion import TooLong, replaced

@@ -16,7 +16,6 @@ from ruleboard.interpreter.lemma.elements import Condition, denial
 
 T = TypeVar("T")
 
-FORMS = ("introduce", "invent", "may", "never", "only", "must", "always", "after", "result")
 _TRAVELLING = ("hop", "drift", "vault", "glide")
 _ACTING = ("tap", "strike", "ripple", "charm")
 
@@ -33,7 +32,7 @@ class Phrases:
         self._regions = [n for n, points in book.core.regions.items() if points.bit_count() > 1]
 
     def rule(self, form: str, action: str) -> str:
-        """A rule of one of `FORMS`, about this action where the form has one."""
+        """A rule of this form, such as `may` or `invent`, about the action if the form has one."""
         if form in ("may", "never", "must"):
             return f"{form} {action} when {self._conditions(action, deny=0.25)}"
         if form == "only":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ruleboard.dsl import syntax as s
-from ruleboard.interpreter.engine.parts import listing
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.elements import conjuncts, denial

@@ -12,10 +12,10 @@ import attrs
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import Diagnostic, GameFileError, printable
 from ruleboard.dsl.files import read_text
+from ruleboard.dsl.prose import listing
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import RecordError, SaveError, State
 from ruleboard.interpreter.engine import atomic_write
-from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.lemma import log, queries, vocabulary, wording
 from ruleboard.interpreter.lemma.book import STANDARD, Book
 from ruleboard.interpreter.lemma.elements import Condition

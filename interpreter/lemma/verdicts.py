@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from attrs import field, frozen
 
 from ruleboard.dsl.errors import Diagnostic, RuleboardError, printable
-from ruleboard.interpreter.engine.parts import listing
+from ruleboard.dsl.prose import listing
 
 if TYPE_CHECKING:
     from ruleboard.interpreter import State

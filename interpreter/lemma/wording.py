@@ -12,8 +12,8 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
 from ruleboard.dsl.files import plain_lines
 from ruleboard.dsl.parse import parse
+from ruleboard.dsl.prose import listing
 from ruleboard.dsl.spelling import normal
-from ruleboard.interpreter.engine.parts import listing
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import PLACE, Book, Definition
 from ruleboard.interpreter.lemma.verdicts import Refusal, refuse

@@ -13,12 +13,13 @@ from attrs import frozen
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Clause, Form, Rule
+from ruleboard.dsl.core.truth import NO
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, members
 from ruleboard.dsl.core.walk import N, rebuild, walk
 from ruleboard.interpreter.native.facts import set_of
 from ruleboard.interpreter.native.layout import Layout, Pattern, can_apply
 from ruleboard.interpreter.native.safety import precondition
-from ruleboard.interpreter.native.simplify import NO, conjuncts, logic, negate
+from ruleboard.interpreter.native.simplify import conjuncts, logic, negate
 from ruleboard.interpreter.native.wholesets import Optimiser, moved
 
 _WRITTEN_OUT = 4

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int
 from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.native.facts import Facts
-from ruleboard.interpreter.native.simplify import OCCUPIED, YES, has_pieces, logic, negate
+from ruleboard.interpreter.native.simplify import OCCUPIED, has_pieces, logic, negate
 
 _PIECES = {x.Occupied, x.Having, x.Top, x.Contents, x.Tally}
 _NODES = 400

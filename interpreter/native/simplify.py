@@ -11,11 +11,11 @@ from typing import Literal
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.static import NotStatic
+from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf, Type, blank, members
 from ruleboard.dsl.core.walk import N, rebuild, walk
 from ruleboard.interpreter.native.facts import Facts, Slide, slot
 
-YES, NO = x.Const(BOOL, True), x.Const(BOOL, False)
 OCCUPIED = x.Occupied(POINTS)
 _UNROLLED_MEMBERS, _UNROLLED_NODES, _INLINED_NODES = 8, 600, 60
 
@@ -160,8 +160,8 @@ class Simplifier:
                 return logic(node.op, node.operands)
             case x.Choose(condition=x.Const(value=holds)):
                 return node.then if holds else node.otherwise
-            case x.Combine(op="|" | "&"):
-                return combine(node.type, node.op, node.operands)  # type: ignore[arg-type]
+            case x.Combine(op="|" | "&" as op):
+                return combine(node.type, op, node.operands)
             case x.Combine(operands=(x.Const(value=0) as empty, *_)):
                 return empty
             case x.Was() if self.facts.of(node.operand).static:

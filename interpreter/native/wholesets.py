@@ -106,8 +106,8 @@ class Optimiser(Simplifier):
             return self.ceiling(inner, slots)
 
         match node:
-            case x.Combine(op="|" | "&"):
-                return combine(node.type, node.op, map(over, node.operands))  # type: ignore[arg-type]
+            case x.Combine(op="|" | "&" as op):
+                return combine(node.type, op, map(over, node.operands))
             case x.Combine():
                 return over(node.operands[0])
             case x.Filter():

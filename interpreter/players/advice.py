@@ -7,6 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.engine import Move
 
 Proven = Literal["win", "draw", "loss"]
@@ -27,7 +28,7 @@ class Advice:
             return f"{self.move}: {_VERDICTS[self.proven]}"
         if not self.visits:
             return str(self.move)
-        tried = f"{self.visits:,} simulation{'s' * (self.visits != 1)}"
+        tried = counted(self.visits, "simulation")
         return f"{self.move}: rated {self.value:.0%} after {tried}"
 
 

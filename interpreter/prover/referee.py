@@ -13,6 +13,7 @@ from attrs import evolve
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, SetOf, Type, Value, members
 from ruleboard.dsl.core.walk import free_locals, rebuild
 from ruleboard.dsl.errors import RuleboardError
@@ -26,7 +27,6 @@ from ruleboard.interpreter.prover.results import ProofCancelled, Undecided
 from ruleboard.interpreter.prover.sampling import Model
 from ruleboard.interpreter.prover.values import Number
 
-_YES = x.Const(BOOL, True)
 _JUDGING = (g.Form.MAY, g.Form.NEVER, g.Form.BEFORE, g.Form.AFTER)
 
 
@@ -194,8 +194,8 @@ class Referee:
         # The queued decision holds the engine still once the trial has run.
         number = len(core.actions)
         hold = e.Then("plain", x.Mover(core.players), (x.Offer(number + 1, ()),))
-        made_up = (g.Action(name, (), (), _YES, (), True, core.span) for name in ("trial", "hold"))
-        trial = g.Rule("trial", g.Form.AFTER, (g.Clause(number, _YES, (hold, *block)),), core.span)
+        made_up = (g.Action(name, (), (), YES, (), True, core.span) for name in ("trial", "hold"))
+        trial = g.Rule("trial", g.Form.AFTER, (g.Clause(number, YES, (hold, *block)),), core.span)
         kept = (core.rules[n] for n in laws.only(laws.every, *_JUDGING))
         anyone = x.First(core.players, x.Read(SetOf(core.players), g.PLAYING))
         waiting = g.Run((evolve(hold, player=anyone),))

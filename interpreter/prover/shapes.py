@@ -64,7 +64,8 @@ class Shapes:
                     self._tables[part] = self._number(frozenset(part.entries.items()))
                 return self._tables[part]
             if not isinstance(part, (x.Expr, x.Offer, x.Gate)):
-                return part  # type: ignore[no-any-return]
+                plain: Hashable = part
+                return plain
             inner.append(shape := self.of(part))
             return (
                 shape.number,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.arguments import (
     GameArgument,
@@ -91,7 +92,7 @@ def _say(game: str, found: Checkup, errors: int) -> None:
             subject = f"{', '.join(doubt.rules)}: " if doubt.rules else ""
             place = f" ({doubt.span})" if doubt.span else ""
             console.say_wrapped(f"- {subject}{doubt.reason}{place}", "  ")
-    verdict = f"{console.count(errors, 'fault')} found" if errors else "no faults found"
+    verdict = f"{counted(errors, 'fault')} found" if errors else "no faults found"
     console.say(f"{game}: {verdict}", "bold red" if errors else "green")
 
 
@@ -116,6 +117,6 @@ def _say_fault(fault: Fault) -> None:
     if fault.moves:
         shown = ", ".join(fault.moves[:_MOVES_SHOWN])
         rest = " ... (--json has them all)" * (len(fault.moves) > _MOVES_SHOWN)
-        length = console.count(len(fault.moves), "move")
+        length = counted(len(fault.moves), "move")
         console.say_wrapped(f"The shortest record found has {length}: {shown}{rest}")
     console.say()

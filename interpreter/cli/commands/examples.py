@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ruleboard.dsl.errors import Diagnostic, GameFileError
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.arguments import JsonOption
 
@@ -91,7 +92,7 @@ def _say_failure(title: str, failure: Failure) -> None:
 def _summarise(report: dict[str, Any]) -> None:
     game, passed, failed = report["game"], report["passed"], report["failed"]
     if report["examples"]:
-        tally = f"{console.count(passed, 'example')} passed, {failed} failed"
+        tally = f"{counted(passed, 'example')} passed, {failed} failed"
         console.say(f"{game}: {tally}", "bold red" if failed else "green")
     else:
         console.say(f"{game} has no examples")

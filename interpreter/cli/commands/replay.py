@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.cli.arguments import JsonOption
 
@@ -27,7 +28,7 @@ def command(
         played = {"players": dict(opened.players), "history": [str(m) for m in end.history]}
         console.emit(positions.position_json(end) | played)
         return
-    console.say(f"{end.game.title}: {console.count(len(end.history), 'move')}, all legal", "bold")
+    console.say(f"{end.game.title}: {counted(len(end.history), 'move')}, all legal", "bold")
     steps = reversed(list(steps_back(end)))
     for number, (before, after) in enumerate(steps, 1):
         console.say(f"{number:4}. {before.mover}: {after.move}")

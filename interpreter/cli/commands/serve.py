@@ -30,7 +30,7 @@ def command(
     ] = LOOPBACK,
 ) -> None:
     """Play and write games in a browser."""
-    require_extra("web", "the table in a browser")
+    require_extra("web", "The table in a browser")
     from ruleboard.interpreter.web.server import serve
 
     if not host.strip():

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from ruleboard.dsl.errors import RuleboardError, suggest
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.lemma import screen
 from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_words
@@ -262,7 +263,7 @@ class Repl:
             return
         points = self._table.points(expression)
         screen.board(self._table.state, points)
-        console.say_wrapped(f"{console.count(len(points), 'point')}: {' '.join(points) or 'none'}")
+        console.say_wrapped(f"{counted(len(points), 'point')}: {' '.join(points) or 'none'}")
 
     def _examples(self, rule: str) -> None:
         rule = split_turn(rule)[0]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import POINT, POINTS, Int
 from ruleboard.interpreter.engine import frame
 from ruleboard.interpreter.engine.closures.position import key_test, offer_code
@@ -29,7 +30,6 @@ from ruleboard.interpreter.engine.frame import (
     Frame,
     Result,
 )
-from ruleboard.interpreter.engine.planning.narrow import YES
 from ruleboard.interpreter.engine.sets import finite
 from ruleboard.interpreter.engine.stock import NO_PLACE, NOTHING
 

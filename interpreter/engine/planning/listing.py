@@ -9,9 +9,10 @@ from attrs import frozen
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Action, Form, Game
+from ruleboard.dsl.core.truth import YES, negate
 from ruleboard.dsl.core.types import BOOL
 from ruleboard.interpreter.engine.planning.facts import Facts, Impure
-from ruleboard.interpreter.engine.planning.narrow import YES, Narrower, conjuncts, logic, negation
+from ruleboard.interpreter.engine.planning.narrow import Narrower, conjuncts, logic
 from ruleboard.interpreter.engine.planning.safety import clauses, judged_afterwards, success
 
 
@@ -48,7 +49,7 @@ def _tests(core: Game, index: int, duty: x.Expr) -> list[x.Expr]:
     tests = [
         action.condition,
         YES if action.follow_up else logic("or", permits),
-        *(negation(clause.condition) for _, clause in clauses(core, Form.NEVER, index)),
+        *(negate(clause.condition) for _, clause in clauses(core, Form.NEVER, index)),
         duty,
     ]
     return list(conjuncts(logic("and", tests)))

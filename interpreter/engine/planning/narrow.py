@@ -10,11 +10,11 @@ from attrs import evolve, frozen
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard, Way, opposite
 from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.truth import NO, YES, negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Enum, SetOf, Type, members
 from ruleboard.dsl.core.walk import rebuild
 from ruleboard.interpreter.engine.planning.facts import MOVER_SLOT, Facts
 
-YES, NO = x.Const(BOOL, True), x.Const(BOOL, False)
 _TABULATED = 400
 """A static test is worked out for every value of a type that has no more values than this."""
 
@@ -39,12 +39,6 @@ class Preimage(x.Expr):
     mapping: Mapped
 
 
-def negation(test: x.Expr) -> x.Expr:
-    if isinstance(test, x.Const):
-        return NO if test.value else YES
-    return test.operand if isinstance(test, x.Not) else x.Not(BOOL, test)
-
-
 def logic(op: Literal["and", "or"], tests: Iterable[x.Expr]) -> x.Expr:
     kept = []
     for test in tests:
@@ -65,7 +59,7 @@ def conjuncts(test: x.Expr) -> Iterator[x.Expr]:
                 yield from conjuncts(operand)
         case x.Not(operand=x.Logic(op="or") as either):
             for operand in either.operands:
-                yield from conjuncts(negation(operand))
+                yield from conjuncts(negate(operand))
         case x.Const(value=True):
             pass
         case _:
@@ -95,14 +89,14 @@ class Narrower:
             domain, rest = self.narrow(node.local, node.set, node.condition)
             return domain if rest == YES else x.Filter(node.type, node.local, domain, rest)
         if isinstance(node, x.Fold) and node.op in ("some", "every"):
-            sought = node.body if node.op == "some" else negation(node.body)
+            sought = node.body if node.op == "some" else negate(node.body)
             domain, rest = self.narrow(node.local, node.set, sought)
             found = (
                 x.Some(BOOL, domain)
                 if rest == YES
                 else x.Fold(BOOL, "some", node.local, domain, rest)
             )
-            return found if node.op == "some" else negation(found)
+            return found if node.op == "some" else negate(found)
         return node
 
     def narrow(self, local: x.Local, domain: x.Expr, test: x.Expr) -> tuple[x.Expr, x.Expr]:

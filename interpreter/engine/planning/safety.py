@@ -8,9 +8,10 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING, Clause, Form, Game, Rule
+from ruleboard.dsl.core.truth import NO, YES, negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf
 from ruleboard.dsl.core.walk import POSITIONAL, Node, walk
-from ruleboard.interpreter.engine.planning.narrow import NO, YES, logic, negation
+from ruleboard.interpreter.engine.planning.narrow import logic
 
 _MOST_EDITS = 8
 
@@ -110,7 +111,7 @@ class _Guards:
     def _given(self, value: x.Expr) -> x.Expr:
         if isinstance(value, x.Const):
             return NO if value.value is None else YES
-        return YES if value in self.chosen else negation(x.IsNone(BOOL, value))
+        return YES if value in self.chosen else negate(x.IsNone(BOOL, value))
 
     def _among(self, point: x.Expr, place: x.Expr) -> x.Expr:
         """Whether a point that is not none is in a place, in terms that narrow well."""
@@ -120,7 +121,7 @@ class _Guards:
             return logic("or", (self._among(point, item) for item in place.items))
         if isinstance(place, x.Combine):
             first, *others = (self._among(point, operand) for operand in place.operands)
-            others = [negation(other) for other in others] if place.op == "-" else others
+            others = [negate(other) for other in others] if place.op == "-" else others
             return logic("or" if place.op == "|" else "and", (first, *others))
         if isinstance(place, x.Occupied) and point in self.known:
             return self.known[point]
@@ -133,7 +134,7 @@ class _Guards:
         full = self._among(point, x.Occupied(POINTS))
         for place, filled in self.edits:
             there = self._among(point, place)
-            full = logic("or", (full, there)) if filled else logic("and", (full, negation(there)))
+            full = logic("or", (full, there)) if filled else logic("and", (full, negate(there)))
         return full
 
     def _room(self, place: x.Expr | None) -> x.Expr:
@@ -144,10 +145,10 @@ class _Guards:
             if self.edits or self.core.height > 1:
                 raise _TooHard
             taken = x.Combine(POINTS, "&", (place, x.Occupied(POINTS)))
-            return negation(x.Some(BOOL, taken))
+            return negate(x.Some(BOOL, taken))
         if place.type != POINT:
             return self._given(place)
-        room = negation(self._full(place))
+        room = negate(self._full(place))
         if self.core.height > 1 and room != YES:
             number = Int(0, self.core.height)
             room = x.Compare(BOOL, "<", x.Tally(number, place), x.Const(number, self.core.height))
@@ -171,7 +172,7 @@ class _Guards:
                 self._fresh(effect.piece, effect.place)
                 given = self._given(effect.piece)
                 if effect.place.type == POINTS:
-                    given = logic("or", (given, negation(x.Some(BOOL, effect.place))))
+                    given = logic("or", (given, negate(x.Some(BOOL, effect.place))))
                 room = self._room(effect.place)
                 self._edit(effect.place, filled=True)
                 return logic("and", (given, room))

@@ -1,0 +1,16 @@
+"""Lists and counts as a message writes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def listing(items: Iterable[str], word: str = "and") -> str:
+    """`a`, `a and b`, or `a, b and c`."""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 move`, or `1,200 moves`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
