@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -115,3 +116,8 @@ def spell_option(option: Option) -> str:
 
 def _refusal(message: str, hint: str = "") -> OptionError:
     return OptionError([Diagnostic(message, hint=hint, code="option")])
+
+
+def check_seconds(seconds: float | None) -> None:
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise console.UsageError(f"--seconds must be more than 0, not {seconds}")

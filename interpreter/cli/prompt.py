@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ruleboard.dsl.errors import printable
@@ -78,3 +79,10 @@ class Prompt:
             complete_while_typing=False,
             reserve_space_for_menu=6,
         )
+
+
+def typed_path(name: str) -> Path:
+    """A file's name as typed at a prompt, where no shell sees to quotes and `~`."""
+    if "\0" in name:
+        raise console.UsageError("a file's name cannot hold a null character")
+    return Path(os.path.expanduser(name.strip("\"'")))

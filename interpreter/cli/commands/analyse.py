@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import secrets
 import sys
@@ -19,6 +18,7 @@ from ruleboard.interpreter.cli.arguments import (
     PositionOption,
     SeedOption,
     SetOption,
+    check_seconds,
 )
 
 if TYPE_CHECKING:
@@ -72,8 +72,7 @@ def command(
     from ruleboard.interpreter.cli.comparing import columns
     from ruleboard.interpreter.engine import atomic_write
 
-    if seconds is not None and not 0 < seconds < math.inf:
-        raise console.UsageError(f"--seconds must be more than 0, not {seconds}")
+    check_seconds(seconds)
     if html and (html.is_dir() or not os.access(html.parent, os.W_OK)):
         raise console.UsageError(f"--html needs a file in a folder that can be written, not {html}")
     planned = plan(

@@ -17,6 +17,7 @@ from ruleboard.interpreter.cli.arguments import (
     PositionOption,
     SeedOption,
     SetOption,
+    check_seconds,
     open_game,
 )
 
@@ -43,8 +44,7 @@ def command(
     """Time uniformly random playouts on one thread."""
     from ruleboard.interpreter.players.backend import native_start, select
 
-    if seconds is not None and not 0 < seconds < math.inf:
-        raise console.UsageError(f"--seconds must be more than 0, not {seconds}")
+    check_seconds(seconds)
     seconds = seconds or (None if playouts else 2.0)
     loaded = open_game(game, settings, position)
     start = loaded.start()

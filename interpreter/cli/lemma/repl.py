@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.lemma import screen
 from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_words
 from ruleboard.interpreter.cli.lemma.session import Session
+from ruleboard.interpreter.cli.prompt import typed_path
 from ruleboard.interpreter.lemma import Verdict
 from ruleboard.interpreter.lemma.table import split_turn
 
@@ -279,12 +279,12 @@ class Repl:
             self._submit(f"house {words}")
 
     def _save(self, name: str) -> None:
-        self._announced = self._session.save(_path(name) if name else None)
+        self._announced = self._session.save(typed_path(name) if name else None)
         console.say(f"Saved. To go on from here: {self._session.resume_command}")
 
     def _export(self, name: str) -> None:
         if name:
-            self._say_exported(self._session.export(_path(name)))
+            self._say_exported(self._session.export(typed_path(name)))
         else:
             console.say("Name the file: export our_game.game")
 
@@ -293,9 +293,3 @@ class Repl:
 
     def _quit(self) -> None:
         raise _Quit
-
-
-def _path(name: str) -> Path:
-    if "\0" in name:
-        raise RuleboardError("that cannot be the name of a file")
-    return Path(os.path.expanduser(name.strip("\"'")))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from ruleboard.dsl.core.types import Point
 from ruleboard.dsl.errors import suggest
@@ -12,6 +11,7 @@ from ruleboard.interpreter import State, View
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.playing.keeper import Keeper
 from ruleboard.interpreter.cli.playing.seats import USUAL_STRENGTH, Computers
+from ruleboard.interpreter.cli.prompt import typed_path
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
 from ruleboard.interpreter.players.sitting import Sitting, steps_back
 
@@ -147,20 +147,14 @@ class Requests:
         console.say_table(rules.items())
 
     def save(self, name: str = "") -> None:
-        console.say(f"Saved in {self.keeper.save(_path(name))}")
+        console.say(f"Saved in {self.keeper.save(typed_path(name) if name else None)}")
 
     def example(self, name: str = "") -> None:
         from ruleboard.interpreter.cli.playing.examples import save_example
 
-        console.say(f"Added an example to {save_example(self._state, _path(name))}")
+        console.say(
+            f"Added an example to {save_example(self._state, typed_path(name) if name else None)}"
+        )
 
     def quit(self) -> None:
         raise Quit
-
-
-def _path(name: str) -> Path | None:
-    from os.path import expanduser
-
-    if "\0" in name:
-        raise console.UsageError("a file's name cannot hold a null character")
-    return Path(expanduser(name.strip("\"'"))) if name else None
