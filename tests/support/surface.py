@@ -42,7 +42,8 @@ REPORTS = {
     "test": "test {folder}/failing.game",
     "check": "check {folder}/clashing.game",
     "bench": "bench tic_tac_toe --backend python --seconds 0.05",
-    "analyse": "analyse tic_tac_toe --games 4 --simulations 2 --seed 1 --backend python --workers 1",
+    "analyse": "analyse tic_tac_toe --games 4 --simulations 2 --seed 1 --backend python "
+    "--workers 1",
     "lemma": "lemma --save {folder}/table.lemma",
 }
 NAMED_BY_THE_GAME = {"options", "board", "piles", "scores", "players", "divide", "probabilities"}
