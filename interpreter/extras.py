@@ -28,5 +28,5 @@ def require_extra(extra: str, purpose: str) -> None:
     if not has_extra(extra):
         raise MissingExtraError(
             f"{purpose} needs the extra ruleboard[{extra}]. "
-            f'In a clone of Ruleboard, install it with: pip install ".[{extra}]"'
+            f'In a clone of Ruleboard, with its environment active, run: pip install ".[{extra}]"'
         )

@@ -116,6 +116,9 @@ def arguments_of(
     values = given(scope, [parameter.name.key for parameter in found.parameters], call)
     for parameter in found.parameters:
         key, default = parameter.name.key, parameter.default
+        wants_points = isinstance(parameter.type, s.Name) and parameter.type.key == "points"
+        if wants_points and key in values and values[key].piece and not values[key].many:
+            values[key] = values[key].as_group()
         if default and f"{{{key}}}" in found.description and key not in values:
             deeper = Scope(scope.words, depth=scope.depth + 1)
             values[key] = terms.term(deeper, default) if scope.depth < _DEEPEST else thing(key)

@@ -43,8 +43,12 @@ def index(game: Context, name: s.Name) -> int:
         ]
     if name.key in game.book.spoilt or "use" in game.book.spoilt:
         raise Spoilt
-    hint = _where_to_find(name.key) or suggest(name.key, game.action_nodes)
-    hint = hint or f"define it with 'action {name.key}(...):'"
+    importing = _where_to_find(name.key)
+    hint = "" if importing else suggest(name.key, game.action_nodes)
+    if not hint:
+        hint = importing or f"define it with 'action {name.key}(...):'"
+        own = list(game.action_nodes)[:8]
+        hint = f"this game has {', '.join(own)}; or {hint}" if own else hint
     raise fault(f"no action is called '{name.span.text}'", name.span, hint, "unknown")
 
 
@@ -58,6 +62,15 @@ def _where_to_find(key: str) -> str:
 
 def _preamble(action: s.Action) -> list[s.Statement]:
     return list(takewhile(lambda line: isinstance(line, (s.Let, s.Require)), action.body))
+
+
+def _one_line(node: s.Node) -> str:
+    return " ".join(node.span.text.split())
+
+
+def requirement(action: s.Action) -> str:
+    lines = [line for line in _preamble(action) if isinstance(line, s.Require)]
+    return " and ".join(_one_line(line.condition) for line in lines)
 
 
 def names_of(action: s.Action) -> list[str]:
@@ -88,7 +101,7 @@ def _signature(game: Context, action: s.Action) -> Signature:
     for binder in action.choices:
         bound = loops.bind(deeper(scope, binder), binder)
         weight = convert.tally(game, bound.bag, binder.span, bound.local) if bound.bag else None
-        choices.append(Choice(bound.local, bound.set, weight))
+        choices.append(Choice(bound.local, bound.set, weight, _one_line(binder)))
         name(binder.name, bound.local)
         scope = bound.scope
     preamble = _preamble(action)

@@ -68,6 +68,8 @@ def mismatch(term: Term, want: Type, span: Span) -> GameFileError:
         hint = f"compare it with something, as in '{text} > 0'"
     elif want == BOOL and found == POINT:
         hint = f"say what holds of it, as in '{text} in empty'"
+    elif want == BOOL and isinstance(found, Enum) and found.name == "kind":
+        hint = f"say what is {text}, as in 'piece is {text}' or 'from is {text}'; or 'some {text}'"
     elif want == BOOL:
         hint = f"write 'some {text}', 'no {text}', or test a point with 'in'"
     elif isinstance(want, Int) and (found is None or isinstance(found, (SetOf, Enum))):

@@ -312,6 +312,10 @@ def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) 
         return build.member(game, item, set_)
     if isinstance(have, Int) and (point := convert.convert(game, item, POINT)) is not None:
         return _holds(game, point, right, left_span, span)
+    if other == POINTS and isinstance(item, x.Local) and have == game.kinds:
+        name, where = left_span.text, span.text
+        hint = f"test a point, as in 'to in {where}', or write 'some {name} & {where}'"
+        raise fault(f"'{name}' is a kind of piece, and has no place", left_span, hint, "type")
     if other in (POINT, POINTS) and (points := convert.convert(game, item, POINTS)) is not None:
         there = convert.demand(game, right, POINTS, span)
         return build.some(game, build.combine(game, "&", [points, there]))

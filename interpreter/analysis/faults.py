@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from attrs import field, frozen
 
 from ruleboard.dsl.core.example import Example
-from ruleboard.dsl.core.game import Game, Option
+from ruleboard.dsl.core.game import Form, Game, Option
 from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, Span
 from ruleboard.dsl.lower import lower, lower_example
 from ruleboard.dsl.rulebook import Rulebook
@@ -59,6 +59,20 @@ def _other_values(option: Option) -> list[str | int]:
     return [value for value in values if value != option.value]
 
 
+def _about_nothing(core: Game) -> Iterator[Diagnostic]:
+    """The prohibitions and duties of actions that no rule permits, which the prover lets be."""
+    usable = {at for at, action in enumerate(core.actions) if action.follow_up}
+    usable |= {c.action or 0 for r in core.rules if r.form is Form.MAY for c in r.clauses}
+    for rule in core.rules:
+        about = {clause.action or 0 for clause in rule.clauses}
+        marked = any(rule.name in overlap for overlap in core.overlaps)
+        if rule.form in (Form.NEVER, Form.MUST) and about and not about & usable and not marked:
+            name = core.actions[min(about)].name
+            message = f"rule '{rule.name}' does nothing, since no rule permits '{name}'"
+            hint = f"add 'may {name}', or name another action"
+            yield Diagnostic(message, rule.span, hint, "dormant", "warning")
+
+
 class Survey:
     """Reads a game under each value of each option that is not `fixed`, and runs its examples."""
 
@@ -77,6 +91,7 @@ class Survey:
         yield
         if not self.versions:
             return
+        self._note(_about_nothing(self.versions[0].game.core), {})
         for example in self.book.examples:
             try:
                 self._run(lower_example(self.book, example))

@@ -79,7 +79,7 @@ def _objections(
     *domains, condition = referee.domains[move.index]
     outside = next((i for i, test in enumerate(domains) if not test.value(*situation)), None)
     if node.pending and not offers(decision, move):
-        message = f"{decider(flow, decision)} has first to play {wording(flow, decision)}"
+        message = f"{decider(flow, decision)} has to play {wording(flow, decision)}"
         yield _against("offer", cause, message, -1 if outside is not None else 0)
         stuck = not node.moves_in_turn and referee.tests[Form.STUCK, None]
         if stuck and not action.follow_up and outside is None and condition.value(*situation):
@@ -93,10 +93,12 @@ def _objections(
     start = 1 if usable else -_RULED * 2
     if outside is not None:
         name, value = list(move.choices.items())[outside]
-        yield _against("choice", cause, f"{cause} cannot have {value} as '{name}'", start + outside)
+        message = f"{cause} cannot have {value} as '{name}'"
+        message += f": it needs '{action.choices[outside].text}'"
+        yield _against("choice", cause, message, start + outside)
         return
     if not condition.value(*situation):
-        yield _against("condition", cause, f"a requirement of {cause} is not met", start + 500)
+        yield _against("condition", cause, f"{cause} needs '{action.requirement}'", start + 500)
         return
     found = list(_forbidden(flow, node, decision, move, cause, start + _RULED))
     yield from found

@@ -11,6 +11,7 @@ from ruleboard.interpreter.engine.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
     MoveError,
+    RuleError,
     UnreadableMoveError,
 )
 from ruleboard.interpreter.engine.flow import Flow, Node, offers
@@ -189,7 +190,15 @@ class Reader:
             offered = [action for action, _ in decision.offers] if decision else []
             actions = offered or list(range(len(self._flow.core.actions)))
         shapes = vocabulary.patterns(dict.fromkeys(actions))
-        return UnreadableMoveError(f"cannot read '{text}': write it as {shapes}")
+        like = [move for move in self._legal_now() if move.index in actions]
+        sample = f", such as '{like[0]}'" if like else ""
+        return UnreadableMoveError(f"cannot read '{text}': write it as {shapes}{sample}")
+
+    def _legal_now(self) -> tuple[Move, ...]:
+        try:
+            return self._flow.moves(self._start)
+        except RuleError:
+            return ()
 
 
 def _points(move: Move) -> list[int | None]:

@@ -56,7 +56,7 @@ def objection(book: Book, finding: Finding) -> Objection:
     rules = tuple(sorted({book.numbers[rule.name] for rule in finding.rules} - {book.count}))
     why, advice = _FINDINGS[finding.kind]
     if finding.same_as:
-        why = f"it is the action '{finding.same_as}' under another name"
+        why = f"each of its moves does just what a move of '{finding.same_as}' does"
     elif rules or finding.kind == "impossible":
         why = why.format(numbered(rules))
     else:

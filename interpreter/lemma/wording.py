@@ -58,11 +58,23 @@ def parsed(book: Book, text: str) -> tuple[s.Declaration, ...]:
             if not found.faults:
                 several, rest = [*several, *found.declarations], ""
         if rest or not several:
-            raise _unreadable(whole.faults)
+            raise _unreadable([_for_a_player(text, fault) for fault in whole.faults])
         return tuple(several)
     if not whole.declarations:
         raise refuse("syntax", None, "there is no rule here", "A rule reads like 'may place'.")
     return whole.declarations
+
+
+def _for_a_player(text: str, fault: Diagnostic) -> Diagnostic:
+    """A syntax error with a hint for someone who may be typing plain English."""
+    hint = fault.hint
+    if "->" in text:
+        hint = "put '=>' between the rule and its example"
+    elif text.rstrip().endswith("."):
+        hint = "leave out the full stop"
+    elif "indent" in hint or "'when' before" in hint:
+        hint = "a rule reads like 'may place when piece is red'; try 'hint' or 'words'"
+    return attrs.evolve(fault, hint=hint)
 
 
 def _unreadable(faults: Sequence[Diagnostic]) -> Refusal:

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from ruleboard.dsl.files import bundled_games
+from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.interpreter import RuleError, load
 from ruleboard.interpreter.analysis import mishaps
 from ruleboard.interpreter.analysis.clashes import prove
-from ruleboard.interpreter.analysis.faults import Version
+from ruleboard.interpreter.analysis.faults import Survey, Version
 
 BOARD = """\
 game Small
@@ -161,3 +162,11 @@ def test_a_quick_proof_finds_no_fault_in_a_bundled_game(name):
     """Their examples and random play have tests of their own."""
     game = load(name)
     assert prove(game.rulebook, [Version({}, game)], time.monotonic() + 1)[0] == []
+
+
+def test_a_limit_on_an_action_that_nothing_permits_gets_a_warning():
+    text = "game V extends connect_four\nuse actions: place\nrule fair: never place when to is d1"
+    survey = Survey(read_rulebook(text))
+    list(survey.steps())
+    [fault] = survey.faults
+    assert fault.diagnostic.message == "rule 'fair' does nothing, since no rule permits 'place'"

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli.lemma.editor import next_words
+from ruleboard.interpreter.cli.lemma.session import open_session
 from ruleboard.interpreter.lemma import Table
 from ruleboard.interpreter.prover import Prover
 
@@ -149,3 +151,13 @@ def test_killing_the_process_loses_no_finished_turn():
 def test_completion(text, pending, wanted, unwanted):
     words = set(next_words(Table(), text, pending))
     assert wanted <= words and not unwanted & words
+
+
+def test_a_second_export_leaves_an_edited_file_alone(tmp_path):
+    session = open_session("lemma", players=None, save=None, export=None, seed=1, scripted=True)
+    path = session.export(tmp_path / "ours.game")
+    session.export(path)
+    path.write_text("# my own notes\n")
+    with pytest.raises(SaveError, match="already exists"):
+        session.export(path)
+    assert path.read_text() == "# my own notes\n"

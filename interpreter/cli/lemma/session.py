@@ -32,7 +32,7 @@ class Session:
         self.export_path: Path | None = None
         self._seed = SystemRandom().getrandbits(64) if seed is None else seed
         self._kept = table.to_text()
-        self._exported: set[Path] = set()
+        self._exported: dict[Path, bytes] = {}
         self._turns_asked = 0
 
     @property
@@ -98,10 +98,10 @@ class Session:
 
     def export(self, path: Path) -> Path:
         path = path if path.suffix or not path.name else path.with_name(f"{path.name}.game")
-        if path.resolve() not in self._exported:
+        if not path.is_file() or path.read_bytes() != self._exported.get(path.resolve()):
             check_free(path)
         atomic_write(path, self.table.export())
-        self._exported.add(path.resolve())
+        self._exported[path.resolve()] = path.read_bytes()
         return path
 
     def leave(self) -> Path | None:
