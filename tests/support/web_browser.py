@@ -24,6 +24,7 @@ def point(page, name):
 def click(page, *names):
     for name in names:
         point(page, name).click(force=True)
+        page.locator(".board-frame[aria-busy]").wait_for(state="detached")
 
 
 def marked(page):

@@ -129,8 +129,8 @@ def test_a_piece_shows_its_moves_a_wrong_click_its_reason_and_a_chain_goes_on(pa
         table.do("move", move=move)
     made(page, 7)
     click(page, "b4", "d2")
-    expect(page.locator('[data-mark="chosen"]')).to_have_attribute("data-point", "d2")
     made(page, 8)
+    expect(page.locator('[data-mark="chosen"]')).to_have_attribute("data-point", "d2")
     click(page, "b2")
     expect(page.locator(".history li").last).to_contain_text("jump b4 d2, jump d2 b2")
 
