@@ -23,6 +23,7 @@ COMPASS = {
     "northwest": (-1, 1),
 }
 """The first eight directions of every board. A listed board may add unnamed ones."""
+VECTORS = tuple(COMPASS.values())
 
 Layer = Literal["cells", "sides", "corners"]
 LAYERS: tuple[Layer, ...] = ("cells", "sides", "corners")
@@ -155,8 +156,7 @@ class FixedBoard:
         return self._distances[start].get(end)
 
 
-_VECTORS = tuple(COMPASS.values())
-_BY_VECTOR = {vector: direction for direction, vector in enumerate(_VECTORS)}
+_BY_VECTOR = {vector: direction for direction, vector in enumerate(VECTORS)}
 _SUFFIXES = {(0, 0): "", (1, 0): "e", (0, 1): "n", (1, 1): "ne"}
 _OPEN_NAME = re.compile(r"(-?[0-9]{1,6}),(-?[0-9]{1,6})(ne|n|e|)")
 _STRIDE = 1 << 24
@@ -187,7 +187,7 @@ class OpenBoard:
     @staticmethod
     def offset(way: Way, direction: int) -> int:
         """What one step adds to an index."""
-        x, y = _VECTORS[direction]
+        x, y = VECTORS[direction]
         return (y * _STRIDE + x) * (1 if way is Way.HALF else 2)
 
     def name(self, point: int) -> str:

@@ -14,6 +14,12 @@ from typing import Literal
 from attrs import frozen
 
 from ruleboard.dsl.core.expressions import Expr, Local, Offer
+from ruleboard.dsl.core.types import POINT, POINTS
+
+
+def on_board(place: Expr) -> bool:
+    """Whether a place is a point or a set of points, rather than a pile."""
+    return place.type in (POINT, POINTS)
 
 
 @frozen

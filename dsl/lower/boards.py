@@ -12,6 +12,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import (
     COMPASS,
     LAYERS,
+    VECTORS,
     Board,
     FixedBoard,
     Layer,
@@ -28,7 +29,6 @@ from ruleboard.dsl.lower.terms import whole_number
 XY = tuple[int, int]
 
 _DIRECTIONS = Enum("direction", tuple(COMPASS))
-_VECTORS = tuple(COMPASS.values())
 _HEX_VECTORS = (None, (0, 1), (1, 0), (1, -1), None, (0, -1), (-1, 0), (-1, 1))
 _FAMILIES = {
     "orthogonal": (0, 2, 4, 6),
@@ -163,7 +163,7 @@ def _grid(
         return {at: index[end] for at, end in ends if end in index}
 
     hexagonal = grid.shape == "hex"
-    vectors = _HEX_VECTORS if hexagonal else _VECTORS
+    vectors = _HEX_VECTORS if hexagonal else VECTORS
     across = tuple(steps(vector, 2) for vector in vectors)
     coordinates = {at: (hx // 2, hy // 2) for (hx, hy), at in index.items()}
     own = {index[2 * column, 2 * row]: (column, row) for column, row in cells}
@@ -284,7 +284,7 @@ def _lay(
         start, end = coordinates[a], coordinates[b]
         length = _length(start, end)
         bearings.add(((end[0] - start[0]) / length, (end[1] - start[1]) / length))
-    compass = [d for d, vector in enumerate(_VECTORS) if bearings == {vector}]
+    compass = [d for d, vector in enumerate(VECTORS) if bearings == {vector}]
     free = [
         d for d in compass if not any(a in steps[d] or b in steps[opposite(d)] for a, b in pairs)
     ] or [

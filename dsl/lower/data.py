@@ -66,7 +66,7 @@ def type_named(scope: Scope, node: s.Expr) -> Type:
 
 
 def stored_type(scope: Scope, node: s.Expr) -> Type:
-    """The type of a variable or table. A plural, as in `set of points`, adds nothing."""
+    """The type of a variable, table or attribute, where a number has to have a range."""
     if isinstance(node, s.Name) and node.key == "number":
         raise fault("a stored number needs a range", node.span, "write one such as 0..100", "type")
     return type_named(scope, node)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.board import COMPASS, FixedBoard, OpenBoard, Way, opposite
+from ruleboard.dsl.core.board import VECTORS, FixedBoard, OpenBoard, Way, opposite
 from ruleboard.dsl.core.types import POINT, POINTS, Int, SetOf, Type
 from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import build, convert, loops
@@ -23,7 +23,6 @@ from ruleboard.dsl.lower.terms import (
 )
 
 _WAYS = {"next": Way.LINE, "shift": Way.GRID, "touching": Way.HALF}
-_VECTORS = tuple(COMPASS.values())
 
 
 def _usable(game: Context, way: Way, directions: x.Expr) -> x.Expr:
@@ -57,27 +56,25 @@ def _step(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     heading = term(scope, given["directions"], every.type) if "directions" in given else every
     point = convert.convert(game, start, POINT)
     if point is not None and (direction := convert.convert(game, heading, game.board.directions)):
-
-        def stepped(direction: x.Expr) -> x.Expr:
-            found = point
-            for _ in range(steps):
-                found = build.fold(game, x.Step(POINT, way, found, direction))
-            return found
-
-        return build.share(game, direction, stepped) if steps > 1 else stepped(direction)
+        return _repeated(game, x.Step, way, point, direction, steps)
     points = convert.demand(game, start, POINTS, given["points"].span)
     span = given.get("directions", call).span
     directions = _usable(game, way, convert.demand(game, heading, every.type, span))
     if steps and (build.is_empty(directions) or build.is_empty(points)):
         return build.constant(game, POINTS, 0)
+    return _repeated(game, x.Shift, way, points, directions, steps)
 
-    def shifted(directions: x.Expr) -> x.Expr:
-        found = points
+
+def _repeated(
+    game: Context, one: type[x.Step | x.Shift], way: Way, start: x.Expr, toward: x.Expr, steps: int
+) -> x.Expr:
+    def taken(toward: x.Expr) -> x.Expr:
+        found = start
         for _ in range(steps):
-            found = build.fold(game, x.Shift(POINTS, way, found, directions))
+            found = build.fold(game, one(start.type, way, found, toward))
         return found
 
-    return build.share(game, directions, shifted) if steps > 1 else shifted(directions)
+    return build.share(game, toward, taken) if steps > 1 else taken(toward)
 
 
 @function("rays", "sight")
@@ -171,5 +168,5 @@ def component(game: Context, direction: x.Expr, key: str) -> x.Expr:
     """How far east, or north, a direction points: 1, 0 or -1."""
     axis = "xy".index(key)
     return build.mapped(
-        game, key, Int(-1, 1), direction, lambda d: _VECTORS[d][axis] if d < len(_VECTORS) else None
+        game, key, Int(-1, 1), direction, lambda d: VECTORS[d][axis] if d < len(VECTORS) else None
     )

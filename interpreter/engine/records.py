@@ -46,10 +46,7 @@ class Record:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Record:
         """Reads a record and replays it. No other file is read, bar the bundled games."""
-        try:
-            text, warnings = read_text(os.fspath(path))
-        except GameFileError as error:
-            raise RecordError(error.diagnostics) from None
+        text, warnings = read_saved(path)
         record = cls.parse(text, os.fspath(path))
         return cls(record.state, record.players, (*warnings, *record.warnings))
 
@@ -145,3 +142,11 @@ def _at_option(sheet: Sheet, found: Diagnostic) -> Diagnostic:
     entries = sorted(sheet.options.items(), key=lambda item: -len(item[0]))
     span = next((entry.span for name, entry in entries if name in found.message), sheet.origin)
     return Diagnostic(found.message, span, found.hint, found.code)
+
+
+def read_saved(path: str | os.PathLike[str]) -> tuple[str, tuple[Diagnostic, ...]]:
+    """`read_text` for a record or a log, which fails with a `RecordError`."""
+    try:
+        return read_text(os.fspath(path))
+    except GameFileError as error:
+        raise RecordError(error.diagnostics) from None

@@ -10,12 +10,12 @@ from random import Random
 import attrs
 
 from ruleboard.dsl import limits
-from ruleboard.dsl.errors import Diagnostic, GameFileError, printable
-from ruleboard.dsl.files import read_text
+from ruleboard.dsl.errors import Diagnostic, printable
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.rulebook import Rulebook
-from ruleboard.interpreter import RecordError, SaveError, State
+from ruleboard.interpreter import SaveError, State
 from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter.engine.records import read_saved
 from ruleboard.interpreter.lemma import log, queries, vocabulary, wording
 from ruleboard.interpreter.lemma.book import STANDARD, Book
 from ruleboard.interpreter.lemma.elements import Condition
@@ -78,10 +78,7 @@ class Table:
 
     @classmethod
     def resume(cls, path: str | os.PathLike[str]) -> Table:
-        try:
-            text, warnings = read_text(os.fspath(path))
-        except GameFileError as error:
-            raise RecordError(error.diagnostics) from None
+        text, warnings = read_saved(path)
         table = cls.from_text(text, os.fspath(path))
         table.warnings += warnings
         return table

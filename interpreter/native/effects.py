@@ -22,10 +22,6 @@ from ruleboard.interpreter.native.values import Scene
 _WHOLE_SET_VALUES = 64
 
 
-def _on_board(place: x.Expr) -> bool:
-    return place.type in (POINT, POINTS)
-
-
 @frozen(eq=False)
 class Moment:
     """Some effects and rules that run together."""
@@ -76,7 +72,7 @@ class Runner:
         match effect:
             case e.Put():
                 self._put(effect)
-            case e.Move() if _on_board(effect.source):
+            case e.Move() if e.on_board(effect.source):
                 self._move(effect)
             case e.Move():
                 self._draw(effect)
@@ -155,7 +151,7 @@ class Runner:
     def _whole(self, place: x.Expr) -> Val | None:
         """The points of a place, if they can all be changed at once."""
         layout = self.scene.now.layout
-        if not layout.plain or layout.supplied or not _on_board(place):
+        if not layout.plain or layout.supplied or not e.on_board(place):
             return None
         if place.type == POINT:
             self.insist(~self.scene.held(place).none)
@@ -163,7 +159,7 @@ class Runner:
 
     def _room(self, place: x.Expr, at: Held) -> Val:
         now = self.scene.now
-        if not _on_board(place):
+        if not e.on_board(place):
             return ~at.none
         return ~at.none & (now.height(at.value) < now.layout.game.height)
 
@@ -171,7 +167,7 @@ class Runner:
         now = self.scene.now
         if place is None:
             now.account(piece, -1)
-        elif _on_board(place):
+        elif e.on_board(place):
             now.push(at.value, piece)
         else:
             now.deposit(at.value, piece, 1)
@@ -194,7 +190,7 @@ class Runner:
         if effect.target is None:
             return source.none.like(1)
         room = self._room(effect.target, target)
-        if _on_board(effect.target) != _on_board(effect.source):
+        if e.on_board(effect.target) != e.on_board(effect.source):
             return room
         return room | (source.value.eq(target.value) & ~target.none)
 
@@ -207,7 +203,7 @@ class Runner:
         with self._sites(effect.source)() as source, targets() as target:
             piece = now.top(source)
             with self.attempt(~piece.none & self._arrives(effect, source, target)):
-                if now.layout.plain and effect.target and _on_board(effect.target):
+                if now.layout.plain and effect.target and e.on_board(effect.target):
                     now.shift_piece(source.value, target.value)
                 else:
                     now.pop(source.value)
@@ -255,7 +251,7 @@ class Runner:
                 now.account(new.value, 1)
                 yield new.value
 
-        if _on_board(effect.place):
+        if e.on_board(effect.place):
             with self._sites(effect.place)() as at, changing(now.top(at)) as new:
                 now.pop(at.value)
                 now.push(at.value, new)

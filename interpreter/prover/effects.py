@@ -15,7 +15,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.pieces import KIND
-from ruleboard.dsl.core.types import POINT, POINTS
+from ruleboard.dsl.core.types import POINTS
 from ruleboard.interpreter.prover.expressions import Evaluator, Locals
 from ruleboard.interpreter.prover.fate import Fate
 from ruleboard.interpreter.prover.pieces import NO_PIECE, Lazy, Token
@@ -113,12 +113,12 @@ class Run:
             case e.Put():
                 token = of(effect.piece)
                 for reached, place in self._places(effect.place, of(effect.place), guard):
-                    self._put(reached, token, place, _on_board(effect.place))
+                    self._put(reached, token, place, e.on_board(effect.place))
             case e.Move():
                 self._move(effect, bound, guard)
             case e.Change():
                 value = evaluator.field_value(effect.field, of(effect.value))
-                change = self._change if _on_board(effect.place) else self._change_pile
+                change = self._change if e.on_board(effect.place) else self._change_pile
                 for reached, place in self._places(effect.place, of(effect.place), guard):
                     change(reached, place, effect.field, value)
             case e.Carry():
@@ -206,13 +206,13 @@ class Run:
             for node in (effect.source, effect.target, effect.piece)
         )
         assert source is not None
-        to_board = effect.target is not None and _on_board(effect.target)
+        to_board = effect.target is not None and e.on_board(effect.target)
         for lifted, place in self._places(effect.source, source, guard):
             targets: Iterable[tuple[int, Options | None]] = [(lifted, None)]
             if effect.target is not None and target is not None:
                 targets = self._places(effect.target, target, lifted)
             for reached, goal in targets:
-                if _on_board(effect.source):
+                if e.on_board(effect.source):
                     self._lift(reached, place, goal, to_board)
                 else:
                     self._draw(reached, place, goal, to_board, piece)
@@ -283,7 +283,3 @@ class Run:
         self.layout, fit = before.carried(guard, tuple(loads))
         guard = self._provided(guard, fit)
         self.fate = self.fate and self.fate.carried(guard, before, tuple(loads))
-
-
-def _on_board(place: x.Expr) -> bool:
-    return place.type in (POINT, POINTS)
