@@ -39,7 +39,7 @@ class Put(Effect):
 
 
 @frozen
-class Move(Effect):
+class Transfer(Effect):
     """Moves a point's top piece to a point or pile, or out of the game when `target` is None.
 
     From a pile it moves one copy of `piece`, or else every piece, lowest-numbered first. A piece

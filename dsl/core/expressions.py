@@ -44,7 +44,7 @@ class Let(Expr):
 
 
 @frozen(eq=False)
-class Table:
+class LookupTable:
     name: str
     entries: Mapping[tuple[int, ...], Value] = field(repr=False)
 
@@ -53,7 +53,7 @@ class Table:
 class Lookup(Expr):
     """An entry of a constant table; blank when there is no such entry."""
 
-    table: Table
+    table: LookupTable
     keys: tuple[Expr, ...]
 
 

@@ -234,7 +234,7 @@ def use(scope: Scope, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
         return _like(sort, text)
     type_ = getattr(found, "type", None)
     noun = type_.key if isinstance(type_, s.Name) else ""
-    rows = found.rows if isinstance(found, s.Table) else ()
+    rows = found.rows if isinstance(found, s.DataTable) else ()
     first = rows[0].values if rows else None
     if noun == "points" or (isinstance(first, tuple) and isinstance(first[0], s.Listed)):
         return area(text)

@@ -120,7 +120,7 @@ def _data(scope: Scope, node: s.Declaration) -> str:
         case s.Pile():
             seer = _SEERS.get(node.seen_by.key if node.seen_by else "", "everyone")
             return f'there is a pile called "{name}"{_per(scope, node.keys)}, which {seer} may see'
-        case s.Table():
+        case s.DataTable():
             return f'a table gives "{name}"{_per(scope, node.keys)}'
         case s.Option():
             default = f", and {value(scope, node.default)} unless it is set" if node.default else ""

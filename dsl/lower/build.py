@@ -216,7 +216,7 @@ def lookup(
     if any(isinstance(key, x.Const) and key.value is None for key in keys):
         return constant(game, type_, blank(type_))
     kinds = tuple(key.type for key in keys if not isinstance(key.type, Int))
-    table = game.once(("table", name, type_, kinds), lambda: x.Table(name, entries()))
+    table = game.once(("table", name, type_, kinds), lambda: x.LookupTable(name, entries()))
     return fold(game, x.Lookup(type_, table, tuple(keys)))
 
 

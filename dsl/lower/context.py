@@ -113,7 +113,7 @@ class Context:
         self.declared = {
             d.name.key: d
             for d in book.declarations
-            if isinstance(d, (s.Def, s.Phase, s.Var, s.Pile, s.Table, s.Region))
+            if isinstance(d, (s.Def, s.Phase, s.Var, s.Pile, s.DataTable, s.Region))
         }
         self.keyed: dict[str, Keyed] = {}
         self.action_nodes: dict[str, s.Action] = {}

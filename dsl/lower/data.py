@@ -119,7 +119,7 @@ def keyed(scope: Scope, declaration: s.Named, use: Span) -> Keyed:
         with game.inside(declaration, use):
             if isinstance(declaration, s.Var):
                 return _variable(inner, declaration)
-            if isinstance(declaration, s.Table):
+            if isinstance(declaration, s.DataTable):
                 return _table(inner, declaration)
             if isinstance(declaration, s.Region):
                 points = _region(inner, declaration)
@@ -165,7 +165,7 @@ def in_range(type_: Type, value: Value, span: Span) -> Value:
     return value
 
 
-def _table(scope: Scope, node: s.Table) -> Keyed:
+def _table(scope: Scope, node: s.DataTable) -> Keyed:
     game = scope.game
     keys = [key(scope, one) for one in node.keys]
     if not keys:

@@ -64,7 +64,7 @@ def _taken(
         held = x.Member(BOOL, source, x.Occupied(POINTS))
     else:
         held = build.some(game, build.combine(game, "&", [source, x.Occupied(POINTS)]))
-    return (*past.mark(scope, event, held), e.Move(source, target, piece))
+    return (*past.mark(scope, event, held), e.Transfer(source, target, piece))
 
 
 def _target(scope: Scope, node: s.Expr) -> x.Expr:

@@ -144,7 +144,7 @@ def _index(scope: Scope, node: s.Index, hint: Type | None) -> Term:
     target = node.value
     if isinstance(target, s.Name):
         for found in names.meanings(scope.game, target):
-            if isinstance(found, (s.Var, s.Table, s.Pile)):
+            if isinstance(found, (s.Var, s.DataTable, s.Pile)):
                 keyed = data.keyed(scope, found, node.span)
                 return read(scope, keyed, node.keys, target.key, node.span)
     elif len(node.keys) == 1 and (remembered := past.of_player(scope, target, node.keys[0])):
@@ -337,5 +337,5 @@ def _by_mover(game: Context, found: s.Def, result: Term) -> Term:
             entries: dict[tuple[int, ...], Value] = {
                 (p,): game.static.value(general, {seat.slot: p}) for p in seats
             }
-            return x.Lookup(result.type, x.Table(found.name.key, entries), (mover,))
+            return x.Lookup(result.type, x.LookupTable(found.name.key, entries), (mover,))
     return result

@@ -25,7 +25,7 @@ _DIRECT: dict[str, Callable[..., s.Node]] = {
     "property": s.Argument, "range_": s.Range, "rank": s.Rank, "repeat": s.Repeat,
     "require": s.Require, "seat": s.Seat, "set_type": s.SetType, "setting": s.Setting,
     "setup": s.Setup, "show": s.Show, "since": s.Since, "spot": s.Spot, "stacks": s.Stacks,
-    "start_at": s.Start, "supply": s.Supply, "table": s.Table, "times": s.Times, "turn": s.Turn,
+    "start_at": s.Start, "supply": s.Supply, "table": s.DataTable, "times": s.Times, "turn": s.Turn,
     "unary": s.Unary, "var": s.Var, "while_": s.While, "keyed_row": s.TableRow,
 }  # fmt: skip
 _MOVE = re.compile(r"(?:[^,\s]|,(?=-?[0-9])(?<=[0-9],)|\s+(?=[^,\s]))+")

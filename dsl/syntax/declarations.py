@@ -136,7 +136,7 @@ class TableRow(Node):
 
 
 @node
-class Table(Named):
+class DataTable(Named):
     keys: tuple[Expr, ...]
     type: Expr | None
     rows: tuple[TableRow, ...]

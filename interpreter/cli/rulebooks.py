@@ -7,6 +7,7 @@ from typing import Any
 
 from ruleboard.dsl import lineage
 from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.merge import key_of
@@ -15,9 +16,8 @@ from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, RuleError, loads
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import spell_option
-from ruleboard.interpreter.engine import fingerprint
 
-_EQUIPMENT = (s.Board, s.Region, s.Piece, s.Supply, s.Stacks, s.Enum, s.Pile, s.Var, s.Table)
+_EQUIPMENT = (s.Board, s.Region, s.Piece, s.Supply, s.Stacks, s.Enum, s.Pile, s.Var, s.DataTable)
 _SECTIONS: dict[str, tuple[str, tuple[type, ...]]] = {
     "equipment": ("Equipment", _EQUIPMENT),
     "setup": ("Setup", (s.Setup,)),

@@ -17,7 +17,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, printable
 from ruleboard.dsl.format import formatted
-from ruleboard.interpreter.analysis.faults import Options, Survey
+from ruleboard.interpreter.check.faults import Options, Survey
 from ruleboard.interpreter.editor import names
 from ruleboard.interpreter.editor.completion import completions
 from ruleboard.interpreter.editor.document import Document

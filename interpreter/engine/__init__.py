@@ -16,7 +16,6 @@ from ruleboard.interpreter.engine.errors import (
     UnreadableMoveError,
 )
 from ruleboard.interpreter.engine.examples import ExampleResult, Failure, run_example
-from ruleboard.interpreter.engine.fingerprints import fingerprint
 from ruleboard.interpreter.engine.frame import Decision
 from ruleboard.interpreter.engine.game import Game, load, loads
 from ruleboard.interpreter.engine.move import Move
@@ -57,7 +56,6 @@ __all__ = [
     "atomic_write",
     "divide",
     "explain",
-    "fingerprint",
     "load",
     "loads",
     "perft",

@@ -9,10 +9,10 @@ from typing import Any
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
 from ruleboard.interpreter.engine.closures.scope import Unit
-from ruleboard.interpreter.engine.fingerprints import fingerprint
 from ruleboard.interpreter.engine.flow import Flow
 from ruleboard.interpreter.engine.notation import Vocabulary
 from ruleboard.interpreter.engine.parts import Piece, piece_of

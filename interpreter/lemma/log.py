@@ -10,12 +10,12 @@ from typing import get_args
 
 from attrs import define, field, frozen
 
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
 from ruleboard.dsl.files import bundled_path, check_size, plain_lines
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import RecordError
-from ruleboard.interpreter.engine import fingerprint
 from ruleboard.interpreter.engine.record_format import problem, quoted
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.examples import split_moves

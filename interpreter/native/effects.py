@@ -72,9 +72,9 @@ class Runner:
         match effect:
             case e.Put():
                 self._put(effect)
-            case e.Move() if e.on_board(effect.source):
+            case e.Transfer() if e.on_board(effect.source):
                 self._move(effect)
-            case e.Move():
+            case e.Transfer():
                 self._draw(effect)
             case e.Change():
                 self._change(effect)
@@ -185,7 +185,7 @@ class Runner:
                 now.account(piece.value, 1)
                 self._add(effect.place, at, piece.value)
 
-    def _arrives(self, effect: e.Move, source: Held, target: Held) -> Val:
+    def _arrives(self, effect: e.Transfer, source: Held, target: Held) -> Val:
         """Whether the target can take a piece from the source."""
         if effect.target is None:
             return source.none.like(1)
@@ -194,7 +194,7 @@ class Runner:
             return room
         return room | (source.value.eq(target.value) & ~target.none)
 
-    def _move(self, effect: e.Move) -> None:
+    def _move(self, effect: e.Transfer) -> None:
         now, targets = self.scene.now, self._sites(effect.target)
         if effect.target is None and (points := self._whole(effect.source)) is not None:
             self.insist(~bitsets.some(points & ~now.occupied.get()))
@@ -222,7 +222,7 @@ class Runner:
         with bitsets.each(contents) as piece, f.count(counts.at(piece * 8).load()):
             yield piece
 
-    def _draw(self, effect: e.Move) -> None:
+    def _draw(self, effect: e.Transfer) -> None:
         now, pile = self.scene.now, self.scene.held(effect.source)
         named = effect.piece and self.scene.held(effect.piece)
         with (

@@ -17,8 +17,9 @@ from attrs import evolve, frozen
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.effects import Then
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.core.walk import walk
-from ruleboard.interpreter.engine import Game, Snapshot, State, fingerprint
+from ruleboard.interpreter.engine import Game, Snapshot, State
 from ruleboard.interpreter.engine.counting import checked_depth
 from ruleboard.interpreter.extras import has_extra, require_extra
 from ruleboard.interpreter.native import context, jobs

@@ -23,7 +23,7 @@ def precondition(facts: Facts, earlier: e.Block, body: e.Block) -> x.Expr | None
     tracker = _Tracker(facts)
     try:
         for node in walk(*earlier):
-            if isinstance(node, e.Put | e.Move | e.Carry | e.Finish):
+            if isinstance(node, e.Put | e.Transfer | e.Carry | e.Finish):
                 raise _Unknown
             tracker.note(node)
         return tracker.block(body)
@@ -49,7 +49,7 @@ class _Tracker:
         self.assigned: set[int] = set()
 
     def note(self, node: object) -> None:
-        if isinstance(node, e.Put | e.Move | e.Change):
+        if isinstance(node, e.Put | e.Transfer | e.Change):
             self.stale |= {*_PIECES, x.Can}
         elif isinstance(node, e.Assign):
             self.assigned.add(node.variable)
@@ -103,7 +103,10 @@ class _Tracker:
                 return x.Choose(BOOL, effect.condition, then, otherwise)
             case e.Put() if self.facts.game.height == 1:
                 return self.put(effect)
-            case e.Move() if self.facts.game.height == 1 and effect.source.type in (POINT, POINTS):
+            case e.Transfer() if self.facts.game.height == 1 and effect.source.type in (
+                POINT,
+                POINTS,
+            ):
                 return self.move(effect)
         raise _Unknown
 
@@ -121,7 +124,7 @@ class _Tracker:
         self.occupied = x.Combine(POINTS, "|", (self.occupied, _as_set(effect.place)))
         return test
 
-    def move(self, effect: e.Move) -> x.Expr:
+    def move(self, effect: e.Transfer) -> x.Expr:
         source, target = effect.source, effect.target
         self.fresh(source, *([target] if target else []))
         tests: list[x.Expr] = []

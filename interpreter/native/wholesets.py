@@ -28,7 +28,7 @@ _EFFORT = 20_000
 
 def moved(point: x.Expr, offset: int, among: int) -> x.Expr:
     """`point` plus an offset, for a point of the set `among`."""
-    table = x.Table("moved", {(member,): member + offset for member in members(among)})
+    table = x.LookupTable("moved", {(member,): member + offset for member in members(among)})
     return x.Lookup(POINT, table, (point,))
 
 
@@ -217,7 +217,7 @@ class Optimiser(Simplifier):
             ):
                 steps = self.facts.board.steps[source.way]
                 tables = (
-                    x.Table("back", {(end,): start for start, end in steps[way].items()})
+                    x.LookupTable("back", {(end,): start for start, end in steps[way].items()})
                     for way in members(ways or 0)
                 )
                 behind = (x.Lookup(POINT, table, (test.item,)) for table in tables)

@@ -14,7 +14,7 @@ from ruleboard.interpreter.prover.results import Finding, Witness
 from ruleboard.interpreter.prover.sampling import Model
 from ruleboard.interpreter.prover.terms import FALSE
 
-_ALTERING = (e.Move, e.Change, e.Carry)
+_ALTERING = (e.Transfer, e.Change, e.Carry)
 _ENDING = (e.Finish, e.Lose)
 
 

@@ -114,7 +114,7 @@ class Run:
                 token = of(effect.piece)
                 for reached, place in self._places(effect.place, of(effect.place), guard):
                     self._put(reached, token, place, e.on_board(effect.place))
-            case e.Move():
+            case e.Transfer():
                 self._move(effect, bound, guard)
             case e.Change():
                 value = evaluator.field_value(effect.field, of(effect.value))
@@ -200,7 +200,7 @@ class Run:
         needs = token.present, self._room(place, on_board), self._spare(token[KIND])
         self._add(self._provided(guard, *needs), token, place, on_board)
 
-    def _move(self, effect: e.Move, bound: Locals, guard: int) -> None:
+    def _move(self, effect: e.Transfer, bound: Locals, guard: int) -> None:
         source, target, piece = (
             None if node is None else self.evaluator.value(node, self.scene, bound)
             for node in (effect.source, effect.target, effect.piece)

@@ -150,7 +150,7 @@ class Referee:
         }
         if not free:
             return x.Const(node.type, entries[()])
-        return x.Lookup(node.type, x.Table("was", entries), free)
+        return x.Lookup(node.type, x.LookupTable("was", entries), free)
 
     def confirm_run(self, model: Model, occasion: Occasion, rules: Rules) -> None:
         """Has the engine run these rules alone, in a made-up action, and compares the pieces

@@ -37,7 +37,7 @@ class Shapes:
     def __init__(self, game: Game, numbers: dict[Hashable, int]) -> None:
         self._game, self._numbers = game, numbers
         self._known: dict[int, tuple[Shape, object]] = {}
-        self._tables: dict[x.Table, int] = {}
+        self._tables: dict[x.LookupTable, int] = {}
 
     def _number(self, key: Hashable) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
@@ -59,7 +59,7 @@ class Shapes:
         def describe(part: Any) -> Hashable:
             if isinstance(part, tuple):
                 return tuple(map(describe, part))
-            if isinstance(part, x.Table):
+            if isinstance(part, x.LookupTable):
                 if part not in self._tables:
                     self._tables[part] = self._number(frozenset(part.entries.items()))
                 return self._tables[part]

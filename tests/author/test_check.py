@@ -8,9 +8,9 @@ import pytest
 from ruleboard.dsl.files import bundled_games
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.interpreter import RuleError, load
-from ruleboard.interpreter.analysis import mishaps
-from ruleboard.interpreter.analysis.clashes import prove
-from ruleboard.interpreter.analysis.faults import Survey, Version
+from ruleboard.interpreter.check import mishaps
+from ruleboard.interpreter.check.clashes import prove
+from ruleboard.interpreter.check.faults import Survey, Version
 
 BOARD = """\
 game Small

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.files import bundled_games, bundled_path, libraries
 from ruleboard.dsl.format import formatted
 from ruleboard.interpreter import loads
-from ruleboard.interpreter.engine import fingerprint
 
 BUNDLED = [*map(bundled_path, bundled_games()), *libraries().values()]
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.files import bundled_games
 from ruleboard.interpreter import load, loads
-from ruleboard.interpreter.engine import fingerprint
 
 
 def test_the_rulebook_has_its_credit_options_and_rules(cli):

@@ -3,10 +3,10 @@ import re
 
 import pytest
 
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.files import bundled_path
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter import GameFileError, load, loads
-from ruleboard.interpreter.engine import fingerprint
 
 TEXT = bundled_path("alquerques").read_text("utf-8").replace("ancestor", "ancêtre")
 

@@ -7,9 +7,10 @@ import pytest
 from mutations import mutate
 from playing import bundled, played, random_states
 
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.files import bundled_path
 from ruleboard.interpreter import Record, RecordError, SaveError, load, loads
-from ruleboard.interpreter.engine import atomic_write, fingerprint
+from ruleboard.interpreter.engine import atomic_write
 
 SHORT = "ruleboard record 1\ngame: alquerques\nplayer white: Zoë\nmoves:\n1. b2-c3\n2. d4xb2\n"
 
@@ -103,7 +104,7 @@ def test_the_fingerprint_follows_meaning_and_not_text():
 
 
 def test_the_fingerprint_is_the_same_in_every_process():
-    code = "from ruleboard.interpreter.engine import *; print(fingerprint(load('lava').core))"
+    code = "from ruleboard.interpreter import load; print(load('lava')._fingerprint)"
     env = {**os.environ, "PYTHONHASHSEED": "7"}
     found = subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
     assert found.strip() == fingerprint(bundled("lava").core)

@@ -20,7 +20,7 @@ SERVED_BY = {
     "native": "interpreter/native/",
     "editor": "interpreter/editor/",
     "web": "interpreter/web/",
-    "cluster": "interpreter/analysis/workers.py",
+    "cluster": "interpreter/playtest/workers.py",
     "pettingzoo": ("interpreter/adapters/pettingzoo.py", "interpreter/adapters/observing.py"),
     "openspiel": ("interpreter/adapters/open_spiel.py", "interpreter/adapters/observing.py"),
 }

@@ -9,8 +9,10 @@ SOURCES = sorted(path for top in ("dsl", "interpreter") for path in (ROOT / top)
 
 LAYERS = [
     ("interpreter.cli", "interpreter.web", "interpreter.editor", "interpreter.adapters"),
+    ("interpreter.hosting",),
     ("interpreter.lemma",),
-    ("interpreter.players", "interpreter.analysis"),
+    ("interpreter.check", "interpreter.playtest"),
+    ("interpreter.players",),
     ("interpreter.drawing",),
     ("interpreter.prover",),
     ("interpreter.native",),

@@ -22,7 +22,7 @@ from ruleboard.interpreter.cli.arguments import (
 )
 
 if TYPE_CHECKING:
-    from ruleboard.interpreter.analysis.plan import Plan
+    from ruleboard.interpreter.playtest.plan import Plan
 
 _DEFAULT_SECONDS = 120.0
 
@@ -66,11 +66,11 @@ def command(
     as_json: JsonOption = False,
 ) -> int:
     """Playtest a game: balance, length, endings, and the rules that matter."""
-    from ruleboard.interpreter.analysis.page import page
-    from ruleboard.interpreter.analysis.plan import plan
-    from ruleboard.interpreter.analysis.playtest import INTERRUPTED, OUT_OF_TIME
     from ruleboard.interpreter.cli.comparing import columns
     from ruleboard.interpreter.engine import atomic_write
+    from ruleboard.interpreter.playtest.page import page
+    from ruleboard.interpreter.playtest.plan import plan
+    from ruleboard.interpreter.playtest.report import INTERRUPTED, OUT_OF_TIME
 
     check_seconds(seconds)
     if html and (html.is_dir() or not os.access(html.parent, os.W_OK)):
@@ -99,7 +99,7 @@ def _run(
 ) -> dict[str, Any]:
     from rich.progress import MofNCompleteColumn, Progress
 
-    from ruleboard.interpreter.analysis.playtest import playtest
+    from ruleboard.interpreter.playtest.report import playtest
 
     bar = Progress(
         *Progress.get_default_columns(),
@@ -122,7 +122,7 @@ def _run(
 
 
 def _summarise(report: dict[str, Any]) -> None:
-    from ruleboard.interpreter.analysis.tables import preamble, tables
+    from ruleboard.interpreter.playtest.tables import preamble, tables
 
     for line in preamble(report):
         console.say(line)

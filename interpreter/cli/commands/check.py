@@ -19,8 +19,8 @@ from ruleboard.interpreter.cli.arguments import (
 )
 
 if TYPE_CHECKING:
-    from ruleboard.interpreter.analysis.checking import Checkup
-    from ruleboard.interpreter.analysis.faults import Doubt, Fault
+    from ruleboard.interpreter.check.checking import Checkup
+    from ruleboard.interpreter.check.faults import Doubt, Fault
 
 _MOVES_SHOWN = 200
 
@@ -41,7 +41,7 @@ def command(
     as_json: JsonOption = False,
 ) -> int:
     """Find a game's faults: errors, rules that clash or never apply, and play that goes wrong."""
-    from ruleboard.interpreter.analysis.checking import check
+    from ruleboard.interpreter.check.checking import check
 
     if not math.isfinite(seconds):
         raise console.UsageError("--seconds takes a number")

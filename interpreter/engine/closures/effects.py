@@ -149,7 +149,7 @@ class _Effects:
 
         return act
 
-    def _move(self, effect: e.Move) -> Code:
+    def _transfer(self, effect: e.Transfer) -> Code:
         move_top, move, strict = self.stock.move_top, self.stock.move, self.strict
         target = effect.target
         if effect.source.type == POINT and (target is None or target.type == POINT):

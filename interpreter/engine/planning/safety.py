@@ -94,7 +94,7 @@ class _Guards:
     def note(self, effect: Node) -> None:
         if isinstance(effect, (e.Assign, e.Lose)):
             self.assigned.add(effect.variable if isinstance(effect, e.Assign) else PLAYING)
-        elif isinstance(effect, (e.Put, e.Move, e.Change, e.Carry)):
+        elif isinstance(effect, (e.Put, e.Transfer, e.Change, e.Carry)):
             self.pieces_changed = True
 
     def _fresh(self, *operands: x.Expr | None) -> None:
@@ -165,7 +165,7 @@ class _Guards:
         if len(self.edits) > _MOST_EDITS:
             raise _TooHard
         match effect:
-            case e.Move():
+            case e.Transfer():
                 self._fresh(effect.source, effect.target, effect.piece)
                 return self._move(effect)
             case e.Put() if all(kind.supply is None for kind in self.core.pieces.kinds):
@@ -200,7 +200,7 @@ class _Guards:
         if place is not None and place.type in (POINT, POINTS):
             self.edits.append((place, filled))
 
-    def _move(self, effect: e.Move) -> x.Expr:
+    def _move(self, effect: e.Transfer) -> x.Expr:
         source, target = effect.source, effect.target
         onto_point = target is not None and target.type == POINT
         if target is not None and target.type == POINTS:
@@ -235,7 +235,7 @@ def success(core: Game, action: int, tests: Iterable[x.Expr]) -> x.Expr | None:
     """
     guards, body = _Guards(core, action, tests), core.actions[action].body
     for node in walk(*core.actions[action].opening, *_effects(core, action, Form.BEFORE)):
-        if isinstance(node, (e.Put, e.Move, e.Carry, e.Finish)):
+        if isinstance(node, (e.Put, e.Transfer, e.Carry, e.Finish)):
             return None
         guards.note(node)
     if any(isinstance(node, e.Finish) and node is not body[-1] for node in walk(*body)):

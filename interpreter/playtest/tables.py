@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from attrs import frozen
 
-from ruleboard.interpreter.analysis.tally import Json
+from ruleboard.interpreter.playtest.tally import Json
 
 
 @frozen

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from ruleboard.interpreter.analysis.findings import findings
-from ruleboard.interpreter.analysis.plan import Plan
-from ruleboard.interpreter.analysis.tally import Json, Tally
-from ruleboard.interpreter.analysis.workers import WorkersError, on_cluster, on_cores
+from ruleboard.interpreter.playtest.findings import findings
+from ruleboard.interpreter.playtest.plan import Plan
+from ruleboard.interpreter.playtest.tally import Json, Tally
+from ruleboard.interpreter.playtest.workers import WorkersError, on_cluster, on_cores
 
 INTERRUPTED, OUT_OF_TIME = "interrupted", "out of time"
 

@@ -11,11 +11,11 @@ import pytest
 from small_games import BETTING, ENDLESS, NIM, OVERFLOWING
 
 from ruleboard.interpreter import extras, loads
-from ruleboard.interpreter.analysis.plan import plan
-from ruleboard.interpreter.analysis.playtest import playtest
-from ruleboard.interpreter.analysis.tally import distribution, proportion
-from ruleboard.interpreter.analysis.workers import on_cores
 from ruleboard.interpreter.cli import main
+from ruleboard.interpreter.playtest.plan import plan
+from ruleboard.interpreter.playtest.report import playtest
+from ruleboard.interpreter.playtest.tally import distribution, proportion
+from ruleboard.interpreter.playtest.workers import on_cores
 
 QUICK = ["--seed=3", "--games=8", "--simulations=16", "--backend=python"]
 

@@ -13,7 +13,7 @@ from ruleboard.dsl.core.game import TURNS
 from ruleboard.dsl.core.types import Int
 from ruleboard.dsl.core.walk import walk
 from ruleboard.dsl.errors import Diagnostic
-from ruleboard.interpreter.analysis.faults import Doubt, Fault, Version
+from ruleboard.interpreter.check.faults import Doubt, Fault, Version
 from ruleboard.interpreter.engine import Game, RuleError, State
 
 GAMES = 100

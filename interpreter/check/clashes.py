@@ -10,7 +10,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.game import Form, Rule
 from ruleboard.dsl.errors import Diagnostic, Span
 from ruleboard.dsl.rulebook import Rulebook
-from ruleboard.interpreter.analysis.faults import Doubt, Fault, Version
+from ruleboard.interpreter.check.faults import Doubt, Fault, Version
 from ruleboard.interpreter.prover import Finding, Prover, Report, Unproved
 
 _VERDICTS = {

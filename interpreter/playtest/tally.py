@@ -8,8 +8,8 @@ from fractions import Fraction
 from statistics import NormalDist
 from typing import Any
 
-from ruleboard.interpreter.analysis.plan import Plan, Subject
-from ruleboard.interpreter.analysis.trial import Played
+from ruleboard.interpreter.playtest.plan import Plan, Subject
+from ruleboard.interpreter.playtest.trial import Played
 
 Json = dict[str, Any]
 _Z = NormalDist().inv_cdf(0.975)

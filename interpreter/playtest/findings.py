@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ruleboard.dsl.prose import counted
-from ruleboard.interpreter.analysis.tally import Json, proportion
+from ruleboard.interpreter.playtest.tally import Json, proportion
 
 _Z = 1.96
 

@@ -9,8 +9,8 @@ from attrs import frozen
 
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.rulebook import open_rulebook
-from ruleboard.interpreter.analysis.faults import Doubt, Fault, Options, Survey
-from ruleboard.interpreter.analysis.mishaps import Hunt
+from ruleboard.interpreter.check.faults import Doubt, Fault, Options, Survey
+from ruleboard.interpreter.check.mishaps import Hunt
 
 _READING_SECONDS = 30
 """Reading is not counted in the caller's time, and this keeps it from going on for ever."""
@@ -42,7 +42,7 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
         return Checkup(survey.faults, [*doubts, Doubt("it has no rules yet, so it was not played")])
     if not seconds:
         return Checkup(survey.faults, [*doubts, Doubt("no time was given for proofs or play")])
-    from ruleboard.interpreter.analysis.clashes import prove
+    from ruleboard.interpreter.check.clashes import prove
 
     start, hunt = time.monotonic(), Hunt(versions, seed)
     clashes, unproved = prove(book, versions, start + seconds * _SHARE_FOR_PROOFS)

@@ -10,10 +10,10 @@ from random import Random
 
 from attrs import frozen
 
-from ruleboard.interpreter.analysis.trial import Trial
 from ruleboard.interpreter.engine import Game, RuleError
 from ruleboard.interpreter.players import roll
 from ruleboard.interpreter.players.backend import Backend, select
+from ruleboard.interpreter.playtest.trial import Trial
 
 MOVE_LIMIT = 2_000
 TRACED = 50

@@ -16,8 +16,8 @@ from itertools import islice
 from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter.analysis.trial import Played, Trial, play
 from ruleboard.interpreter.extras import require_extra
+from ruleboard.interpreter.playtest.trial import Played, Trial, play
 
 _ATTEMPTS = 4
 """How many times running the workers may be lost before a game has finished."""

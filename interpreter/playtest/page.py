@@ -6,9 +6,9 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ruleboard.interpreter.analysis.tables import Cell, Table, preamble, tables
-from ruleboard.interpreter.analysis.tally import Json
 from ruleboard.interpreter.drawing.markup import Markup, tag
+from ruleboard.interpreter.playtest.tables import Cell, Table, preamble, tables
+from ruleboard.interpreter.playtest.tally import Json
 
 _COLOURS = ("#2f6fb0", "#d9822b", "#2e8b6a", "#a0529c", "#b5443c", "#6b6b6b")
 _BAR, _WIDTH, _HEIGHT, _MARGIN, _BINS = 160, 420, 110, 34, 30
