@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import math
 import re
 from pathlib import Path
 
@@ -13,12 +14,7 @@ from ruleboard.dsl.spelling import normal
 
 _ROOT = Path(games.__file__).parent
 _LINE_END = re.compile("\r+\n|\r|\x85|\u2028|\u2029")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def plain_lines(text: str) -> str:
@@ -33,28 +29,30 @@ def check_size(size: int, name: str) -> None:
 
 def decode(data: bytes, name: str) -> tuple[str, tuple[Diagnostic, ...]]:
     """The text in `data`, and a warning if its encoding had to be guessed."""
+    from charset_normalizer import from_bytes  # Bundled games start sooner without it.
+
     check_size(len(data), name)
-    encoding = next((codec for mark, codec in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data:
+    # The matches are ranked by how much they look like prose, which rules do not: now and then
+    # that would put Windows-1252 ahead of sound UTF-8.
+    data = data.removeprefix(codecs.BOM_UTF8)
+    matches = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default="cp1252")
+    text = plain_lines(data.decode(encoding, errors="replace"))
+    if "\0" in text:
         raise fault(
-            f"{name} is not text, or is UTF-16 without a byte order mark",
+            f"{name} is not text, or is UTF-16 without a byte order mark or cut short",
             hint="save it as plain text in UTF-8",
             code="file",
         )
-    try:
-        return plain_lines(data.decode(encoding)), ()
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise fault(
-                f"{name} is damaged {encoding.upper()}", hint="save it as UTF-8", code="file"
-            ) from None
-        data, start = data.removeprefix(codecs.BOM_UTF8), error.start
-        text = plain_lines(data.decode("cp1252", errors="replace"))
-        before = plain_lines(error.object[:start].decode("cp1252", errors="replace")).split("\n")
-        line, column = len(before), len(before[-1]) + 1
-        span = Span(Source(name, text), line, column, line, column + 1)
-        message = "this file is not UTF-8, so it was read as Windows-1252"
-        return text, (Diagnostic(message, span, "save it as UTF-8", "encoding", "warning"),)
+    if encoding != "cp1252":
+        return text, ()
+    before = re.split("[^\0-\x7f]", text, maxsplit=1)[0].split("\n")
+    line, column = len(before), len(before[-1]) + 1
+    span = Span(Source(name, text), line, column, line, column + 1)
+    message = "this file is not UTF-8, so it was read as Windows-1252"
+    return text, (Diagnostic(message, span, "save it as UTF-8", "encoding", "warning"),)
 
 
 def read_text(path: str | Path) -> tuple[str, tuple[Diagnostic, ...]]:
@@ -79,9 +77,16 @@ def bundled_games() -> list[str]:
     return list(_listed(".", "variants"))
 
 
-def bundled_path(name: str) -> Path | None:
-    """The file of a bundled game, named in any case, with `-` or `_`."""
-    return _listed(".", "variants").get(normal(name.replace("-", "_")))
+def bundled_path(name: str, edition: int | None = None) -> Path | None:
+    """The file of a bundled game, named in any case, with `-` or `_`: today's, or as it stood in
+    an earlier edition. Each edition's folder holds only the files that the next one changed."""
+    since = [f"editions/{n}" for n in earlier_editions() if edition is not None and n >= edition]
+    return _listed(".", "variants", *since).get(normal(name.replace("-", "_")))
+
+
+def earlier_editions() -> list[int]:
+    """The numbers of the bundled games' earlier editions, newest first."""
+    return sorted((int(folder.name) for folder in _ROOT.glob("editions/[0-9]*")), reverse=True)
 
 
 def libraries() -> dict[str, Path]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 import attrs
 from attrs import field, frozen
@@ -13,12 +15,13 @@ from attrs import field, frozen
 from ruleboard.dsl import files as disk
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, fault, suggest
+from ruleboard.dsl.errors import Diagnostic, GameFileError, RuleboardError, Source, fault, suggest
 from ruleboard.dsl.merge import Declarations, key_of
 from ruleboard.dsl.parse import parse
 
 LANGUAGE_VERSION = 1
 PRELUDE = "prelude"
+T = TypeVar("T")
 
 
 @frozen(eq=False)
@@ -41,6 +44,8 @@ class Rulebook:
     faults: tuple[Diagnostic, ...] = ()
     spoilt: frozenset[str] = frozenset()
     """Names that a faulty declaration may have declared, so that their use is no further error."""
+    edition: int | None = None
+    """The earlier edition that its bundled games come from, or None for today's."""
 
     @property
     def source(self) -> Source:
@@ -52,10 +57,11 @@ class Rulebook:
         return tuple(d for d in parse(self.source).declarations if isinstance(d, s.Example))
 
 
-def open_rulebook(game: str | os.PathLike[str]) -> Rulebook:
+def open_rulebook(game: str | os.PathLike[str], edition: int | None = None) -> Rulebook:
     """Reads a bundled game by name, or else a file and the files that it refers to."""
-    if isinstance(game, str) and (bundled := disk.bundled_path(game)):
-        return _Reader(lambda key: None, "").root(_bundled(bundled), None, bundled.stem)
+    if isinstance(game, str) and (bundled := disk.bundled_path(game, edition)):
+        reader = _Reader(lambda key: None, "", edition=edition)
+        return reader.root(_bundled(bundled), None, bundled.stem)
     path = Path(game)
     if not os.path.exists(path) and os.path.isfile(f"{path}.game"):
         path = Path(f"{path}.game")
@@ -81,10 +87,26 @@ def rulebook_at(path: Path, text: str, warnings: tuple[Diagnostic, ...] = ()) ->
 
 
 def read_rulebook(
-    text: str, name: str = "<text>", files: Mapping[str, str] | None = None
+    text: str,
+    name: str = "<text>",
+    files: Mapping[str, str] | None = None,
+    edition: int | None = None,
 ) -> Rulebook:
     """Reads text whose `extends` and `use` reach only `files` and what is bundled."""
-    return _Reader((files or {}).get, "").root(_source(name, text), PurePath(name).name)
+    reader = _Reader((files or {}).get, "", edition=edition)
+    return reader.root(_source(name, text), PurePath(name).name)
+
+
+def as_saved(read: Callable[[int | None], T], fits: Callable[[T], bool]) -> T:
+    """What `read` gives under the newest edition of the bundled games that fits a saved file.
+
+    When none does, it is today's, and so are any errors.
+    """
+    for edition in (None, *disk.earlier_editions()):
+        with suppress(RuleboardError):
+            if fits(found := read(edition)):
+                return found
+    return read(None)
 
 
 def _source(name: str, text: str) -> Source:
@@ -94,7 +116,7 @@ def _source(name: str, text: str) -> Source:
 
 def _bundled(path: Path) -> Source:
     name = f"lib/{path.name}" if path.parent.name == "lib" else path.name
-    return Source(name, disk.read_text(path)[0])
+    return Source(name, path.read_text("utf-8"))
 
 
 @attrs.define
@@ -110,6 +132,7 @@ class _Reader:
     reading: list[Source] = field(factory=list)
     read: dict[Source, Rulebook] = field(factory=dict)
     root_key: str | None = None
+    edition: int | None = None
 
     def root(self, source: Source, key: str | None, bundled: str | None = None) -> Rulebook:
         prelude = _bundled(disk.libraries()[PRELUDE])
@@ -120,6 +143,7 @@ class _Reader:
         return attrs.evolve(
             book,
             bundled=bundled,
+            edition=self.edition,
             warnings=tuple(self.warnings),
             faults=tuple(dict.fromkeys(self.faults)),
             spoilt=frozenset(self.spoilt),
@@ -215,7 +239,7 @@ class _Reader:
         quoted = isinstance(reference, s.Text)
         written = reference.value if isinstance(reference, s.Text) else reference.span.text
         stem = written.replace("\\", "/").removesuffix(".game")
-        bundled = disk.bundled_path(stem)
+        bundled = disk.bundled_path(stem, self.edition)
         if library:
             bundled = disk.libraries().get(stem.casefold(), bundled)
         for spelling in dict.fromkeys([stem] if quoted else [stem, stem.casefold()]):

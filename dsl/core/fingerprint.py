@@ -123,7 +123,7 @@ def fingerprint(core: g.Game) -> str:
     stack: list[Any] = [core]
     while stack:
         item = stack.pop()
-        cls = type(item)
+        cls: type = type(item)
         if cls is x.Local:
             word = f"local {slots.setdefault(item.slot, len(slots))}"
         elif cls is x.LookupTable and id(item) in tables:

@@ -106,7 +106,7 @@ def show_diff(game: Game, book: Rulebook, *, as_json: bool) -> None:
         key = key_of(node)
         changes.append({
             "change": "added" if not change.before else "replaced" if change.after else "dropped",
-            "what": type(node).__name__.lower(),
+            "what": "table" if isinstance(node, s.DataTable) else type(node).__name__.lower(),
             "name": key[1] if key and key[0] != "line" else None,
             "before": change.before and _entry(parent, change.before),
             "after": change.after and _entry(book, change.after),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import PurePath
 
 from attrs import field, frozen
@@ -11,9 +12,11 @@ from attrs import field, frozen
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, printable, suggest
 from ruleboard.dsl.files import bundled_games, bundled_path, read_text
+from ruleboard.dsl.lower import lower
+from ruleboard.dsl.rulebook import as_saved, open_rulebook, read_rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.errors import MoveError, RecordError, RuleError, SaveError
-from ruleboard.interpreter.engine.game import Game, load, loads
+from ruleboard.interpreter.engine.game import Game
 from ruleboard.interpreter.engine.positions import position_text
 from ruleboard.interpreter.engine.record_format import HEADING, VERSION, Sheet, problem, quoted
 from ruleboard.interpreter.engine.saving import atomic_write
@@ -54,14 +57,19 @@ class Record:
     def parse(cls, text: str, name: str = "<record>") -> Record:
         """Replays the text of a record. Messages call it `name`."""
         sheet = Sheet.read(text, name)
-        game = _game(sheet)
+        noted = sheet.fingerprint
+
+        def fits(game: Game) -> bool:
+            return noted is None or noted.text.lower() == game._fingerprint
+
+        game = as_saved(partial(_game, sheet), fits)
         seats = {normal(player): player for player in game.players}
         for seat, entry in sheet.players.items():
             if seat not in seats:
                 hint = suggest(seat, seats) or f"the players are {', '.join(game.players)}"
                 raise problem(f"the game has no player '{seat}'", entry.span, hint)
         warnings: tuple[Diagnostic, ...] = ()
-        if (noted := sheet.fingerprint) and noted.text.lower() != game._fingerprint:
+        if noted and not fits(game):
             message = "the bundled rules have changed since this game was saved"
             hint = "it is replayed under today's rules"
             warnings = (Diagnostic(message, noted.span, hint, "fingerprint", "warning"),)
@@ -86,8 +94,7 @@ class Record:
             raise SaveError("cannot write a record of a game that has no text")
         if root._node is not game.start()._node and root != game.start():
             position = position_text(root)
-            files, name = rulebook.files, rulebook.name
-            game = loads(rulebook.text, game.options, position, name=name, files=files)
+            game = Game(lower(rulebook, game.options, position), rulebook, position)
             if game.start().snapshot() != root.snapshot():
                 raise SaveError("cannot write a record: the moves that led here are not known")
         yield f"{HEADING} {VERSION}"
@@ -120,21 +127,24 @@ def _one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def _game(sheet: Sheet) -> Game:
+def _game(sheet: Sheet, edition: int | None) -> Game:
     options = {name: entry.text for name, entry in sheet.options.items()}
+    if sheet.game and not bundled_path(sheet.game.text, edition):
+        name = sheet.game.text
+        hint = suggest(name, bundled_games()) or "'ruleboard list' shows the bundled ones"
+        raise problem(f"there is no bundled game called '{name}'", sheet.game.span, hint)
     try:
         if sheet.game is None:
             name, text = sheet.rules
-            return loads(text, options, sheet.position, name=name, files=sheet.files)
-        if (path := bundled_path(sheet.game.text)) is not None:
-            return load(path.stem, options, sheet.position)
+            rulebook = read_rulebook(text, name, sheet.files, edition)
+        else:
+            rulebook = open_rulebook(sheet.game.text, edition)
+        return Game(lower(rulebook, options, sheet.position), rulebook, sheet.position)
     except OptionError as error:
         raise RecordError(_at_option(sheet, found) for found in error.diagnostics) from None
     except GameFileError as error:
         head = Diagnostic("this record's rules or position cannot be loaded", sheet.origin)
         raise RecordError([head, *error.diagnostics]) from None
-    hint = suggest(sheet.game.text, bundled_games()) or "'ruleboard list' shows the bundled ones"
-    raise problem(f"there is no bundled game called '{sheet.game.text}'", sheet.game.span, hint)
 
 
 def _at_option(sheet: Sheet, found: Diagnostic) -> Diagnostic:

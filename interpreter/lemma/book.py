@@ -23,8 +23,12 @@ Definition = s.Def | s.Action | s.Region
 
 
 @cache
-def standard() -> Rulebook:
-    return open_rulebook(STANDARD)
+def bundled_equipment(name: str, edition: int | None) -> Rulebook:
+    return open_rulebook(name, edition)
+
+
+def standard(edition: int | None = None) -> Rulebook:
+    return bundled_equipment(STANDARD, edition)
 
 
 @lru_cache(maxsize=4)
@@ -56,7 +60,7 @@ class Book:
         if not isinstance(equipment, Rulebook):
             equipment = standard() if equipment == STANDARD else open_rulebook(equipment)
         ancestor: Rulebook | None = equipment
-        while ancestor and ancestor.text != standard().text:
+        while ancestor and ancestor.text != standard(equipment.edition).text:
             ancestor = ancestor.parent
         if ancestor is None:
             raise TableError(

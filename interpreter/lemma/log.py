@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import PurePath
 from typing import get_args
 
@@ -13,11 +13,11 @@ from attrs import define, field, frozen
 from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
 from ruleboard.dsl.files import bundled_path, check_size, plain_lines
-from ruleboard.dsl.rulebook import read_rulebook
+from ruleboard.dsl.rulebook import as_saved, read_rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import RecordError
 from ruleboard.interpreter.engine.record_format import problem, quoted
-from ruleboard.interpreter.lemma.book import Book
+from ruleboard.interpreter.lemma.book import Book, bundled_equipment
 from ruleboard.interpreter.lemma.examples import split_moves
 from ruleboard.interpreter.lemma.seats import checked_names
 from ruleboard.interpreter.lemma.standing import Entry, Kind, Standing
@@ -127,7 +127,12 @@ def read(text: str, name: str) -> Log:
         players = checked_names([line.value for line in seated])
     except TableError as error:
         raise problem(str(error), seated[-1].span if seated else top) from None
-    book = _book(lines, len(players), top)
+    noted = [line for line in lines if line.key == "fingerprint"]
+
+    def misfits(book: Book) -> list[_Line]:
+        return [line for line in noted if line.value.lower() != _fingerprint(book.kit)]
+
+    book = as_saved(partial(_book, lines, len(players), top), lambda book: not misfits(book))
     entries = [_entry(line, players) for line in lines if line.key in _KINDS]
     warnings = tuple(
         Diagnostic(
@@ -137,8 +142,7 @@ def read(text: str, name: str) -> Log:
             "fingerprint",
             "warning",
         )
-        for line in lines
-        if line.key == "fingerprint" and line.value.lower() != _fingerprint(book.kit)
+        for line in misfits(book)
     )
     computers = [p for p, line in zip(players, seated, strict=True) if line.key == "computer"]
     return Log(Standing.rebuilt(players, book, entries), tuple(computers), warnings)
@@ -180,20 +184,20 @@ def _line(text: str, span: Span) -> _Line:
     return _Line(key, " ".join(words[size:]), value.strip(), span)
 
 
-def _book(lines: list[_Line], seats: int, top: Span) -> Book:
+def _book(lines: list[_Line], seats: int, top: Span, edition: int | None) -> Book:
     named = [line for line in lines if line.key == "equipment"]
     if len(named) != 1:
         span = named[-1].span if named else top
         raise problem("a log names its equipment once", span, "write 'equipment: lemma'")
     [line] = named
-    bundled = None if line.label else bundled_path(line.value)
+    bundled = None if line.label else bundled_path(line.value, edition)
     if not (line.label or bundled):
         raise problem(f"there is no bundled equipment called '{line.value}'", line.span)
     files = {other.label: other.text + "\n" for other in lines if other.key == "file"}
     try:
         if bundled:
-            return Book.open(bundled.stem, seats)
-        return Book.open(read_rulebook(line.text + "\n", line.label, files), seats)
+            return Book.open(bundled_equipment(bundled.stem, edition), seats)
+        return Book.open(read_rulebook(line.text + "\n", line.label, files, edition), seats)
     except (GameFileError, TableError) as error:
         head = Diagnostic("this log's equipment cannot be loaded", line.span, code="record")
         causes = getattr(error, "diagnostics", [Diagnostic(str(error))])

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from ruleboard.dsl.core.fingerprint import fingerprint
-from ruleboard.dsl.files import bundled_path
+from ruleboard.dsl.files import bundled_path, decode
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter import GameFileError, load, loads
 
@@ -52,6 +52,16 @@ def test_utf_16_without_a_mark_is_named(tmp_path):
     (tmp_path / "odd.game").write_bytes(TEXT.encode("utf-16-le"))
     with pytest.raises(GameFileError, match="UTF-16 without a byte order mark"):
         load(tmp_path / "odd.game")
+
+
+@pytest.mark.parametrize("text", ["→game ", "a½½ß × ♔♕\xad", "# coding: cp1252\n# é"])
+def test_sound_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode(), "short.game") == (text, ())
+
+
+def test_a_byte_that_windows_1252_lacks_spoils_only_itself():
+    text, [warning] = decode(b"game G\n# caf\xe9 \x81", "odd.game")
+    assert (text, warning.span.line, warning.span.column) == ("game G\n# café \ufffd", 2, 6)
 
 
 def test_names_may_be_in_any_script():
