@@ -10,7 +10,7 @@ from attrs import frozen
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.check.faults import Doubt, Fault, Options, Survey
-from ruleboard.interpreter.check.mishaps import Hunt
+from ruleboard.interpreter.check.random_play import RandomPlay
 
 _READING_SECONDS = 30
 """Reading is not counted in the caller's time, and this keeps it from going on for ever."""
@@ -42,10 +42,10 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
         return Checkup(survey.faults, [*doubts, Doubt("it has no rules yet, so it was not played")])
     if not seconds:
         return Checkup(survey.faults, [*doubts, Doubt("no time was given for proofs or play")])
-    from ruleboard.interpreter.check.clashes import prove
+    from ruleboard.interpreter.check.proofs import prove
 
-    start, hunt = time.monotonic(), Hunt(versions, seed)
+    start, play = time.monotonic(), RandomPlay(versions, seed)
     clashes, unproved = prove(book, versions, start + seconds * _SHARE_FOR_PROOFS)
-    mishaps = hunt.run(max(start + seconds, time.monotonic() + seconds * (1 - _SHARE_FOR_PROOFS)))
-    faults = [*survey.faults, *clashes, *mishaps]
-    return Checkup(faults, [*doubts, *unproved, *hunt.doubts], hunt.games)
+    failures = play.run(max(start + seconds, time.monotonic() + seconds * (1 - _SHARE_FOR_PROOFS)))
+    faults = [*survey.faults, *clashes, *failures]
+    return Checkup(faults, [*doubts, *unproved, *play.doubts], play.games)

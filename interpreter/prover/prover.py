@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from ruleboard.dsl.core.expressions import Expr
 from ruleboard.dsl.core.game import Game
-from ruleboard.interpreter.prover import conditions, verdicts
-from ruleboard.interpreter.prover.laws import Laws
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.questions import conditions, verdicts
 from ruleboard.interpreter.prover.results import Report, Review, Undecided, Unproved
-from ruleboard.interpreter.prover.search import Search
 from ruleboard.interpreter.prover.session import Session
+from ruleboard.interpreter.prover.solving.solver import Solver
 
 
 class Prover:
@@ -40,10 +40,10 @@ class Prover:
             raise
 
     @contextmanager
-    def _asking(self, game: Game) -> Iterator[tuple[Laws, Search]]:
+    def _asking(self, game: Game) -> Iterator[tuple[EncodedGame, Solver]]:
         with self._call() as session:
-            referee, search = session.open(game)
-            yield referee.laws, search
+            replayer, solver = session.open(game)
+            yield replayer.encoded, solver
 
     def review(self, game: Game, *, only: bool = False, dormancy: bool = True) -> Review:
         """Judges the last of `game.rules` against those before it, and gives the first finding of:
@@ -70,20 +70,20 @@ class Prover:
     def same_condition(self, game: Game, first: Expr, second: Expr) -> bool:
         """Whether two conditions of `game` agree in every arrangement, under some renaming of their
         free locals (choices and lets, of any actions) and of the kinds. Raises `Undecided`."""
-        with self._asking(game) as (laws, search):
-            return conditions.same_condition(laws, search, first, second)
+        with self._asking(game) as (encoded, solver):
+            return conditions.same_condition(encoded, solver, first, second)
 
     def every_move_meets(self, game: Game, action: int, condition: Expr) -> bool:
         """Whether every move of the action, permitted or not, meets a condition on that action's
         locals, tested before the move. Raises `Undecided`."""
-        with self._asking(game) as (laws, search):
-            return conditions.every_move_meets(laws, search, action, condition)
+        with self._asking(game) as (encoded, solver):
+            return conditions.every_move_meets(encoded, solver, action, condition)
 
     def tests_only_kinds(self, game: Game, condition: Expr) -> bool:
         """Whether a condition depends on nothing but the kinds that its free locals hold, or that
         lie on top of the points that they hold. Raises `Undecided`."""
-        with self._asking(game) as (laws, search):
-            return conditions.tests_only_kinds(laws, search, condition)
+        with self._asking(game) as (encoded, solver):
+            return conditions.tests_only_kinds(encoded, solver, condition)
 
     def cancel(self) -> None:
         """From any thread: makes the call in progress, if any, raise `ProofCancelled`."""

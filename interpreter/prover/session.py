@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from ruleboard.dsl.core.game import Game
 from ruleboard.interpreter.prover.budget import Budget
-from ruleboard.interpreter.prover.expressions import Memory
-from ruleboard.interpreter.prover.inquiry import Inquiry
-from ruleboard.interpreter.prover.laws import Laws
-from ruleboard.interpreter.prover.moves import Rules
-from ruleboard.interpreter.prover.referee import Referee
-from ruleboard.interpreter.prover.search import Search
-from ruleboard.interpreter.prover.terms import MOST_TERMS
-from ruleboard.interpreter.prover.unknowns import Unknowns
-from ruleboard.interpreter.prover.values import Values
+from ruleboard.interpreter.prover.encoding.expressions import Cache
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.encoding.rules import Rules
+from ruleboard.interpreter.prover.encoding.unknowns import Unknowns
+from ruleboard.interpreter.prover.encoding.values import Values
+from ruleboard.interpreter.prover.questions.inquiry import Inquiry
+from ruleboard.interpreter.prover.replay import Replayer
+from ruleboard.interpreter.prover.solving.solver import Solver
+from ruleboard.interpreter.prover.solving.terms import MOST_TERMS
 
 _BOARD = ("shape", "directions", "names", "coordinates", "spots", "layers", "steps")
 
@@ -27,12 +27,12 @@ class _Work:
 
     def __init__(self, game: Game, budget: Budget) -> None:
         self.values = Values(budget)
-        self.memory = Memory(Unknowns(self.values, game))
-        self.search = Search(self.values)
-        self.referee = Referee(Laws(game, self.memory))
+        self.cache = Cache(Unknowns(self.values, game))
+        self.solver = Solver(self.values)
+        self.replayer = Replayer(EncodedGame(game, self.cache))
 
     def suits(self, game: Game) -> bool:
-        known, size = self.referee.core, len(self.values.nodes) + len(self.memory.results)
+        known, size = self.replayer.core, len(self.values.nodes) + len(self.cache.results)
         return size < MOST_TERMS // 2 and (game is known or _equipment(game) == _equipment(known))
 
 
@@ -44,16 +44,16 @@ class Session:
     def forget(self) -> None:
         self._work = None
 
-    def open(self, game: Game) -> tuple[Referee, Search]:
+    def open(self, game: Game) -> tuple[Replayer, Solver]:
         """Starts afresh for other equipment, and when what it keeps has grown large."""
         if self._work is None or not self._work.suits(game):
             self.forget()
             self._work = _Work(game, self.budget)
-        if game is not self._work.referee.core:
-            self._work.referee = Referee(Laws(game, self._work.memory))
-        return self._work.referee, self._work.search
+        if game is not self._work.replayer.core:
+            self._work.replayer = Replayer(EncodedGame(game, self._work.cache))
+        return self._work.replayer, self._work.solver
 
     def inquiry(self, game: Game, rule: int, others: Rules, at_table: bool) -> Inquiry:
-        referee, search = self.open(game)
-        search.refresh()
-        return Inquiry(referee, search, rule, others, at_table)
+        replayer, solver = self.open(game)
+        solver.refresh()
+        return Inquiry(replayer, solver, rule, others, at_table)

@@ -8,9 +8,9 @@ import pytest
 from ruleboard.dsl.files import bundled_games
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.interpreter import RuleError, load
-from ruleboard.interpreter.check import mishaps
-from ruleboard.interpreter.check.clashes import prove
+from ruleboard.interpreter.check import random_play
 from ruleboard.interpreter.check.faults import Survey, Version
+from ruleboard.interpreter.check.proofs import prove
 
 BOARD = """\
 game Small
@@ -130,7 +130,7 @@ def test_a_game_that_does_not_end_comes_with_its_loop(check):
 
 
 def test_a_long_game_with_its_own_limit_is_not_called_endless(check):
-    report = check(f"{SHUFFLE}draw when turns >= {mishaps.LONGEST + 1}")
+    report = check(f"{SHUFFLE}draw when turns >= {random_play.LONGEST + 1}")
     assert report["diagnostics"] == []
     assert "limit on turns" in report["unproved"][-1]["reason"]
 

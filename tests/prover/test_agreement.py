@@ -10,30 +10,30 @@ from random_rules import POINTS, Writer
 from ruleboard.dsl.core.game import Form
 from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.prover.budget import Budget
-from ruleboard.interpreter.prover.expressions import Memory
-from ruleboard.interpreter.prover.laws import Laws
-from ruleboard.interpreter.prover.referee import Referee, listed
-from ruleboard.interpreter.prover.sampling import Model, Samples
-from ruleboard.interpreter.prover.unknowns import Unknowns
-from ruleboard.interpreter.prover.values import Values
+from ruleboard.interpreter.prover.encoding.expressions import Cache
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.encoding.unknowns import Unknowns
+from ruleboard.interpreter.prover.encoding.values import Values
+from ruleboard.interpreter.prover.replay import Replayer, listed
+from ruleboard.interpreter.prover.solving.sampling import Model, Samples
 
 
 def compare(core, rng, positions):
     """Holds any move of each action, with unknown choices, against the engine's list of moves.
     Gives the number of legal moves compared."""
     values = Values(Budget())
-    laws = Laws(core, Memory(Unknowns(values, core)))
-    referee, samples = Referee(laws), Samples(values)
-    rules = tuple(n for n in laws.every if core.rules[n].form is not Form.MUST)
-    effects = laws.only(rules, Form.BEFORE, Form.AFTER)
-    game, compared = referee.game(rules), 0
+    encoded = EncodedGame(core, Cache(Unknowns(values, core)))
+    replayer, samples = Replayer(encoded), Samples(values)
+    rules = tuple(n for n in encoded.every if core.rules[n].form is not Form.MUST)
+    effects = encoded.only(rules, Form.BEFORE, Form.AFTER)
+    game, compared = replayer.game(rules), 0
     for action in range(len(core.actions)):
-        play = laws.any_move(action, 0)
+        play = encoded.any_move(action, 0)
         if core.actions[action].follow_up or play.permitted(rules) == -1:
             continue
         legal = values.all(play.legal(rules))
         # Reading a position makes all of its unknowns, so that each of them is then sampled.
-        referee.state(game, Model(values, []), laws.scene)
+        replayer.state(game, Model(values, []), encoded.position)
         for term in range(2, len(values.nodes)):
             if not isinstance(values.nodes[term], tuple):
                 samples.of(term)
@@ -45,15 +45,15 @@ def compare(core, rng, positions):
                 continue
             later = lanes & -(1 << rng.randrange(lanes.bit_length()))
             model = samples.model(later)
-            state = referee.state(game, model, laws.scene)
-            move = referee.find(state, model, play)
-            assert (move is not None) == (wanted == legal), referee.choices(model, play)
+            state = replayer.state(game, model, encoded.position)
+            move = replayer.find(state, model, play)
+            assert (move is not None) == (wanted == legal), replayer.choices(model, play)
             for other in rng.sample(listed(state), min(2, len(listed(state)))):
-                assert all(map(model.holds, referee.play_of(other).legal(rules))), other
+                assert all(map(model.holds, replayer.play_of(other).legal(rules))), other
             if move is not None:
                 compared += 1
-                for occasion in (play, referee.play_of(move)):
-                    referee.confirm_run(model, occasion, effects)
+                for event in (play, replayer.play_of(move)):
+                    replayer.confirm_run(model, event, effects)
     return compared
 
 

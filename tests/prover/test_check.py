@@ -8,7 +8,8 @@ import pytest
 from proving import core_of, verdict
 
 from ruleboard.interpreter import load
-from ruleboard.interpreter.prover import ProofCancelled, Prover, smt
+from ruleboard.interpreter.prover import ProofCancelled, Prover
+from ruleboard.interpreter.prover.solving import smt
 
 SMALL = """game Small
 use actions: step, jump

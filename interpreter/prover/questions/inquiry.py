@@ -8,12 +8,13 @@ from typing import Any
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core.game import Form
 from ruleboard.interpreter import Move, State
-from ruleboard.interpreter.prover.laws import Laws
-from ruleboard.interpreter.prover.moves import EFFECTS, Occasion, Pause, Play, Rules
-from ruleboard.interpreter.prover.referee import Referee, asking_engine, confirm
+from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent, PauseEvent
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.encoding.rules import EFFECTS, Rules
+from ruleboard.interpreter.prover.replay import Replayer, asking_engine, confirm
 from ruleboard.interpreter.prover.results import Finding, Kind, Undecided
-from ruleboard.interpreter.prover.sampling import Model
-from ruleboard.interpreter.prover.search import Objection, Search
+from ruleboard.interpreter.prover.solving.sampling import Model
+from ruleboard.interpreter.prover.solving.solver import Refiner, Solver
 
 Question = Callable[[], Finding | None]
 
@@ -51,14 +52,14 @@ class Inquiry:
     """
 
     def __init__(
-        self, referee: Referee, search: Search, rule: int, others: Rules, at_table: bool
+        self, replayer: Replayer, solver: Solver, rule: int, others: Rules, at_table: bool
     ) -> None:
         self.at_table = at_table
         self.seen: frozenset[int] = frozenset()
         """The rules already known to come into play."""
-        self.referee, self.search = referee, search
-        self.laws: Laws = referee.laws
-        self.game, self.values = self.laws.game, self.laws.values
+        self.replayer, self.solver = replayer, solver
+        self.encoded: EncodedGame = replayer.encoded
+        self.game, self.values = self.encoded.game, self.encoded.values
         self.rule, self.others = rule, others
         self.form = self.game.rules[rule].form
         self.rules = joined(others, [rule])
@@ -73,113 +74,113 @@ class Inquiry:
         )
 
     def has(self, rule: int, *effects: type[e.Effect]) -> bool:
-        return any(isinstance(effect, effects) for effect in self.laws.effects_in[rule])
+        return any(isinstance(effect, effects) for effect in self.encoded.effects_in[rule])
 
     def may_hem(self) -> bool:
         """Whether the rule could leave another with no use."""
         if self.form is Form.MAY:
-            return bool(self.laws.only(self.others, Form.MUST, Form.STUCK))
+            return bool(self.encoded.only(self.others, Form.MUST, Form.STUCK))
         return self.form not in EFFECTS or self.form in (Form.BEFORE, Form.AFTER)
 
-    def described(self, play: Play) -> list[int]:
+    def described(self, play: MoveEvent) -> list[int]:
         """That the play is a move of its action, for the purposes of this rule."""
         lenient = self.form is Form.NEVER and not self.at_table
         return [play.offered] if lenient else play.described(self.others)
 
-    def shared(self, other: int) -> list[Occasion]:
-        """The occasions on which both this rule and another may run."""
-        laws, theirs = self.laws, self.game.rules[other].form
+    def shared(self, other: int) -> list[Event]:
+        """The events on which both this rule and another may run."""
+        encoded, theirs = self.encoded, self.game.rules[other].form
         forms, moving = {self.form, theirs}, {Form.BEFORE, Form.AFTER}
         if theirs not in EFFECTS:
             return []
         if len(forms) == 1 or forms == moving:
-            return [o for o in laws.occasions(self.rule) if o.action in laws.clauses[other]]
+            return [o for o in encoded.events(self.rule) if o.action in encoded.clauses[other]]
         if self.at_table and forms <= {*moving, Form.AFTER_TURN}:
-            return laws.occasions(self.rule if self.form in moving else other)
+            return encoded.events(self.rule if self.form in moving else other)
         return []
 
-    def real(self, occasion: Occasion, rules: Rules) -> Iterator[int]:
-        """That the occasion arises in a position, leaving out what `objection` covers."""
-        yield from occasion.legal(rules)
-        yield from self.laws.obeys(rules)
+    def real(self, event: Event, rules: Rules) -> Iterator[int]:
+        """That the event arises in a position, leaving out what `refiner` covers."""
+        yield from event.legal(rules)
+        yield from self.encoded.obeys(rules)
 
-    def _offers(self, model: Model, occasion: Occasion) -> tuple[Any, ...]:
+    def _offers(self, model: Model, event: Event) -> tuple[Any, ...]:
         """A move that a `then` can offer may be all that is on offer."""
-        action = occasion.action
-        if action is None or not isinstance(occasion, Play) or not self._followed(action):
+        action = event.action
+        if action is None or not isinstance(event, MoveEvent) or not self._followed(action):
             return ()
-        return ((action, self.referee.choices(model, occasion)),)
+        return ((action, self.replayer.choices(model, event)),)
 
     def _followed(self, action: int) -> bool:
-        offered = any(action in offer for offer in self.laws.offers)
+        offered = any(action in offer for offer in self.encoded.offers)
         return offered or self.game.actions[action].follow_up
 
-    def objection(self, occasion: Occasion, rules: Rules) -> Objection | None:
+    def refiner(self, event: Event, rules: Rules) -> Refiner | None:
         """That no other move outranks this one; or, for a stuck player, that there is no move."""
-        duties = self.laws.only(rules, Form.MUST)
-        stuck = isinstance(occasion, Pause) and occasion.form is Form.STUCK
-        play = occasion if isinstance(occasion, Play) else None
+        duties = self.encoded.only(rules, Form.MUST)
+        stuck = isinstance(event, PauseEvent) and event.form is Form.STUCK
+        play = event if isinstance(event, MoveEvent) else None
         if not stuck and not (play and duties and not self._followed(play.action)):
             return None
 
-        def claim(rival: Play) -> int:
+        def claim(rival: MoveEvent) -> int:
             higher = [rival.outranks(play, duties)] if play else []
             return -self.values.all([*higher, *rival.legal(rules)])
 
-        def object_to(model: Model, round_: int) -> list[int]:
+        def refine(model: Model, round_: int) -> list[int]:
             with asking_engine():
-                state = self.referee.state(self.referee.game(rules), model, self.laws.scene)
-                if state.stuck or (play and self.referee.find(state, model, play)):
+                state = self.replayer.state(self.replayer.game(rules), model, self.encoded.position)
+                if state.stuck or (play and self.replayer.find(state, model, play)):
                     confirm(state.stuck == stuck)
                     return []
             return [*map(claim, self.rivals(model, round_, state.moves, [play] if play else []))]
 
-        return object_to
+        return refine
 
     def rivals(
-        self, model: Model, round_: int, moves: Sequence[Move], plays: Sequence[Play]
-    ) -> list[Play]:
+        self, model: Model, round_: int, moves: Sequence[Move], plays: Sequence[MoveEvent]
+    ) -> list[MoveEvent]:
         """Moves at which to try a claim about all moves: some of those that refute it here, and
         one whose choices follow those of `plays`, which may settle it for many positions."""
-        found = [self.referee.play_of(move) for move in moves[: 4 << min(round_, 6)]]
+        found = [self.replayer.play_of(move) for move in moves[: 4 << min(round_, 6)]]
         known: dict[Any, Any] = {}
         for play in plays:
             choices = self.game.actions[play.action].choices
-            parts = zip(choices, self.referee.choices(model, play), play.chosen, strict=True)
+            parts = zip(choices, self.replayer.choices(model, play), play.chosen, strict=True)
             known |= {(choice.local.type, plain): value for choice, plain, value in parts}
         for move in moves if 0 < round_ < 4 else ():
             choices = self.game.actions[move.index].choices
             keys = [(c.local.type, v) for c, v in zip(choices, move.values, strict=True)]
             if all(key in known for key in keys):
-                return [*found, self.laws.move(move.index, tuple(known[key] for key in keys))]
+                return [*found, self.encoded.move(move.index, tuple(known[key] for key in keys))]
         return found
 
     def usable(self, rule: int, rules: Rules, hard: bool = True) -> bool:
         """Whether the rule comes into play in some position. Unless `hard`, only if a sample shows
         that at once."""
         name = self.game.rules[rule].name
-        for occasion in self.laws.occasions(rule):
-            if isinstance(occasion, Play) and self.game.rules[rule].form in (Form.MAY, Form.MUST):
-                used = occasion.meets(rule)
+        for event in self.encoded.events(rule):
+            if isinstance(event, MoveEvent) and self.game.rules[rule].form in (Form.MAY, Form.MUST):
+                used = event.meets(rule)
             else:
-                moment = (Form.BEFORE, Form.AFTER) if isinstance(occasion, Play) else ()
-                earlier = self.laws.only((n for n in rules if n < rule), *moment)
-                used = occasion.fires(rule, (*earlier, rule))
-            wanted = [used, *self.real(occasion, rules)]
-            objection = self.objection(occasion, rules)
-            if self.search.possible(wanted, objection, (name, occasion.action), hard):
+                moment = (Form.BEFORE, Form.AFTER) if isinstance(event, MoveEvent) else ()
+                earlier = self.encoded.only((n for n in rules if n < rule), *moment)
+                used = event.fires(rule, (*earlier, rule))
+            wanted = [used, *self.real(event, rules)]
+            refiner = self.refiner(event, rules)
+            if self.solver.possible(wanted, refiner, (name, event.action), hard):
                 return True
         return False
 
-    def witness(self, model: Model, occasion: Occasion, pair: Rules) -> tuple[State, Move | None]:
+    def witness(self, model: Model, event: Event, pair: Rules) -> tuple[State, Move | None]:
         """The position and move, once the engine agrees on what each of two rules does there."""
-        referee = self.referee
+        replayer = self.replayer
         with asking_engine():
-            offers = self._offers(model, occasion)
-            state = referee.state(referee.game(self.rules), model, occasion.scene, offers)
-            referee.confirm_position(state, model, self.rules)
-            move = referee.find(state, model, occasion) if isinstance(occasion, Play) else None
-            confirm(move is not None or not isinstance(occasion, Play))
+            offers = self._offers(model, event)
+            state = replayer.state(replayer.game(self.rules), model, event.position, offers)
+            replayer.confirm_position(state, model, self.rules)
+            move = replayer.find(state, model, event) if isinstance(event, MoveEvent) else None
+            confirm(move is not None or not isinstance(event, MoveEvent))
             for rule in pair:
-                referee.confirm_run(model, occasion, (rule,))
+                replayer.confirm_run(model, event, (rule,))
         return state, move

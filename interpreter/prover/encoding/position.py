@@ -10,9 +10,16 @@ from attrs import frozen
 
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Bool, Enum, Int, Type
-from ruleboard.interpreter.prover.pieces import NO_PIECE, NO_STACK, Box, Lazy, Stack, Token
-from ruleboard.interpreter.prover.terms import FALSE, TRUE
-from ruleboard.interpreter.prover.values import NOTHING, Number, Options, options, total
+from ruleboard.interpreter.prover.encoding.pieces import (
+    NO_PIECE,
+    NO_STACK,
+    Lazy,
+    PieceOps,
+    Stack,
+    Token,
+)
+from ruleboard.interpreter.prover.encoding.values import NOTHING, Number, Options, options, total
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -23,9 +30,11 @@ Store = Lazy[tuple[int, ...], Any]
 """A variable's value for each combination of keys."""
 
 
-def _shared(method: Callable[Concatenate[Layout, P], R]) -> Callable[Concatenate[Layout, P], R]:
+def _shared(
+    method: Callable[Concatenate[Placement, P], R],
+) -> Callable[Concatenate[Placement, P], R]:
     @wraps(method)
-    def remembered(self: Layout, /, *args: P.args, **kwargs: P.kwargs) -> R:
+    def remembered(self: Placement, /, *args: P.args, **kwargs: P.kwargs) -> R:
         key = (method, *args)
         if key not in self.derived:
             self.derived[key] = method(self, *args, **kwargs)
@@ -35,11 +44,15 @@ def _shared(method: Callable[Concatenate[Layout, P], R]) -> Callable[Concatenate
     return remembered
 
 
-class Layout:
+class Placement:
     """Where the pieces lie. A `place` is one point or pile; a `guard` says whether to act."""
 
     def __init__(
-        self, box: Box, stacks: dict[int, Stack], heaps: tuple[Heap, ...], laid: Lazy[int, Number]
+        self,
+        box: PieceOps,
+        stacks: dict[int, Stack],
+        heaps: tuple[Heap, ...],
+        laid: Lazy[int, Number],
     ) -> None:
         self.box, self.values = box, box.values
         self.stacks, self.heaps = stacks, heaps
@@ -82,17 +95,17 @@ class Layout:
                 parts += [pair for heap in self.heaps for pair in heap[piece].pairs()]
         return self.values.at_least(parts, supply)
 
-    def _with(self, stacks: dict[int, Stack], gains: Iterable[tuple[int, Token, int]]) -> Layout:
+    def _with(self, stacks: dict[int, Stack], gains: Iterable[tuple[int, Token, int]]) -> Placement:
         def laid(kind: int) -> Number:
             both = self.values.both
             extra = [(both(guard, t[KIND].get(kind, FALSE)), sign) for guard, t, sign in gains]
             return total(self.laid[kind].pairs() + extra)
 
-        return Layout(self.box, self.stacks | stacks, self.heaps, Lazy(laid))
+        return Placement(self.box, self.stacks | stacks, self.heaps, Lazy(laid))
 
     def _changed(
         self, guard: int, place: Options, change: Callable[[Stack], Stack], old: Token, new: Token
-    ) -> Layout:
+    ) -> Placement:
         if guard == FALSE:
             return self
         stacks = {
@@ -102,20 +115,22 @@ class Layout:
         return self._with(stacks, [(guard, old, -1), (guard, new, 1)])
 
     @_shared
-    def pushed(self, guard: int, place: Options, token: Token) -> Layout:
+    def pushed(self, guard: int, place: Options, token: Token) -> Placement:
         return self._changed(guard, place, lambda s: self.box.pushed(s, token), NO_PIECE, token)
 
     @_shared
-    def popped(self, guard: int, place: Options) -> Layout:
+    def popped(self, guard: int, place: Options) -> Placement:
         return self._changed(guard, place, self.box.popped, self.at(place)[0], NO_PIECE)
 
     @_shared
-    def topped(self, guard: int, place: Options, token: Token) -> Layout:
+    def topped(self, guard: int, place: Options, token: Token) -> Placement:
         old = self.at(place)[0]
         return self._changed(guard, place, lambda s: self.box.topped(s, token), old, token)
 
     @_shared
-    def carried(self, guard: int, loads: tuple[tuple[Options, Options], ...]) -> tuple[Layout, int]:
+    def carried(
+        self, guard: int, loads: tuple[tuple[Options, Options], ...]
+    ) -> tuple[Placement, int]:
         """The stack at each source set on its target, and the literal that says they all fit."""
         box, values, stacks = self.box, self.values, dict(self.stacks)
         for source, _ in loads:
@@ -133,32 +148,32 @@ class Layout:
         fit = values.all(fits)
         guard = values.both(guard, fit)
         stacks = {p: box.branch_stacks(guard, stack, self.stacks[p]) for p, stack in stacks.items()}
-        return Layout(box, stacks, self.heaps, self.laid), fit
+        return Placement(box, stacks, self.heaps, self.laid), fit
 
     def _heaped(
         self, guard: int, place: Options, gain: Callable[[int], Number], sign: int
-    ) -> Layout:
+    ) -> Placement:
         def grown(heap: Heap, literal: int) -> Heap:
             guarded = self.values.guarded
             return Lazy(lambda n: total(heap[n].pairs() + guarded(literal, gain(n), sign)))
 
         place = self.values.when(guard, place)
         heaps = (grown(h, place[n]) if n in place else h for n, h in enumerate(self.heaps))
-        return Layout(self.box, self.stacks, tuple(heaps), self.laid) if place else self
+        return Placement(self.box, self.stacks, tuple(heaps), self.laid) if place else self
 
     @_shared
-    def stowed(self, guard: int, place: Options, token: Token, sign: int) -> Layout:
+    def stowed(self, guard: int, place: Options, token: Token, sign: int) -> Placement:
         """One piece more, or less, in a pile."""
         return self._heaped(guard, place, lambda n: total([(self.box.is_piece(token, n), 1)]), sign)
 
     @_shared
-    def poured(self, guard: int, source: Options, target: Options) -> Layout:
+    def poured(self, guard: int, source: Options, target: Options) -> Placement:
         """Every piece of one pile moved to another, or out of the game."""
         emptied = self._heaped(guard, source, lambda piece: self.held(source, piece), -1)
         return emptied._heaped(guard, target, lambda piece: self.held(source, piece), 1)
 
     @_shared
-    def recast(self, guard: int, place: Options, field: int, value: Options) -> Layout:
+    def recast(self, guard: int, place: Options, field: int, value: Options) -> Placement:
         """Every piece of a pile with one field changed, where there is such a piece."""
         box, values = self.box, self.values
 
@@ -167,18 +182,18 @@ class Layout:
             new = box.changed(old, field, value)
             return box.numbered(box.branch(new.present, new, old))
 
-        fates = Lazy(becomes)
+        tracks = Lazy(becomes)
 
         def gain(piece: int) -> Number:
             parts = self.held(place, piece).pairs(-1)
             for other in range(len(box.pieces.values)):
-                if piece in fates[other]:
-                    parts += values.guarded(fates[other][piece], self.held(place, other))
+                if piece in tracks[other]:
+                    parts += values.guarded(tracks[other][piece], self.held(place, other))
             return total(parts)
 
         return self._heaped(guard, place, gain, 1)
 
-    def alike(self, other: Layout) -> int:
+    def alike(self, other: Placement) -> int:
         """That the same pieces lie in the same places."""
         box, values = self.box, self.values
         stacks = values.all(
@@ -197,25 +212,25 @@ class Layout:
 
 
 @frozen
-class Scene:
+class Position:
     """All that an expression can see of a position."""
 
-    layout: Layout
+    placement: Placement
     stores: tuple[Store, ...]
     mover: Options
-    before: Scene | None = None
+    before: Position | None = None
     """What `Was` sees, when that is not this position."""
 
 
-def is_piece_type(box: Box, type_: Type) -> bool:
+def is_piece_type(box: PieceOps, type_: Type) -> bool:
     return isinstance(type_, Enum) and type_ == box.pieces.type
 
 
-def blank(box: Box, type_: Type) -> Any:
+def blank(box: PieceOps, type_: Type) -> Any:
     return FALSE if isinstance(type_, Bool) else NO_PIECE if is_piece_type(box, type_) else NOTHING
 
 
-def branch(box: Box, type_: Type, condition: int, a: Any, b: Any) -> Any:
+def branch(box: PieceOps, type_: Type, condition: int, a: Any, b: Any) -> Any:
     """One of two values of any type."""
     if abs(condition) == TRUE or a is b:
         return a if condition == TRUE else b
@@ -228,7 +243,7 @@ def branch(box: Box, type_: Type, condition: int, a: Any, b: Any) -> Any:
     return box.values.branch(condition, a, b)
 
 
-def alike(box: Box, a: Any, b: Any) -> int:
+def alike(box: PieceOps, a: Any, b: Any) -> int:
     """That two values of one type are equal, or both none."""
     values = box.values
     if a == b:

@@ -11,14 +11,20 @@ from attrs import evolve
 
 from ruleboard.dsl.core.expressions import Const
 from ruleboard.dsl.core.game import Form, Game, Rule
-from ruleboard.interpreter.prover import contradictions, novelty
-from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal, without
-from ruleboard.interpreter.prover.laws import Laws
-from ruleboard.interpreter.prover.moves import PROHIBITIONS
-from ruleboard.interpreter.prover.referee import Referee
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.encoding.rules import PROHIBITIONS
+from ruleboard.interpreter.prover.questions import contradictions, novelty
+from ruleboard.interpreter.prover.questions.evidence import seen_at_work
+from ruleboard.interpreter.prover.questions.inquiry import (
+    Inquiry,
+    Question,
+    joined,
+    minimal,
+    without,
+)
+from ruleboard.interpreter.prover.replay import Replayer
 from ruleboard.interpreter.prover.results import Finding, Kind, Report, Review, Undecided, Unproved
 from ruleboard.interpreter.prover.session import Session
-from ruleboard.interpreter.prover.sightings import seen_at_work
 
 T = TypeVar("T")
 
@@ -68,7 +74,7 @@ def _questions(case: Inquiry, only: bool) -> Iterator[tuple[Kind, Question]]:
 def _dormant(case: Inquiry) -> Finding | None:
     if case.usable(case.rule, case.rules):
         return None
-    limits = case.laws.only(case.others, *PROHIBITIONS, Form.MUST)
+    limits = case.encoded.only(case.others, *PROHIBITIONS, Form.MUST)
     rest = without(case.rules, limits)
     quoted = minimal(limits, lambda chosen: not case.usable(case.rule, joined(rest, chosen)))
     message = "Under {} it comes into play in no position."
@@ -79,8 +85,8 @@ def _made_dormant(case: Inquiry, rule: int) -> bool:
     if case.usable(rule, case.rules, hard=False):
         return False
     # `can` answers to all of a game's rules, so the time before this rule is a game of its own.
-    laws = Laws(evolve(case.game, rules=case.game.rules[:-1]), case.laws.memory)
-    before = Inquiry(Referee(laws), case.search, rule, without(case.others, [rule]), True)
+    encoded = EncodedGame(evolve(case.game, rules=case.game.rules[:-1]), case.encoded.cache)
+    before = Inquiry(Replayer(encoded), case.solver, rule, without(case.others, [rule]), True)
     return before.usable(rule, case.others) and not case.usable(rule, case.rules)
 
 

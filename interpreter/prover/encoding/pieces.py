@@ -11,9 +11,9 @@ from typing import Generic, TypeVar
 
 from ruleboard.dsl.core.pieces import KIND, Pieces
 from ruleboard.dsl.core.types import Value
+from ruleboard.interpreter.prover.encoding.values import NOTHING, Options, Values, options
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.terms import FALSE, TRUE
-from ruleboard.interpreter.prover.values import NOTHING, Options, Values, options
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -62,7 +62,7 @@ def case_of(value: Value) -> int | None:
     return None if value is False else value
 
 
-class Box:
+class PieceOps:
     """The operations on one game's pieces and stacks."""
 
     def __init__(self, values: Values, pieces: Pieces, height: int) -> None:

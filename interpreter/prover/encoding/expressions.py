@@ -9,14 +9,12 @@ from typing import Any
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, members
-from ruleboard.interpreter.prover import geometry
-from ruleboard.interpreter.prover.pieces import Stack, Token, case_of
-from ruleboard.interpreter.prover.position import Scene, alike, blank, branch
-from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.shapes import Shapes
-from ruleboard.interpreter.prover.terms import FALSE, TRUE
-from ruleboard.interpreter.prover.unknowns import Unknowns
-from ruleboard.interpreter.prover.values import (
+from ruleboard.interpreter.prover.encoding import geometry
+from ruleboard.interpreter.prover.encoding.canonical import Canonicaliser
+from ruleboard.interpreter.prover.encoding.pieces import Stack, Token, case_of
+from ruleboard.interpreter.prover.encoding.position import Position, alike, blank, branch
+from ruleboard.interpreter.prover.encoding.unknowns import Unknowns
+from ruleboard.interpreter.prover.encoding.values import (
     NOTHING,
     Integer,
     Number,
@@ -26,48 +24,51 @@ from ruleboard.interpreter.prover.values import (
     options,
     total,
 )
+from ruleboard.interpreter.prover.results import Undecided
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
 _FEW_VALUES = 16
 _GEOMETRY = {x.Endless, x.Step, x.Shift, x.Rays, x.Spread, x.Between, x.Coordinate, x.At}
 
 Locals = dict[int, Any]
-Asker = Callable[[Scene, int, tuple[Any, ...]], int]
-"""Says whether the scene's mover has a legal move of an action, with some choices fixed."""
+Asker = Callable[[Position, int, tuple[Any, ...], tuple[int, ...] | None], int]
+"""Says whether the position's mover has a legal move of an action, with some choices fixed,
+under some of the rules or else all."""
 
 
-class Memory:
+class Cache:
     """The values worked out so far, for every game on one set of equipment."""
 
     def __init__(self, unknowns: Unknowns) -> None:
         self.unknowns = unknowns
-        self.shapes: dict[Hashable, int] = {}
+        self.canonical_numbers: dict[Hashable, int] = {}
         self.results: dict[Hashable, Any] = {}
 
 
 class Evaluator:
-    def __init__(self, game: Game, memory: Memory, can: Asker) -> None:
-        self.game, self.unknowns, self.can = game, memory.unknowns, can
+    def __init__(self, game: Game, cache: Cache, can: Asker) -> None:
+        self.game, self.unknowns, self.can = game, cache.unknowns, can
         self.values, self.box = self.unknowns.values, self.unknowns.box
         self.board = self.unknowns.board
-        self.results = memory.results
-        self.shape = Shapes(game, memory.shapes).of
+        self.results = cache.results
+        self.canonical = Canonicaliser(game, cache.canonical_numbers).of
 
-    def value(self, node: x.Expr, scene: Scene, bound: Locals) -> Any:
+    def value(self, node: x.Expr, position: Position, bound: Locals) -> Any:
         if isinstance(node, x.Local):
             return bound[node.slot]
-        number, slots, variables, layout, mover, was = self.shape(node)
+        number, slots, variables, placement, mover, was = self.canonical(node)
         key = [number, *[bound[slot] for slot in slots]]
-        for seen in (scene, scene.before or scene) if was else (scene,):
-            if layout:
-                key.append(seen.layout)
+        for seen in (position, position.before or position) if was else (position,):
+            if placement:
+                key.append(seen.placement)
             if variables:
                 key += [seen.stores[variable] for variable in variables]
         if mover:
-            key.append(scene.mover)
+            key.append(position.mover)
         result = self.results.get(whole := tuple(key))
         if result is None:
             self.values.budget.check()
-            result = self.results[whole] = self._logic(node, scene, bound)
+            result = self.results[whole] = self._logic(node, position, bound)
         return result
 
     def cases(self, value: Any, wanted: Any = None) -> Options:
@@ -109,10 +110,10 @@ class Evaluator:
             yield member, literal, {**bound, local.slot: value}
 
     def rounds(
-        self, local: x.Local, over: x.Expr, scene: Scene, bound: Locals
+        self, local: x.Local, over: x.Expr, position: Position, bound: Locals
     ) -> Iterator[tuple[int, Locals]]:
         """The rounds of a loop. Over one value, whatever it may be, there is only one."""
-        found = self.value(over, scene, bound)
+        found = self.value(over, position, bound)
         if isinstance(found, Single) and len(found) > 1:
             value = self.unknowns.single(local.type, found)
             return iter([(self.values.some(found), {**bound, local.slot: value})])
@@ -128,17 +129,17 @@ class Evaluator:
             return cases.get(True, FALSE)
         return self.unknowns.single(type_, cases)
 
-    def _logic(self, node: x.Expr, scene: Scene, bound: Locals) -> Any:
+    def _logic(self, node: x.Expr, position: Position, bound: Locals) -> Any:
         values, box = self.values, self.box
 
         def of(part: x.Expr) -> Any:
-            return self.value(part, scene, bound)
+            return self.value(part, position, bound)
 
         match node:
             case x.Const():
                 return self.unknowns.constant(node.type, node.value)
             case x.Let():
-                return self.value(node.body, scene, {**bound, node.local.slot: of(node.value)})
+                return self.value(node.body, position, {**bound, node.local.slot: of(node.value)})
             case x.Not():
                 return -of(node.operand)
             case x.Logic():
@@ -186,11 +187,11 @@ class Evaluator:
                 return self.unknowns.single(node.type, found)
             case x.Filter():
                 return options(
-                    (member, values.both(literal, self.value(node.condition, scene, inner)))
+                    (member, values.both(literal, self.value(node.condition, position, inner)))
                     for member, literal, inner in self.each(node.local, of(node.set), bound)
                 )
             case x.Fold():
-                return self._fold(node, scene, bound)
+                return self._fold(node, position, bound)
             case x.FieldOf():
                 return self._typed(node.type, of(node.piece)[node.field])
             case x.WithField():
@@ -199,7 +200,7 @@ class Evaluator:
         return (
             self._geometry(node, of)
             if node.__class__ in _GEOMETRY
-            else self._seen(node, scene, bound)
+            else self._seen(node, position, bound)
         )
 
     def _look_up(self, node: x.Lookup, keys: list[Any]) -> Any:
@@ -228,11 +229,11 @@ class Evaluator:
         )
         return values.branch(values.some(later), values.lowest(later), values.lowest(found))
 
-    def _fold(self, node: x.Fold, scene: Scene, bound: Locals) -> Any:
+    def _fold(self, node: x.Fold, position: Position, bound: Locals) -> Any:
         values = self.values
         parts = (
-            (literal, self.value(node.body, scene, inner))
-            for literal, inner in self.rounds(node.local, node.set, scene, bound)
+            (literal, self.value(node.body, position, inner))
+            for literal, inner in self.rounds(node.local, node.set, position, bound)
         )
         if node.op == "some":
             return values.any(values.both(literal, body) for literal, body in parts)
@@ -285,78 +286,82 @@ class Evaluator:
                 return values.apply(lambda a, b: [board.at(a, b)], across, up)
         raise Undecided("the prover cannot reason about a board without edges")
 
-    def _seen(self, node: x.Expr, scene: Scene, bound: Locals) -> Any:
-        values, box, layout = self.values, self.box, scene.layout
+    def _seen(self, node: x.Expr, position: Position, bound: Locals) -> Any:
+        values, box, placement = self.values, self.box, position.placement
 
         def of(part: x.Expr) -> Any:
-            return self.value(part, scene, bound)
+            return self.value(part, position, bound)
 
         match node:
             case x.Mover():
-                return scene.mover
+                return position.mover
             case x.Read():
                 result = blank(box, node.type)
-                store = scene.stores[node.variable]
+                store = position.stores[node.variable]
                 for keys, literal in self.entries(node.variable, [of(key) for key in node.keys]):
                     result = branch(box, node.type, literal, store[keys], result)
                 return result
             case x.Occupied():
-                return layout.occupied
+                return placement.occupied
             case x.Having():
                 wanted = self.field_value(node.field, of(node.value))
                 return options(
                     (point, values.overlap(stack[0][node.field], wanted))
-                    for point, stack in layout.stacks.items()
+                    for point, stack in placement.stacks.items()
                 )
             case x.Top() if node.place.type == POINT:
-                return layout.at(of(node.place))[0]
+                return placement.at(of(node.place))[0]
             case x.Top():
-                return box.token(values.lowest(layout.holds(of(node.place))))
+                return box.token(values.lowest(placement.holds(of(node.place))))
             case x.Contents() if node.place.type in (POINT, POINTS):
                 return values.select(
                     (literal, box.numbered(stack[depth]))
-                    for literal, stack in self._stacks(node.place, scene, bound)
+                    for literal, stack in self._stacks(node.place, position, bound)
                     for depth in range(box.height)
                 )
             case x.Contents():
-                return layout.holds(of(node.place))
+                return placement.holds(of(node.place))
             case x.Tally():
-                return self._tally(node, scene, bound)
+                return self._tally(node, position, bound)
             case x.Was():
-                past = scene.before or scene
-                return self.value(node.operand, Scene(past.layout, past.stores, scene.mover), bound)
+                past = position.before or position
+                return self.value(
+                    node.operand, Position(past.placement, past.stores, position.mover), bound
+                )
             case x.Can():
                 fixed = tuple(None if part is None else of(part) for part in node.offer.fixed)
-                asked = Scene(layout, scene.stores, of(node.player))
+                asked = Position(placement, position.stores, of(node.player))
                 return values.both(
-                    values.some(asked.mover), self.can(asked, node.offer.action, fixed)
+                    values.some(asked.mover), self.can(asked, node.offer.action, fixed, None)
                 )
         raise Undecided(f"the prover has no encoding for {type(node).__name__}")
 
-    def _stacks(self, place: x.Expr, scene: Scene, bound: Locals) -> list[tuple[int, Stack]]:
-        found = self.value(place, scene, bound)
+    def _stacks(self, place: x.Expr, position: Position, bound: Locals) -> list[tuple[int, Stack]]:
+        found = self.value(place, position, bound)
         if place.type == POINT:
-            return [(TRUE, scene.layout.at(found))]
-        return [(literal, scene.layout.stacks[point]) for point, literal in found.items()]
+            return [(TRUE, position.placement.at(found))]
+        return [(literal, position.placement.stacks[point]) for point, literal in found.items()]
 
-    def _tally(self, node: x.Tally, scene: Scene, bound: Locals) -> Number:
-        values, box, layout = self.values, self.box, scene.layout
-        place = self.value(node.place, scene, bound)
-        among = None if node.among is None else self.value(node.among, scene, bound)
+    def _tally(self, node: x.Tally, position: Position, bound: Locals) -> Number:
+        values, box, placement = self.values, self.box, position.placement
+        place = self.value(node.place, position, bound)
+        among = None if node.among is None else self.value(node.among, position, bound)
         if node.place.type not in (POINT, POINTS):
             pieces = dict.fromkeys(range(len(box.pieces.values)), TRUE) if among is None else among
             return total(
                 pair
                 for piece, literal in pieces.items()
-                for pair in values.guarded(literal, layout.held(place, piece))
+                for pair in values.guarded(literal, placement.held(place, piece))
             )
-        whole = node.place.type == POINTS and place == dict.fromkeys(layout.stacks, TRUE)
+        whole = node.place.type == POINTS and place == dict.fromkeys(placement.stacks, TRUE)
         if whole and among is not None and (kinds := box.kinds_in(among)) is not None:
-            return total(p for k, lit in kinds.items() for p in values.guarded(lit, layout.laid[k]))
+            return total(
+                p for k, lit in kinds.items() for p in values.guarded(lit, placement.laid[k])
+            )
         if whole and among is None:
-            return total(p for k in range(len(box.domains)) for p in layout.laid[k].pairs())
+            return total(p for k in range(len(box.domains)) for p in placement.laid[k].pairs())
         return total(
             (values.both(literal, box.within(stack[depth], among)), 1)
-            for literal, stack in self._stacks(node.place, scene, bound)
+            for literal, stack in self._stacks(node.place, position, bound)
             for depth in range(box.height)
         )

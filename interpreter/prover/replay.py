@@ -19,13 +19,14 @@ from ruleboard.dsl.core.walk import free_locals, rebuild
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Game, Move, State
 from ruleboard.interpreter.engine import Decision, Snapshot
-from ruleboard.interpreter.prover.laws import Laws
-from ruleboard.interpreter.prover.moves import Occasion, Play, Rules
-from ruleboard.interpreter.prover.pieces import Token
-from ruleboard.interpreter.prover.position import Layout, Scene
+from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.encoding.pieces import Token
+from ruleboard.interpreter.prover.encoding.position import Placement, Position
+from ruleboard.interpreter.prover.encoding.rules import Rules
+from ruleboard.interpreter.prover.encoding.values import Number
 from ruleboard.interpreter.prover.results import ProofCancelled, Undecided
-from ruleboard.interpreter.prover.sampling import Model
-from ruleboard.interpreter.prover.values import Number
+from ruleboard.interpreter.prover.solving.sampling import Model
 
 _JUDGING = (g.Form.MAY, g.Form.NEVER, g.Form.BEFORE, g.Form.AFTER)
 
@@ -52,13 +53,13 @@ def confirm(agreed: bool) -> None:
         raise Undecided("the prover and the engine disagree about a position")
 
 
-class Referee:
-    def __init__(self, laws: Laws) -> None:
-        self.laws, self.core, self.box = laws, laws.game, laws.unknowns.box
+class Replayer:
+    def __init__(self, encoded: EncodedGame) -> None:
+        self.encoded, self.core, self.box = encoded, encoded.game, encoded.unknowns.box
         self.game = cache(self._game)
 
     def _game(self, rules: Rules) -> Game:
-        if rules == self.laws.every:
+        if rules == self.encoded.every:
             return Game(self.core)
         return Game(evolve(self.core, rules=tuple(self.core.rules[rule] for rule in rules)))
 
@@ -77,15 +78,15 @@ class Referee:
         cases: list[int] = model.chosen(value)
         return sum(1 << n for n in cases) if isinstance(type_, SetOf) else next(iter(cases), None)
 
-    def choices(self, model: Model, occasion: Occasion) -> tuple[Value, ...]:
-        choices = () if occasion.action is None else self.core.actions[occasion.action].choices
-        pairs = zip(choices, occasion.chosen, strict=True)
+    def choices(self, model: Model, event: Event) -> tuple[Value, ...]:
+        choices = () if event.action is None else self.core.actions[event.action].choices
+        pairs = zip(choices, event.chosen, strict=True)
         return tuple(self.plain(model, choice.local.type, value) for choice, value in pairs)
 
-    def pieces(self, model: Model, layout: Layout) -> tuple[dict[int, Any], tuple[Any, ...]]:
+    def pieces(self, model: Model, placement: Placement) -> tuple[dict[int, Any], tuple[Any, ...]]:
         """The stacks and the piles."""
         stacks: dict[int, Any] = {}
-        for point, stack in layout.stacks.items():
+        for point, stack in placement.stacks.items():
             for depth in range(self.box.height):
                 if (piece := self.plain(model, self.core.pieces.type, stack[depth])) is None:
                     break
@@ -93,44 +94,48 @@ class Referee:
         every = range(len(self.core.pieces.values))
         piles = (
             tuple(n for n in every for _ in range(self.plain(model, BOOL, heap[n]) or 0))
-            for heap in layout.heaps
+            for heap in placement.heaps
         )
         return stacks, tuple(piles)
 
-    def variables(self, model: Model, scene: Scene) -> dict[Any, Any]:
+    def variables(self, model: Model, position: Position) -> dict[Any, Any]:
         found = {}
         for n, variable in enumerate(self.core.variables):
-            for keys in product(*map(self.laws.unknowns.universe, variable.keys)):
-                value = self.plain(model, variable.type, scene.stores[n][keys])
+            for keys in product(*map(self.encoded.unknowns.universe, variable.keys)):
+                value = self.plain(model, variable.type, position.stores[n][keys])
                 if value != variable.initial:
                     found[n, keys] = value
         return found
 
-    def state(self, game: Game, model: Model, scene: Scene, offers: tuple[Any, ...] = ()) -> State:
+    def state(
+        self, game: Game, model: Model, position: Position, offers: tuple[Any, ...] = ()
+    ) -> State:
         """The position at the opening of a turn or, with `offers`, at a follow-up."""
-        mover = self.plain(model, self.core.players, scene.mover)
+        mover = self.plain(model, self.core.players, position.mover)
         pending = (Decision("plain", mover, offers),) if offers else ()
-        stacks, piles = self.pieces(model, scene.layout)
-        return game.restore(Snapshot(stacks, piles, self.variables(model, scene), None, pending, 0))
+        stacks, piles = self.pieces(model, position.placement)
+        return game.restore(
+            Snapshot(stacks, piles, self.variables(model, position), None, pending, 0)
+        )
 
     def offering(self, actions: tuple[int, ...]) -> tuple[Any, ...]:
         """The offers of a decision among these actions: none at the opening of a turn."""
-        if actions == self.laws.decisions[0]:
+        if actions == self.encoded.decisions[0]:
             return ()
         return tuple((n, (None,) * len(self.core.actions[n].choices)) for n in actions)
 
-    def play_of(self, move: Move) -> Play:
+    def play_of(self, move: Move) -> MoveEvent:
         pairs = zip(self.core.actions[move.index].choices, move.values, strict=True)
-        constant = self.laws.unknowns.constant
-        return self.laws.move(move.index, tuple(constant(c.local.type, v) for c, v in pairs))
+        constant = self.encoded.unknowns.constant
+        return self.encoded.move(move.index, tuple(constant(c.local.type, v) for c, v in pairs))
 
-    def find(self, state: State, model: Model, play: Play) -> Move | None:
+    def find(self, state: State, model: Model, play: MoveEvent) -> Move | None:
         """The play among the state's legal moves."""
         wanted = (play.action, self.choices(model, play))
         return next((move for move in listed(state) if (move.index, move.values) == wanted), None)
 
     def confirm_position(self, state: State, model: Model, rules: Rules) -> None:
-        for rule in self.laws.only(rules, g.Form.ALWAYS):
+        for rule in self.encoded.only(rules, g.Form.ALWAYS):
             condition = self._with_past(model, self.core.rules[rule].clauses[0].condition)
             confirm(bool(state.evaluate(condition, {})))
 
@@ -138,56 +143,56 @@ class Referee:
         """A node in which `Was` gives what it does in the model's past, as a constant table."""
         if not isinstance(node, x.Was):
             return rebuild(node, lambda child: self._with_past(model, child))
-        past = evolve(self.laws.past, mover=self.laws.scene.mover)
-        state = self.state(self.game(self.laws.every), model, past)
+        past = evolve(self.encoded.past, mover=self.encoded.position.mover)
+        state = self.state(self.game(self.encoded.every), model, past)
         free = tuple(free_locals(node))
         types = [local.type for local in free]
         if any(isinstance(type_, SetOf) or type_ == BOOL for type_ in types) or len(free) > 2:
             raise Undecided("the engine cannot be shown the past that this 'was' needs")
         entries = {
             keys: state.evaluate(node.operand, {v.slot: k for v, k in zip(free, keys, strict=True)})
-            for keys in product(*map(self.laws.unknowns.universe, types))  # type: ignore[arg-type]
+            for keys in product(*map(self.encoded.unknowns.universe, types))  # type: ignore[arg-type]
         }
         if not free:
             return x.Const(node.type, entries[()])
         return x.Lookup(node.type, x.LookupTable("was", entries), free)
 
-    def confirm_run(self, model: Model, occasion: Occasion, rules: Rules) -> None:
+    def confirm_run(self, model: Model, event: Event, rules: Rules) -> None:
         """Has the engine run these rules alone, in a made-up action, and compares the pieces
         and the results with those that the prover expects."""
-        core, run = self.core, occasion.run(rules)
-        game = Game(self._trial(model, occasion, rules))
+        core, run = self.core, event.run(rules)
+        game = Game(self._trial(model, event, rules))
         offers = ((len(core.actions), ()),)
-        after = self.state(game, model, occasion.scene, offers)
+        after = self.state(game, model, event.position, offers)
         after = after.play(after.moves[0])
         seen = after.snapshot()
-        confirm((dict(seen.stacks), seen.piles) == self.pieces(model, run.layout))
-        playing = self.plain(model, SetOf(core.players), run.scene.stores[g.PLAYING][()])
+        confirm((dict(seen.stacks), seen.piles) == self.pieces(model, run.placement))
+        playing = self.plain(model, SetOf(core.players), run.position.stores[g.PLAYING][()])
         confirm(seen.variables.get((g.PLAYING, ()), core.variables[g.PLAYING].initial) == playing)
-        for key, value in self.variables(model, run.scene).items():
+        for key, value in self.variables(model, run.position).items():
             confirm(core.variables[key[0]].origin == "core" or seen.variables.get(key) == value)
         if model.holds(run.ended):
             winners = self.plain(model, SetOf(core.players), run.winners) or 0
             names = tuple(core.players.labels[player] for player in members(winners))
             confirm(after.outcome is not None and tuple(after.outcome.winners) == names)
 
-    def _trial(self, model: Model, occasion: Occasion, rules: Rules) -> g.Game:
-        core, laws = self.core, self.laws
+    def _trial(self, model: Model, event: Event, rules: Rules) -> g.Game:
+        core, encoded = self.core, self.encoded
 
         def steps(*forms: g.Form) -> e.Block:
-            clauses = (laws.clauses[rule] for rule in laws.only(rules, *forms))
-            found = (clause.get(None) or clause.get(occasion.action) for clause in clauses)
+            clauses = (encoded.clauses[rule] for rule in encoded.only(rules, *forms))
+            found = (clause.get(None) or clause.get(event.action) for clause in clauses)
             return tuple(e.If(clause.condition, clause.effects) for clause in found if clause)
 
-        action = None if occasion.action is None else core.actions[occasion.action]
-        if action is None or not isinstance(occasion, Play):
+        action = None if event.action is None else core.actions[event.action]
+        if action is None or not isinstance(event, MoveEvent):
             block = tuple(self._with_past(model, step) for step in steps(*g.Form))
         else:
             block = (*action.opening, *steps(g.Form.BEFORE), *action.body, *steps(g.Form.AFTER))
             late = steps(g.Form.AFTER_TURN)
-            block += (*action.closing, *(laws.turn_counted if late else ()), *late)
+            block += (*action.closing, *(encoded.turn_counted if late else ()), *late)
         if action is not None:
-            given = zip(action.choices, self.choices(model, occasion), strict=True)
+            given = zip(action.choices, self.choices(model, event), strict=True)
             named = [(c.local, x.Const(c.local.type, value)) for c, value in given]
             for local, value in reversed([*named, *action.lets]):
                 block = (e.Bind(local, value, block),)
@@ -196,7 +201,7 @@ class Referee:
         hold = e.Then("plain", x.Mover(core.players), (x.Offer(number + 1, ()),))
         made_up = (g.Action(name, (), (), YES, (), True, core.span) for name in ("trial", "hold"))
         trial = g.Rule("trial", g.Form.AFTER, (g.Clause(number, YES, (hold, *block)),), core.span)
-        kept = (core.rules[n] for n in laws.only(laws.every, *_JUDGING))
+        kept = (core.rules[n] for n in encoded.only(encoded.every, *_JUDGING))
         anyone = x.First(core.players, x.Read(SetOf(core.players), g.PLAYING))
         waiting = g.Run((evolve(hold, player=anyone),))
         return evolve(

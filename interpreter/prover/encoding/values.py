@@ -14,7 +14,7 @@ from attrs import frozen
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.static import ARITHMETIC, COMPARISONS
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.terms import FALSE, TRUE, Terms, merged
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE, Terms, merged
 
 _FEW_CASES = 2_000
 _MOST_PRODUCTS = 20_000

@@ -22,7 +22,7 @@ Role = Literal["top", "buried", "detail", "choice", "value", "digit"]
 
 
 @frozen(eq=False)
-class Group:
+class OneOf:
     """Unknowns of which at most one is true, and none unless `parent` is. With every unknown
     false, a position is the empty board. `role` and `rank` only guide sampling."""
 
@@ -40,7 +40,7 @@ class Sum(NamedTuple):
     bound: int
 
 
-Term = Group | Sum | tuple[int, ...]
+Term = OneOf | Sum | tuple[int, ...]
 
 
 class Terms:
@@ -56,7 +56,7 @@ class Terms:
     def group(self, size: int, role: Role, rank: int = 0, parent: int = TRUE) -> range:
         self._check()
         unknowns = range(len(self.nodes), len(self.nodes) + size)
-        self.nodes.extend([Group(unknowns, role, rank, parent)] * size)
+        self.nodes.extend([OneOf(unknowns, role, rank, parent)] * size)
         return unknowns
 
     def _check(self) -> None:
@@ -150,7 +150,7 @@ class Terms:
                 continue
             found.add(term)
             node = nodes[term]
-            if isinstance(node, Group):
+            if isinstance(node, OneOf):
                 stack.append(node.parent)
             else:
                 stack.extend(node.literals if isinstance(node, Sum) else node)

@@ -28,7 +28,7 @@ class _OutOfTime(Exception):
 
 
 @frozen
-class _Mishap:
+class _Failure:
     error: RuleError
     state: State
     move: str | None
@@ -39,14 +39,14 @@ class _Mishap:
         return self.error.kind, self.error.rule
 
 
-class Hunt:
+class RandomPlay:
     def __init__(self, versions: Sequence[Version], seed: int) -> None:
         self.versions, self.seed = versions, seed
         self.games = 0
         self.doubts: list[Doubt] = []
         self._deadline = 0.0
         self._endless: dict[Game, Fault | None] = {}
-        self._mishaps: dict[object, tuple[Version, _Mishap]] = {}
+        self._failures: dict[object, tuple[Version, _Failure]] = {}
 
     def run(self, deadline: float) -> list[Fault]:
         """The versions take turns. The last part of the time goes to shortening the records."""
@@ -63,19 +63,19 @@ class Hunt:
                 under = f" under {which}" if len(self.versions) > 1 else ""
                 self.doubts.append(Doubt(f"time ran out before a random game ended{under}"))
         self._deadline = deadline
-        shortened = [_fault(v, self._shortened(found)) for v, found in self._mishaps.values()]
+        shortened = [_fault(v, self._shortened(found)) for v, found in self._failures.values()]
         return [*shortened, *[fault for fault in self._endless.values() if fault][:1]]
 
     def _one_game(self, version: Version, rng: Random) -> None:
         end = self._play(version.game.start(), rng, LONGEST)
-        if isinstance(end, _Mishap):
-            known = self._mishaps.get(end.sort)
+        if isinstance(end, _Failure):
+            known = self._failures.get(end.sort)
             if known is None or (known[0] is version and len(end.moves) < len(known[1].moves)):
-                self._mishaps[end.sort] = version, end
+                self._failures[end.sort] = version, end
         elif end.outcome is None:
             self._too_long(version, end)
 
-    def _play(self, state: State, rng: Random, most: int) -> State | _Mishap:
+    def _play(self, state: State, rng: Random, most: int) -> State | _Failure:
         move = None
         try:
             for _ in range(most):
@@ -88,10 +88,10 @@ class Hunt:
                 state = state.play(move)
         except RuleError as error:
             moves = tuple(map(str, [*state.history, *filter(None, [move])]))
-            return _Mishap(error, state, str(move) if move else None, moves)
+            return _Failure(error, state, str(move) if move else None, moves)
         return state
 
-    def _shortened(self, best: _Mishap) -> _Mishap:
+    def _shortened(self, best: _Failure) -> _Failure:
         """Plays afresh from points along the record, and keeps any quicker way to the same end."""
         rng = Random(self.seed)
         try:
@@ -99,8 +99,8 @@ class Hunt:
                 path = best.state._path()
                 at = int(len(path) * rng.random() ** 2)
                 end = self._play(path[at], rng, len(best.moves) - at)
-                if isinstance(end, _Mishap) and end.sort == best.sort:
-                    best = min(best, end, key=lambda mishap: len(mishap.moves))
+                if isinstance(end, _Failure) and end.sort == best.sort:
+                    best = min(best, end, key=lambda failure: len(failure.moves))
         except _OutOfTime:
             pass
         return best
@@ -145,10 +145,10 @@ def _waits_longer(state: State) -> bool:
     return counts and any(number is not None and number > state.turn for number in numbers)
 
 
-def _fault(version: Version, mishap: _Mishap) -> Fault:
-    error = mishap.error
+def _fault(version: Version, failure: _Failure) -> Fault:
+    error = failure.error
     rules = (error.rule,) if error.rule else ()
     return Fault(
-        error.diagnostic, version.options, rules, version.game.core, mishap.state, mishap.move,
-        moves=mishap.moves,
+        error.diagnostic, version.options, rules, version.game.core, failure.state, failure.move,
+        moves=failure.moves,
     )  # fmt: skip

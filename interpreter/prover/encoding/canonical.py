@@ -11,16 +11,16 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.types import Int, SetOf, Type
 
-_LAYOUT = (x.Occupied, x.Having, x.Top, x.Contents, x.Tally)
+_PLACEMENT = (x.Occupied, x.Having, x.Top, x.Contents, x.Tally)
 
 
-class Shape(NamedTuple):
+class Canonical(NamedTuple):
     """An expression but for the names of its locals, and what its value depends on."""
 
     number: int
     slots: tuple[int, ...]
     variables: tuple[int, ...]
-    layout: bool
+    placement: bool
     mover: bool
     was: bool
 
@@ -31,30 +31,30 @@ def _sort(type_: Type) -> Hashable:
     return Int if isinstance(type_, Int) else getattr(type_, "name", type_)
 
 
-class Shapes:
+class Canonicaliser:
     """The shapes of one game's expressions. `numbers` is shared by all games."""
 
     def __init__(self, game: Game, numbers: dict[Hashable, int]) -> None:
         self._game, self._numbers = game, numbers
-        self._known: dict[int, tuple[Shape, object]] = {}
+        self._known: dict[int, tuple[Canonical, object]] = {}
         self._tables: dict[x.LookupTable, int] = {}
 
     def _number(self, key: Hashable) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
 
-    def of(self, node: x.Expr | x.Offer | x.Gate) -> Shape:
+    def of(self, node: x.Expr | x.Offer | x.Gate) -> Canonical:
         known = self._known.get(id(node))
         if known is None:
             known = self._known[id(node)] = self._work_out(node), node
         return known[0]
 
-    def _work_out(self, node: x.Expr | x.Offer | x.Gate) -> Shape:
+    def _work_out(self, node: x.Expr | x.Offer | x.Gate) -> Canonical:
         if isinstance(node, x.Local):
-            return Shape(self._number(x.Local), (node.slot,), (), False, False, False)
+            return Canonical(self._number(x.Local), (node.slot,), (), False, False, False)
         bound = node.local.slot if isinstance(node, (x.Let, x.Filter, x.Fold)) else None
         slots: dict[int, int] = {}
         variables: dict[int, int] = {}
-        inner: list[Shape] = []
+        inner: list[Canonical] = []
 
         def describe(part: Any) -> Hashable:
             if isinstance(part, tuple):
@@ -66,11 +66,13 @@ class Shapes:
             if not isinstance(part, (x.Expr, x.Offer, x.Gate)):
                 plain: Hashable = part
                 return plain
-            inner.append(shape := self.of(part))
+            inner.append(canonical := self.of(part))
             return (
-                shape.number,
-                tuple(-1 if s == bound else slots.setdefault(s, len(slots)) for s in shape.slots),
-                tuple(variables.setdefault(v, len(variables)) for v in shape.variables),
+                canonical.number,
+                tuple(
+                    -1 if s == bound else slots.setdefault(s, len(slots)) for s in canonical.slots
+                ),
+                tuple(variables.setdefault(v, len(variables)) for v in canonical.variables),
             )
 
         key: list[object] = [type(node)]
@@ -84,11 +86,11 @@ class Shapes:
             key.append(object())
             for variable in range(len(self._game.variables)):
                 variables.setdefault(variable, len(variables))
-        return Shape(
+        return Canonical(
             self._number(tuple(key)),
             tuple(slots),
             tuple(variables),
-            asks or isinstance(node, _LAYOUT) or any(shape.layout for shape in inner),
-            isinstance(node, x.Mover) or any(shape.mover for shape in inner),
-            isinstance(node, x.Was) or any(shape.was for shape in inner),
+            asks or isinstance(node, _PLACEMENT) or any(canonical.placement for canonical in inner),
+            isinstance(node, x.Mover) or any(canonical.mover for canonical in inner),
+            isinstance(node, x.Was) or any(canonical.was for canonical in inner),
         )

@@ -10,7 +10,7 @@ import random
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
+from ruleboard.interpreter.prover.solving.terms import TRUE, OneOf, Sum, Terms
 
 _BAND = 192
 _DENSITIES = (1, 2, 4, 8, 14, 22, 32, 44, 56, 62, 64, 40)
@@ -30,7 +30,7 @@ class Lanes:
         self._known = {TRUE: self.full}
         self._unknowns: list[int] = []
 
-    def _unknown(self, term: int, group: Group) -> int:
+    def _unknown(self, term: int, group: OneOf) -> int:
         return self.given.get(term, 0)
 
     def of(self, literal: int) -> int:
@@ -59,7 +59,7 @@ class Lanes:
         self.terms.budget.check()
         for term in self.terms.cone([root], known):
             node = nodes[term]
-            if isinstance(node, Group):
+            if isinstance(node, OneOf):
                 known[term] = self._unknown(term, node)
                 self._unknowns.append(term)
             elif isinstance(node, Sum):
@@ -154,7 +154,7 @@ class Samples(Lanes):
         """The assignment in the first of these lanes."""
         return Model(self.terms, self.true_in(lanes & -lanes))
 
-    def _unknown(self, term: int, group: Group) -> int:
+    def _unknown(self, term: int, group: OneOf) -> int:
         if term not in self._drawn:
             shares = self._shared_out(self._active(group), len(group.unknowns))
             self._drawn.update(zip(group.unknowns, shares, strict=True))
@@ -169,7 +169,7 @@ class Samples(Lanes):
             lanes = lanes | bits if sixty_fourths >> place & 1 else lanes & bits
         return (1 << width) - 1 if sixty_fourths >= 64 else lanes
 
-    def _active(self, group: Group) -> int:
+    def _active(self, group: OneOf) -> int:
         """The lanes in which one of a group's unknowns is true."""
         size, width = len(group.unknowns), self.full.bit_length()
         if group.role == "top":
@@ -210,7 +210,7 @@ class Samples(Lanes):
             allowed = lanes.within_caps()
         return None
 
-    def changes(self, group: Group) -> int:
+    def changes(self, group: OneOf) -> int:
         """The lanes in which a variant draws this group afresh."""
         if not self._masks:
             width = self.full.bit_length()
@@ -225,9 +225,9 @@ class _Variants(Lanes):
     def __init__(self, samples: Samples, true: set[int]) -> None:
         super().__init__(samples.terms, samples.full.bit_length(), {})
         self._samples, self._true = samples, true
-        self._changed: dict[Group, int] = {}
+        self._changed: dict[OneOf, int] = {}
 
-    def _unknown(self, term: int, group: Group) -> int:
+    def _unknown(self, term: int, group: OneOf) -> int:
         if group not in self._changed:
             self._changed[group] = self._samples.changes(group)
         changed = self._changed[group]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice, product
 
-from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
+from ruleboard.interpreter.prover.solving.terms import TRUE, OneOf, Sum, Terms
 
 _LONG = 6
 _MOST_PAIRS = 300
@@ -75,7 +75,7 @@ def inequalities(terms: Terms, cone: list[int]) -> Iterator[Sum]:
         below: set[int] = set()
         for term in sorted(front):
             node = nodes[term]
-            if isinstance(node, (Group, Sum)) or len(node) > _LONG:
+            if isinstance(node, (OneOf, Sum)) or len(node) > _LONG:
                 continue
             below.update(map(abs, node))
             ones = (1,) * (len(node) + 1)

@@ -14,40 +14,41 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING, Clause, Form, Rule
 from ruleboard.dsl.core.types import BOOL
 from ruleboard.interpreter import Game
-from ruleboard.interpreter.prover.effects import Queued, Run
-from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal
-from ruleboard.interpreter.prover.moves import EFFECTS, PROHIBITIONS, Occasion, Play, Rules
-from ruleboard.interpreter.prover.position import alike
-from ruleboard.interpreter.prover.referee import asking_engine, listed
+from ruleboard.interpreter.prover.encoding.effects import Execution, Queued
+from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
+from ruleboard.interpreter.prover.encoding.position import alike
+from ruleboard.interpreter.prover.encoding.rules import EFFECTS, PROHIBITIONS, Rules
+from ruleboard.interpreter.prover.questions.inquiry import Inquiry, Question, joined, minimal
+from ruleboard.interpreter.prover.replay import asking_engine, listed
 from ruleboard.interpreter.prover.results import Finding
-from ruleboard.interpreter.prover.sampling import Model
-from ruleboard.interpreter.prover.terms import FALSE, TRUE
+from ruleboard.interpreter.prover.solving.sampling import Model
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
 Ways = Iterator[list[int]]
 """The ways in which a rule could add something: each a list of literals that must all hold."""
 
 
 def _permission(case: Inquiry, others: Rules) -> Ways:
-    for play in case.laws.moves_of(case.rule):
+    for play in case.encoded.moves_of(case.rule):
         yield [play.meets(case.rule), -play.permitted(others), *play.described(case.others)]
 
 
 def _prohibition(case: Inquiry, others: Rules) -> Ways:
-    laws = case.laws
+    encoded = case.encoded
     if case.form is Form.ALWAYS:
-        yield [-laws.obeys((case.rule,))[0], *laws.obeys(others)]
+        yield [-encoded.obeys((case.rule,))[0], *encoded.obeys(others)]
         return
-    for play in laws.moves_of(case.rule):
+    for play in encoded.moves_of(case.rule):
         spared = [play.spared(rule, case.others) for rule in others]
-        yield [play.meets(case.rule), *case.described(play), *spared, *laws.obeys(others)]
+        yield [play.meets(case.rule), *case.described(play), *spared, *encoded.obeys(others)]
 
 
 def _duty(case: Inquiry, others: Rules) -> Ways:
     """A duty follows if, whatever is legal, the others already put its moves before the rest."""
-    laws, rule = case.laws, case.rule
-    for actions in laws.decisions:
-        for ours in (play for play in laws.moves_of(rule) if play.action in actions):
-            for rival in (laws.any_move(action, 1) for action in actions):
+    encoded, rule = case.encoded, case.rule
+    for actions in encoded.decisions:
+        for ours in (play for play in encoded.moves_of(rule) if play.action in actions):
+            for rival in (encoded.any_move(action, 1) for action in actions):
                 apart = [ours.meets(rule), -rival.meets(rule), -ours.outranks(rival, others)]
                 yield [*apart, *ours.described(case.others), *rival.described(case.others)]
 
@@ -61,12 +62,12 @@ def _same_entry(case: Inquiry, a: Queued, b: Queued) -> int:
 
     if outline(a) != outline(b):
         return FALSE
-    return case.values.all(map(partial(alike, case.laws.unknowns.box), parts(a), parts(b)))
+    return case.values.all(map(partial(alike, case.encoded.unknowns.box), parts(a), parts(b)))
 
 
-def _same(case: Inquiry, a: Run, b: Run) -> int:
+def _same(case: Inquiry, a: Execution, b: Execution) -> int:
     """That two runs leave the same position, results and queue, the memory of the past aside."""
-    values, unknowns = case.values, case.laws.unknowns
+    values, unknowns = case.values, case.encoded.unknowns
 
     def parts() -> Iterator[int]:
         yield values.alike(a.results(), b.results())
@@ -75,50 +76,50 @@ def _same(case: Inquiry, a: Run, b: Run) -> int:
                 twins = (values.both(t.guard, _same_entry(case, entry, t)) for t in theirs)
                 yield values.either(-entry.guard, values.any(twins))
         for n, variable in enumerate(case.game.variables):
-            here, there = a.scene.stores[n], b.scene.stores[n]
+            here, there = a.position.stores[n], b.position.stores[n]
             if here is not there and (variable.origin == "declared" or n == PLAYING):
                 for keys in product(*map(unknowns.universe, variable.keys)):
                     yield alike(unknowns.box, here[keys], there[keys])
-        yield a.layout.alike(b.layout) if a.layout is not b.layout else TRUE
+        yield a.placement.alike(b.placement) if a.placement is not b.placement else TRUE
 
     return values.all(parts())
 
 
-def _occasions(case: Inquiry, others: Rules) -> Iterator[tuple[Occasion, Rules]]:
-    """Each of the rule's occasions, with the others that may run on it."""
-    for occasion in case.laws.occasions(case.rule):
-        yield occasion, tuple(other for other in others if occasion in case.shared(other))
+def _events(case: Inquiry, others: Rules) -> Iterator[tuple[Event, Rules]]:
+    """Each of the rule's events, with the others that may run on it."""
+    for event in case.encoded.events(case.rule):
+        yield event, tuple(other for other in others if event in case.shared(other))
 
 
 def _effect_in_order(case: Inquiry, others: Rules) -> Ways:
     """Running among the others, it makes a difference."""
-    for occasion, rules in _occasions(case, others):
-        same = _same(case, occasion.run(rules), occasion.run(joined(rules, [case.rule])))
-        yield [*occasion.described(), -same]
+    for event, rules in _events(case, others):
+        same = _same(case, event.run(rules), event.run(joined(rules, [case.rule])))
+        yield [*event.described(), -same]
 
 
 def _effect_alone(case: Inquiry, others: Rules) -> Ways:
     """Running alone, it does something that none of the others does alone."""
     rule = case.rule
     by_piece = not case.has(rule, e.Put, e.Assign, e.Then, e.Finish, e.Lose) and not case.game.piles
-    for occasion, rules in _occasions(case, others):
+    for event, rules in _events(case, others):
         selections = [(), *((other,) for other in rules)]
         if by_piece:
-            for piece, (fate, *rivals) in occasion.fates([(rule,), *selections]):
-                if (changed := -fate.alike(rivals[0])) != FALSE:
-                    differ = [-fate.alike(rival) for rival in rivals[1:]]
-                    yield [changed, piece.present, *differ, *occasion.described()]
+            for piece, (tracked, *rivals) in event.tracks([(rule,), *selections]):
+                if (changed := -tracked.alike(rivals[0])) != FALSE:
+                    differ = [-tracked.alike(rival) for rival in rivals[1:]]
+                    yield [changed, piece.present, *differ, *event.described()]
         else:
-            ours = occasion.run((rule,))
-            differ = [-_same(case, ours, occasion.run(chosen)) for chosen in selections]
-            yield [*occasion.described(), *differ]
+            ours = event.run((rule,))
+            differ = [-_same(case, ours, event.run(chosen)) for chosen in selections]
+            yield [*event.described(), *differ]
 
 
 def _follows(case: Inquiry, others: Rules, *tests: Callable[[Rules], Ways]) -> Finding | None:
     """`tests` must all find nothing new."""
 
     def enough(chosen: Rules) -> bool:
-        return not any(case.search.possible(way) for test in tests for way in test(chosen))
+        return not any(case.solver.possible(way) for test in tests for way in test(chosen))
 
     if not enough(others):
         return None
@@ -127,28 +128,30 @@ def _follows(case: Inquiry, others: Rules, *tests: Callable[[Rules], Ways]) -> F
     return case.finding("not-new", quoted, message)
 
 
-def _renames(case: Inquiry, ours: Play, action: int, introduced: int) -> Finding | None:
+def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Finding | None:
     """Whether each move that the rule permits does just what some move of another action does."""
-    referee, values, core = case.referee, case.values, case.game
+    replayer, values, core = case.replayer, case.values, case.game
     anything = Rule("anything", Form.MAY, (Clause(action, x.Const(BOOL, True)),), core.span)
     game = Game(evolve(core, rules=(anything,)))
 
-    def object_to(model: Model, round_: int) -> list[int]:
+    def refine(model: Model, round_: int) -> list[int]:
         with asking_engine():
-            moves = listed(referee.state(game, model, ours.scene))
-        expected = referee.pieces(model, ours.run().layout)
-        before = referee.pieces(model, ours.scene.layout)[0]
+            moves = listed(replayer.state(game, model, ours.position))
+        expected = replayer.pieces(model, ours.run().placement)
+        before = replayer.pieces(model, ours.position.placement)[0]
         changed = {p for p in (*before, *expected[0]) if before.get(p) != expected[0].get(p)}
         for move in moves:
-            layout = (rival := referee.play_of(move)).run().layout
-            touched = {p for p, s in layout.stacks.items() if s is not ours.scene.layout.stacks[p]}
-            likely = changed <= touched and referee.pieces(model, layout) == expected
+            placement = (rival := replayer.play_of(move)).run().placement
+            touched = {
+                p for p, s in placement.stacks.items() if s is not ours.position.placement.stacks[p]
+            }
+            likely = changed <= touched and replayer.pieces(model, placement) == expected
             if likely and model.holds(_same(case, ours.run(), rival.run())):
                 rival = case.rivals(model, 1, [move], [ours])[-1]
                 return [-values.all([*rival.described(), _same(case, ours.run(), rival.run())])]
         return []
 
-    if case.search.find([ours.meets(case.rule), *ours.described()], object_to) is not None:
+    if case.solver.find([ours.meets(case.rule), *ours.described()], refine) is not None:
         return None
     name = core.actions[action].name
     message = f"Each of its moves does just what a move of '{name}' does, which {{}} introduced."
@@ -156,27 +159,29 @@ def _renames(case: Inquiry, ours: Play, action: int, introduced: int) -> Finding
 
 
 def not_new(case: Inquiry) -> Iterator[Question]:
-    laws, others = case.laws, case.others
+    encoded, others = case.encoded, case.others
     if case.form is Form.MAY:
-        yield partial(_follows, case, laws.only(others, Form.MAY), partial(_permission, case))
+        yield partial(_follows, case, encoded.only(others, Form.MAY), partial(_permission, case))
     elif case.form in PROHIBITIONS:
-        yield partial(_follows, case, laws.only(others, *PROHIBITIONS), partial(_prohibition, case))
+        yield partial(
+            _follows, case, encoded.only(others, *PROHIBITIONS), partial(_prohibition, case)
+        )
     elif case.form is Form.MUST:
-        if not any(clause.goal for clause in laws.clauses[case.rule].values()):
-            earlier = laws.only((n for n in others if n < case.rule), Form.MUST)
+        if not any(clause.goal for clause in encoded.clauses[case.rule].values()):
+            earlier = encoded.only((n for n in others if n < case.rule), Form.MUST)
             yield partial(_follows, case, earlier, partial(_duty, case))
     else:
-        effects = laws.only(others, *EFFECTS)
+        effects = encoded.only(others, *EFFECTS)
         yield partial(_follows, case, effects, partial(_effect_alone, case))
         yield partial(_follows, case, effects, partial(_effect_in_order, case))
 
 
 def renamed(case: Inquiry) -> Iterator[Question]:
-    laws = case.laws
+    encoded = case.encoded
     introduced: dict[int | None, int] = {}
-    for rule in laws.only(case.others, Form.MAY):
-        introduced = dict.fromkeys(laws.clauses[rule], rule) | introduced
-    plays = laws.moves_of(case.rule) if case.form is Form.MAY else []
+    for rule in encoded.only(case.others, Form.MAY):
+        introduced = dict.fromkeys(encoded.clauses[rule], rule) | introduced
+    plays = encoded.moves_of(case.rule) if case.form is Form.MAY else []
     if len(plays) == 1 and plays[0].action not in introduced:
         for action, rule in sorted(introduced.items(), key=lambda pair: pair[1]):
             if action is not None:

@@ -7,37 +7,44 @@ from functools import partial
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core.game import Form
-from ruleboard.interpreter.prover.inquiry import Inquiry, Question, joined, minimal, without
-from ruleboard.interpreter.prover.moves import EFFECTS, PROHIBITIONS, Occasion, Play, Rules
-from ruleboard.interpreter.prover.referee import asking_engine, confirm, listed
+from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
+from ruleboard.interpreter.prover.encoding.rules import EFFECTS, PROHIBITIONS, Rules
+from ruleboard.interpreter.prover.questions.inquiry import (
+    Inquiry,
+    Question,
+    joined,
+    minimal,
+    without,
+)
+from ruleboard.interpreter.prover.replay import asking_engine, confirm, listed
 from ruleboard.interpreter.prover.results import Finding, Witness
-from ruleboard.interpreter.prover.sampling import Model
-from ruleboard.interpreter.prover.terms import FALSE
+from ruleboard.interpreter.prover.solving.sampling import Model
+from ruleboard.interpreter.prover.solving.terms import FALSE
 
 _ALTERING = (e.Transfer, e.Change, e.Carry)
 _ENDING = (e.Finish, e.Lose)
 
 
 def impossible(case: Inquiry, only: bool) -> Iterator[Question]:
-    laws, rule = case.laws, case.rule
+    encoded, rule = case.encoded, case.rule
 
     def ways() -> Iterator[list[int]]:
         if case.form is Form.ALWAYS:
-            yield laws.obeys((rule,))
+            yield encoded.obeys((rule,))
             return
-        for occasion in laws.occasions(rule):
-            if isinstance(occasion, Play) and case.form not in EFFECTS:
-                yield [occasion.meets(rule) * (-1 if only else 1), *case.described(occasion)]
+        for event in encoded.events(rule):
+            if isinstance(event, MoveEvent) and case.form not in EFFECTS:
+                yield [event.meets(rule) * (-1 if only else 1), *case.described(event)]
                 continue
-            yield [occasion.fires(rule, (rule,)), *occasion.described()]
-            moment = (Form.BEFORE, Form.AFTER) if isinstance(occasion, Play) else ()
-            together = joined(laws.only(case.others, *moment), [rule])
-            yield [occasion.fires(rule, together), *occasion.described(case.others)]
+            yield [event.fires(rule, (rule,)), *event.described()]
+            moment = (Form.BEFORE, Form.AFTER) if isinstance(event, MoveEvent) else ()
+            together = joined(encoded.only(case.others, *moment), [rule])
+            yield [event.fires(rule, together), *event.described(case.others)]
 
     def ask() -> Finding | None:
-        if any(map(case.search.possible, ways())):
+        if any(map(case.solver.possible, ways())):
             return None
-        subject = "" if None in laws.clauses[rule] else " for no move,"
+        subject = "" if None in encoded.clauses[rule] else " for no move,"
         where = "any" if subject else "no"
         message = f"Its condition holds{subject} in {where} arrangement of the pieces."
         return case.finding("impossible", (), message)
@@ -46,10 +53,10 @@ def impossible(case: Inquiry, only: bool) -> Iterator[Question]:
 
 
 def negates(case: Inquiry) -> Iterator[Question]:
-    laws, possible = case.laws, case.search.possible
+    encoded, possible = case.encoded, case.solver.possible
 
     def ask(other: int) -> Finding | None:
-        plays = [(play, [play.meets(other), *play.described()]) for play in laws.moves_of(other)]
+        plays = [(play, [play.meets(other), *play.described()]) for play in encoded.moves_of(other)]
         for effects in ((), case.others):
             if any(possible([*given, play.spared(case.rule, effects)]) for play, given in plays):
                 return None
@@ -58,22 +65,22 @@ def negates(case: Inquiry) -> Iterator[Question]:
         return case.finding("negates", (other,), "It forbids every move that {} describes.")
 
     if case.form in PROHIBITIONS:
-        unseen = without(laws.only(case.others, Form.MAY, Form.MUST), case.seen)
+        unseen = without(encoded.only(case.others, Form.MAY, Form.MUST), case.seen)
         yield from (partial(ask, other) for other in unseen)
 
 
 def forbidden(case: Inquiry) -> Iterator[Question]:
-    laws, rule = case.laws, case.rule
-    limits = laws.only(case.others, *PROHIBITIONS)
+    encoded, rule = case.encoded, case.rule
+    limits = encoded.only(case.others, *PROHIBITIONS)
     rest = without(case.rules, limits)
 
     def barred(chosen: Rules, permitted: bool = True) -> bool:
         rules = joined(rest, chosen)
         return not any(
-            case.search.possible(
-                [play.meets(rule), *play.legal(rules, permitted), *laws.obeys(rules)]
+            case.solver.possible(
+                [play.meets(rule), *play.legal(rules, permitted), *encoded.obeys(rules)]
             )
-            for play in laws.moves_of(rule)
+            for play in encoded.moves_of(rule)
         )
 
     def ask() -> Finding | None:
@@ -91,10 +98,10 @@ def forbidden(case: Inquiry) -> Iterator[Question]:
 
 
 def invariants(case: Inquiry) -> Iterator[Question]:
-    others = case.laws.only(case.others, Form.ALWAYS)
+    others = case.encoded.only(case.others, Form.ALWAYS)
 
     def clash(chosen: Rules) -> bool:
-        return not case.search.possible(case.laws.obeys((case.rule, *chosen)))
+        return not case.solver.possible(case.encoded.obeys((case.rule, *chosen)))
 
     def ask() -> Finding | None:
         if not clash(others):
@@ -108,48 +115,50 @@ def invariants(case: Inquiry) -> Iterator[Question]:
 
 def _overruled(case: Inquiry, rules: Rules, tidy: bool = False) -> Witness | None:
     """A position where the duty has a move, but none among those that the earlier duties leave."""
-    laws, referee, values, rule = case.laws, case.referee, case.values, case.rule
-    earlier = laws.only(without(rules, [rule]), Form.MUST)
+    encoded, replayer, values, rule = case.encoded, case.replayer, case.values, case.rule
+    earlier = encoded.only(without(rules, [rule]), Form.MUST)
 
-    def object_to(
-        actions: tuple[int, ...], ours: Play, best: Play, model: Model, round_: int
+    def refine(
+        actions: tuple[int, ...], ours: MoveEvent, best: MoveEvent, model: Model, round_: int
     ) -> list[int]:
         with asking_engine():
-            game, offers = referee.game(rules), referee.offering(actions)
-            moves = listed(referee.state(game, model, ours.scene, offers))
-            meeting = [move for move in moves if model.holds(referee.play_of(move).meets(rule))]
+            game, offers = replayer.game(rules), replayer.offering(actions)
+            moves = listed(replayer.state(game, model, ours.position, offers))
+            meeting = [move for move in moves if model.holds(replayer.play_of(move).meets(rule))]
         return [
             -values.all([rival.meets(rule), -best.outranks(rival, earlier), *rival.legal(rules)])
             for rival in case.rivals(model, round_, meeting, [ours, best])
         ]
 
-    def replayed(actions: tuple[int, ...], ours: Play, model: Model) -> Witness:
+    def replayed(actions: tuple[int, ...], ours: MoveEvent, model: Model) -> Witness:
         with asking_engine():
-            offers = referee.offering(actions)
-            free = referee.state(referee.game(without(rules, earlier)), model, ours.scene, offers)
-            state = referee.state(referee.game(rules), model, ours.scene, offers)
-            referee.confirm_position(state, model, rules)
-            move = referee.find(free, model, ours)
-            confirm(move is not None and referee.find(state, model, ours) is None)
+            offers = replayer.offering(actions)
+            free = replayer.state(
+                replayer.game(without(rules, earlier)), model, ours.position, offers
+            )
+            state = replayer.state(replayer.game(rules), model, ours.position, offers)
+            replayer.confirm_position(state, model, rules)
+            move = replayer.find(free, model, ours)
+            confirm(move is not None and replayer.find(state, model, ours) is None)
         return Witness(state, move)
 
-    for actions in laws.decisions:
-        bound = [n for n in actions if any(n in laws.clauses[duty] for duty in earlier)]
-        for ours in (play for play in laws.moves_of(rule) if play.action in actions):
-            for best in (laws.any_move(n, 1) for n in bound):
+    for actions in encoded.decisions:
+        bound = [n for n in actions if any(n in encoded.clauses[duty] for duty in earlier)]
+        for ours in (play for play in encoded.moves_of(rule) if play.action in actions):
+            for best in (encoded.any_move(n, 1) for n in bound):
                 wanted = [ours.meets(rule), best.outranks(ours, earlier), -best.meets(rule)]
                 wanted += [*best.legal(rules), *case.real(ours, rules)]
-                model = case.search.find(wanted, partial(object_to, actions, ours, best), tidy=tidy)
+                model = case.solver.find(wanted, partial(refine, actions, ours, best), tidy=tidy)
                 if model is not None:
                     return replayed(actions, ours, model)
     return None
 
 
 def duties(case: Inquiry) -> Iterator[Question]:
-    laws = case.laws
-    every = laws.only(case.others, Form.MUST)
+    encoded = case.encoded
+    every = encoded.only(case.others, Form.MUST)
     earlier = tuple(duty for duty in every if duty < case.rule)
-    limits = laws.only(case.others, *PROHIBITIONS)
+    limits = encoded.only(case.others, *PROHIBITIONS)
     rest = without(case.rules, (*every, *limits))
 
     def clash(*chosen: Rules) -> bool:
@@ -170,14 +179,14 @@ def duties(case: Inquiry) -> Iterator[Question]:
         yield ask
 
 
-def _fates_differ(case: Inquiry, other: int, occasion: Occasion) -> Iterator[list[int]]:
-    for piece, (plain, ours, theirs) in occasion.fates([(), (case.rule,), (other,)]):
+def _pieces_differ(case: Inquiry, other: int, event: Event) -> Iterator[list[int]]:
+    for piece, (plain, ours, theirs) in event.tracks([(), (case.rule,), (other,)]):
         if FALSE not in (changed := [-ours.alike(plain), -theirs.alike(plain)]):
             yield [*changed, -ours.alike(theirs), piece.present]
 
 
-def _results_differ(case: Inquiry, other: int, occasion: Occasion) -> Iterator[list[int]]:
-    ours, theirs = (occasion.run((rule,)).results() for rule in (case.rule, other))
+def _results_differ(case: Inquiry, other: int, event: Event) -> Iterator[list[int]]:
+    ours, theirs = (event.run((rule,)).results() for rule in (case.rule, other))
     differing = (
         case.values.both(literal, theirs.get(result - result % 3 + rival, FALSE))
         for result, literal in ours.items()
@@ -187,18 +196,18 @@ def _results_differ(case: Inquiry, other: int, occasion: Occasion) -> Iterator[l
     yield [case.values.any(differing)]
 
 
-def _pair(case: Inquiry, other: int, occasions: list[Occasion], fates: bool) -> Finding | None:
-    ways = _fates_differ if fates else _results_differ
-    for occasion, differ in ((o, way) for o in occasions for way in ways(case, other, o)):
-        wanted = [*differ, *case.real(occasion, case.rules)]
-        model = case.search.find(wanted, case.objection(occasion, case.rules), tidy=True)
+def _pair(case: Inquiry, other: int, events: list[Event], tracks: bool) -> Finding | None:
+    ways = _pieces_differ if tracks else _results_differ
+    for event, differ in ((o, way) for o in events for way in ways(case, other, o)):
+        wanted = [*differ, *case.real(event, case.rules)]
+        model = case.solver.find(wanted, case.refiner(event, case.rules), tidy=True)
         if model is None:
             continue
-        state, move = case.witness(model, occasion, (case.rule, other))
-        if not fates:
+        state, move = case.witness(model, event, (case.rule, other))
+        if not tracks:
             message = "In some position it and {} give one player different results."
             return case.finding("outcomes", (other,), message, witness=Witness(state, move))
-        points = tuple(map(case.game.board.name, model.chosen(case.laws.followed(False)[0])))
+        points = tuple(map(case.game.board.name, model.chosen(case.encoded.followed(False)[0])))
         message = "It and {} can each change the same piece, and differently."
         return case.finding("effects", (other,), message, witness=Witness(state, move, points))
     return None

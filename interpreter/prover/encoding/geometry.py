@@ -6,8 +6,8 @@ import heapq
 from collections.abc import Iterable
 
 from ruleboard.dsl.core.board import FixedBoard, Way
-from ruleboard.interpreter.prover.terms import FALSE
-from ruleboard.interpreter.prover.values import Options, Values, options
+from ruleboard.interpreter.prover.encoding.values import Options, Values, options
+from ruleboard.interpreter.prover.solving.terms import FALSE
 
 
 def shift(values: Values, board: FixedBoard, way: Way, points: Options, ways: Options) -> Options:

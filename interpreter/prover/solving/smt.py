@@ -7,12 +7,12 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from ruleboard.interpreter.prover import counting
 from ruleboard.interpreter.prover.budget import Budget
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.terms import TRUE, Group, Sum, Terms
+from ruleboard.interpreter.prover.solving import counting
+from ruleboard.interpreter.prover.solving.terms import TRUE, OneOf, Sum, Terms
 
-Encoding = Literal["cardinality", "integers", "free"]
+SumStyle = Literal["cardinality", "integers", "free"]
 """How sums are said. `free` leaves the long ones open, so that only a refutation means anything."""
 Answer = list[int] | Literal["none", "unknown"]
 """The unknowns that are true in a solution; or that there is none; or that effort ran out."""
@@ -38,7 +38,7 @@ def _linear(node: Sum) -> str:
     return f"(>= (+ 0 {' '.join(parts)}) {node.bound})"
 
 
-def _sum(node: Sum, encoding: Encoding) -> str:
+def _sum(node: Sum, encoding: SumStyle) -> str:
     if encoding == "integers":
         return _linear(node)
     if max(node.weights) == 1:
@@ -52,7 +52,7 @@ def _at_most_one(unknowns: list[int]) -> list[str]:
     return [f"(or (not t{a}) (not t{b}))" for a in unknowns for b in unknowns if a < b]
 
 
-def script(terms: Terms, literals: Sequence[int], encoding: Encoding) -> str:
+def script(terms: Terms, literals: Sequence[int], encoding: SumStyle) -> str:
     """Asserts the literals, and what holds of their unknowns in every position."""
     cone = terms.cone(literals)
     free = {n for n, _ in counting.long_sums(terms, cone)} if encoding == "free" else set()
@@ -60,10 +60,10 @@ def script(terms: Terms, literals: Sequence[int], encoding: Encoding) -> str:
         literals = [*literals, *counting.lemmas(terms, cone)]
         cone = terms.cone(literals)
     declarations, lets, facts = [], [f"(let ((t{TRUE} true))"], [*map(_name, literals)]
-    groups: dict[Group, list[int]] = {}
+    groups: dict[OneOf, list[int]] = {}
     for term in cone:
         node = terms.nodes[term]
-        if isinstance(node, Group):
+        if isinstance(node, OneOf):
             declarations.append(f"(declare-const t{term} Bool)")
             groups.setdefault(node, []).append(term)
             if node.parent != TRUE:

@@ -10,11 +10,25 @@ from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import Game, Variable
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Bool, Enum, Int, Point, SetOf, Type, Value, members
-from ruleboard.interpreter.prover.pieces import NO_PIECE, PRESENT, Box, Lazy, Stack, Token
-from ruleboard.interpreter.prover.position import Heap, Layout, Store, is_piece_type
+from ruleboard.interpreter.prover.encoding.pieces import (
+    NO_PIECE,
+    PRESENT,
+    Lazy,
+    PieceOps,
+    Stack,
+    Token,
+)
+from ruleboard.interpreter.prover.encoding.position import Heap, Placement, Store, is_piece_type
+from ruleboard.interpreter.prover.encoding.values import (
+    Number,
+    Options,
+    Values,
+    exactly,
+    options,
+    total,
+)
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.terms import FALSE, TRUE, Role
-from ruleboard.interpreter.prover.values import Number, Options, Values, exactly, options, total
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE, Role
 
 MOST_COPIES = 2**16 - 1
 """How many copies of one piece a pile may hold, when its kind has no supply."""
@@ -29,9 +43,9 @@ class Unknowns:
             raise Undecided("the prover cannot reason about a board without edges", game.span)
         self.values, self.board, self.piles = values, game.board, len(game.piles)
         self.points = tuple(members(self.board.points))
-        self.box = Box(values, game.pieces, game.height)
+        self.box = PieceOps(values, game.pieces, game.height)
         self.box.check_products()
-        self.layouts: Lazy[int, Layout] = Lazy(lambda _: self._layout())
+        self.placements: Lazy[int, Placement] = Lazy(lambda _: self._placement())
         """Independent arrangements: 0 is the position in question, 1 its past or a rival."""
         self._named: dict[object, Any] = {}
 
@@ -143,7 +157,7 @@ class Unknowns:
 
         return Lazy(find)
 
-    def _layout(self) -> Layout:
+    def _placement(self) -> Placement:
         pieces = self.box.pieces
         stacks = {point: self._stack(point) for point in self.points}
         heaps = tuple(self._heap() for _ in range(self.piles))
@@ -160,4 +174,4 @@ class Unknowns:
                     for heap in heaps if row[KIND] == number else ():
                         weights.update(heap[piece].weights)
                 self.values.caps.append((weights, kind.supply))
-        return Layout(self.box, stacks, heaps, laid)
+        return Placement(self.box, stacks, heaps, laid)

@@ -5,17 +5,17 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Hashable, Iterable
 
-from ruleboard.interpreter.prover import counting
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.sampling import Lanes, Model, Samples
-from ruleboard.interpreter.prover.smt import Z3, Encoding, script
-from ruleboard.interpreter.prover.terms import FALSE, TRUE, Group, Terms
+from ruleboard.interpreter.prover.solving import counting
+from ruleboard.interpreter.prover.solving.sampling import Lanes, Model, Samples
+from ruleboard.interpreter.prover.solving.smt import Z3, SumStyle, script
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE, OneOf, Terms
 
-Objection = Callable[[Model, int], list[int]]
+Refiner = Callable[[Model, int], list[int]]
 """Stands for a claim about all moves. Given a candidate and the number of the round, it gives
 nothing if the claim holds there; otherwise instances of the claim that the candidate breaks."""
 
-_ATTEMPTS: tuple[tuple[Encoding, str, int], ...] = (
+_ATTEMPTS: tuple[tuple[SumStyle, str, int], ...] = (
     ("cardinality", "sat", 100_000),
     ("free", "sat", 1_000_000),
     ("cardinality", "smt", 1_000_000),
@@ -29,7 +29,7 @@ _MOST_ROUNDS = 200
 _TIDY_LANES, _TIDY_ROUNDS = 512, 12
 
 
-class Search:
+class Solver:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.samples = Samples(terms)
@@ -44,20 +44,20 @@ class Search:
     def possible(
         self,
         literals: Iterable[int],
-        objection: Objection | None = None,
+        refiner: Refiner | None = None,
         name: Hashable = None,
         hard: bool = True,
     ) -> bool:
         """Unless `hard`, it tries only the samples, and so False proves nothing."""
         wanted = _needed(literals)
-        if objection is None and self.samples.satisfying(wanted):
+        if refiner is None and self.samples.satisfying(wanted):
             return True
-        return self.find(wanted, objection, name, hard=hard) is not None
+        return self.find(wanted, refiner, name, hard=hard) is not None
 
     def find(
         self,
         literals: Iterable[int],
-        objection: Objection | None = None,
+        refiner: Refiner | None = None,
         name: Hashable = None,
         tidy: bool = False,
         hard: bool = True,
@@ -73,7 +73,7 @@ class Search:
             if model is None:
                 return None
             for candidate in (self._tidied(model, wanted), model) if tidy else (model,):
-                instances = objection(candidate, round_) if objection else []
+                instances = refiner(candidate, round_) if refiner else []
                 if not instances:
                     if name is not None and not lanes & usual:
                         self.samples.remember(candidate, name)
@@ -141,7 +141,7 @@ class _Thinned(Lanes):
             given[term] = (1 << _TIDY_LANES) - 1 ^ cleared
         super().__init__(terms, _TIDY_LANES, given)
 
-    def _unknown(self, term: int, group: Group) -> int:
+    def _unknown(self, term: int, group: OneOf) -> int:
         return self.given.get(term, 0) & self.of(group.parent)
 
 

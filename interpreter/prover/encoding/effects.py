@@ -16,13 +16,13 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINTS
-from ruleboard.interpreter.prover.expressions import Evaluator, Locals
-from ruleboard.interpreter.prover.fate import Fate
-from ruleboard.interpreter.prover.pieces import NO_PIECE, Lazy, Token
-from ruleboard.interpreter.prover.position import Layout, Scene, Store, branch
+from ruleboard.interpreter.prover.encoding.expressions import Evaluator, Locals
+from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, Lazy, Token
+from ruleboard.interpreter.prover.encoding.position import Placement, Position, Store, branch
+from ruleboard.interpreter.prover.encoding.tracking import TrackedPiece
+from ruleboard.interpreter.prover.encoding.values import NOTHING, Options, Single, exactly, options
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.terms import FALSE, TRUE
-from ruleboard.interpreter.prover.values import NOTHING, Options, Single, exactly, options
+from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
 _MOST_ROUNDS = 8
 
@@ -34,15 +34,15 @@ class Queued(NamedTuple):
     offers: tuple[tuple[int, tuple[Any, ...]], ...]
 
 
-class Run:
+class Execution:
     """One moment: the position so far, and all else that its effects have done."""
 
-    def __init__(self, evaluator: Evaluator, scene: Scene) -> None:
+    def __init__(self, evaluator: Evaluator, position: Position) -> None:
         self.evaluator, self.values, self.box = evaluator, evaluator.values, evaluator.box
-        self.scene = scene
-        self.fate: Fate | None = None
+        self.position = position
+        self.tracked: TrackedPiece | None = None
         self.followed = NO_PIECE
-        """What lay where `fate` began."""
+        """What lay where `tracked` began."""
         self.failures: list[int] = []
         self.queue: list[Queued] = []
         self.ended = FALSE
@@ -56,12 +56,14 @@ class Run:
         return -self.values.any(self.failures)
 
     @property
-    def layout(self) -> Layout:
-        return self.scene.layout
+    def placement(self) -> Placement:
+        return self.position.placement
 
-    @layout.setter
-    def layout(self, layout: Layout) -> None:
-        self.scene = Scene(layout, self.scene.stores, self.scene.mover, self.scene.before)
+    @placement.setter
+    def placement(self, placement: Placement) -> None:
+        self.position = Position(
+            placement, self.position.stores, self.position.mover, self.position.before
+        )
 
     def results(self) -> Options:
         """The set of results met, each as 3 times the player plus 0 (win), 1 (lose) or 2 (draw)."""
@@ -107,7 +109,7 @@ class Run:
         values, evaluator = self.values, self.evaluator
 
         def of(node: x.Expr) -> Any:
-            return evaluator.value(node, self.scene, bound)
+            return evaluator.value(node, self.position, bound)
 
         match effect:
             case e.Put():
@@ -136,7 +138,9 @@ class Run:
                 self._block(effect.then, bound, values.both(guard, condition))
                 self._block(effect.otherwise, bound, values.both(guard, -condition))
             case e.ForEach():
-                for literal, inner in evaluator.rounds(effect.local, effect.set, self.scene, bound):
+                for literal, inner in evaluator.rounds(
+                    effect.local, effect.set, self.position, bound
+                ):
                     self._block(effect.body, inner, values.both(guard, literal))
             case e.While():
                 for _ in range(_MOST_ROUNDS):
@@ -157,7 +161,7 @@ class Run:
                 self.winners = values.branch(guard, of(effect.winners), self.winners)
                 self.ended = values.either(self.ended, guard)
             case e.Lose():
-                playing = self.scene.stores[PLAYING][()]
+                playing = self.position.stores[PLAYING][()]
                 out = values.when(guard, values.meet(of(effect.player), playing))
                 self.losers = values.select([(TRUE, self.losers), (TRUE, out)])
                 self._assign(TRUE, PLAYING, [((), TRUE)], values.without(playing, out))
@@ -165,7 +169,7 @@ class Run:
     def _assign(
         self, guard: int, variable: int, entries: list[tuple[tuple[int, ...], int]], value: Any
     ) -> None:
-        stores, box = self.scene.stores, self.box
+        stores, box = self.position.stores, self.box
         old, type_ = stores[variable], self.evaluator.game.variables[variable].type
         picked = {keys: self.values.both(guard, literal) for keys, literal in entries}
 
@@ -175,26 +179,30 @@ class Run:
 
         key = (e.Assign, old, tuple(picked.items()), value)
         new: Store = self.evaluator.results.setdefault(key, Lazy(find))
-        self.scene = evolve(self.scene, stores=(*stores[:variable], new, *stores[variable + 1 :]))
+        self.position = evolve(
+            self.position, stores=(*stores[:variable], new, *stores[variable + 1 :])
+        )
 
     def _room(self, place: Options, on_board: bool) -> int:
-        full = self.layout.at(place)[self.box.height - 1].present if on_board else FALSE
+        full = self.placement.at(place)[self.box.height - 1].present if on_board else FALSE
         return self.values.both(self.values.some(place), -full)
 
     def _stocked(self, pile: Options) -> int:
         """In a body, that a pile holds something. Elsewhere an empty one comes to no harm."""
-        return self.values.some(self.layout.holds(pile) if self._strict else pile)
+        return self.values.some(self.placement.holds(pile) if self._strict else pile)
 
     def _spare(self, kinds: Options) -> int:
         values = self.values
-        return -values.any(values.both(lit, self.layout.spent(kind)) for kind, lit in kinds.items())
+        return -values.any(
+            values.both(lit, self.placement.spent(kind)) for kind, lit in kinds.items()
+        )
 
     def _add(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
         if not on_board:
-            self.layout = self.layout.stowed(guard, place, token, 1)
+            self.placement = self.placement.stowed(guard, place, token, 1)
             return
-        self.layout = self.layout.pushed(guard, place, token)
-        self.fate = self.fate and self.fate.covered(guard, place)
+        self.placement = self.placement.pushed(guard, place, token)
+        self.tracked = self.tracked and self.tracked.covered(guard, place)
 
     def _put(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
         needs = token.present, self._room(place, on_board), self._spare(token[KIND])
@@ -202,7 +210,7 @@ class Run:
 
     def _move(self, effect: e.Transfer, bound: Locals, guard: int) -> None:
         source, target, piece = (
-            None if node is None else self.evaluator.value(node, self.scene, bound)
+            None if node is None else self.evaluator.value(node, self.position, bound)
             for node in (effect.source, effect.target, effect.piece)
         )
         assert source is not None
@@ -219,15 +227,15 @@ class Run:
 
     def _lift(self, guard: int, place: Options, target: Options | None, to_board: bool) -> None:
         point, pile = (target or NOTHING, NOTHING) if to_board else (NOTHING, target or NOTHING)
-        token = self.layout.at(place)[0]
+        token = self.placement.at(place)[0]
         room = TRUE if target is None else self._room(target, to_board)
         stays = self.values.overlap(place, point)
         guard = self._provided(guard, token.present, self.values.either(stays, room))
-        self.layout = self.layout.popped(guard, place)
+        self.placement = self.placement.popped(guard, place)
         if point:
-            self.layout = self.layout.pushed(guard, point, token)
-        self.layout = self.layout.stowed(guard, pile, token, 1)
-        self.fate = self.fate and self.fate.moved(guard, place, point, pile)
+            self.placement = self.placement.pushed(guard, point, token)
+        self.placement = self.placement.stowed(guard, pile, token, 1)
+        self.tracked = self.tracked and self.tracked.moved(guard, place, point, pile)
 
     def _draw(
         self, guard: int, pile: Options, target: Options | None, to_board: bool, piece: Token | None
@@ -236,31 +244,33 @@ class Run:
         values, box = self.values, self.box
 
         def take(guard: int, token: Token) -> None:
-            self.layout = self.layout.stowed(guard, pile, token, -1)
+            self.placement = self.placement.stowed(guard, pile, token, -1)
             self._add(guard, token, target or NOTHING, to_board)
 
         def room() -> int:
             return TRUE if target is None else self._room(target, to_board)
 
         if piece is not None:
-            take(self._provided(guard, box.within(piece, self.layout.holds(pile)), room()), piece)
+            take(
+                self._provided(guard, box.within(piece, self.placement.holds(pile)), room()), piece
+            )
         elif not to_board:
             guard = self._provided(guard, self._stocked(pile), room())
-            self.layout = self.layout.poured(guard, pile, target or NOTHING)
+            self.placement = self.placement.poured(guard, pile, target or NOTHING)
         else:
             guard = self._provided(guard, self._stocked(pile))
             for _ in range(box.height):
-                token = box.token(values.lowest(self.layout.holds(pile)))
+                token = box.token(values.lowest(self.placement.holds(pile)))
                 take(values.all((guard, token.present, room())), token)
             self._provided(guard, -self._stocked(pile))
 
     def _change(self, guard: int, place: Options, field: int, value: Options) -> None:
-        old = self.layout.at(place)[0]
+        old = self.placement.at(place)[0]
         new = self.box.changed(old, field, value)
         spare = self._spare(self.values.without(value, old[KIND])) if field == KIND else TRUE
         guard = self._provided(guard, new.present, spare)
-        self.layout = self.layout.topped(guard, place, new)
-        self.fate = self.fate and self.fate.changed(guard, place, new)
+        self.placement = self.placement.topped(guard, place, new)
+        self.tracked = self.tracked and self.tracked.changed(guard, place, new)
 
     def _change_pile(self, guard: int, pile: Options, field: int, value: Options) -> None:
         box = self.box
@@ -268,18 +278,21 @@ class Run:
             raise Undecided("the prover cannot change a pile's pieces to a kind with a supply")
         unfit = self.values.any(
             self.values.both(literal, -box.changed(box.token(exactly(n)), field, value).present)
-            for n, literal in (self.layout.holds(pile).items() if self._strict else ())
+            for n, literal in (self.placement.holds(pile).items() if self._strict else ())
         )
         guard = self._provided(guard, self._stocked(pile), -unfit)
-        self.layout = self.layout.recast(guard, pile, field, value)
+        self.placement = self.placement.recast(guard, pile, field, value)
 
     def _carry(self, effect: e.Carry, bound: Locals, guard: int) -> None:
-        evaluator, scene, slot = self.evaluator, self.scene, effect.local.slot
+        evaluator, position, slot = self.evaluator, self.position, effect.local.slot
         loads = [
-            (self.values.when(literal, inner[slot]), evaluator.value(effect.target, scene, inner))
-            for literal, inner in evaluator.rounds(effect.local, effect.points, scene, bound)
+            (
+                self.values.when(literal, inner[slot]),
+                evaluator.value(effect.target, position, inner),
+            )
+            for literal, inner in evaluator.rounds(effect.local, effect.points, position, bound)
         ]
-        before = self.layout
-        self.layout, fit = before.carried(guard, tuple(loads))
+        before = self.placement
+        self.placement, fit = before.carried(guard, tuple(loads))
         guard = self._provided(guard, fit)
-        self.fate = self.fate and self.fate.carried(guard, before, tuple(loads))
+        self.tracked = self.tracked and self.tracked.carried(guard, before, tuple(loads))

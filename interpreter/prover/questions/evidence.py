@@ -10,19 +10,21 @@ from random import Random
 from ruleboard.dsl.core.game import Form
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import explain
-from ruleboard.interpreter.prover.referee import Referee, asking_engine, listed
+from ruleboard.interpreter.prover.replay import Replayer, asking_engine, listed
 from ruleboard.interpreter.prover.results import Undecided
 
 _MOVES = 2_000
 
 
-def _sighted(referee: Referee) -> Iterator[str]:
-    laws, chance = referee.laws, Random(0)
-    invariants = [laws.clauses[n][None].condition for n in laws.only(laws.every, Form.ALWAYS)]
-    start: State = referee.game(laws.every).start()
+def _sighted(replayer: Replayer) -> Iterator[str]:
+    encoded, chance = replayer.encoded, Random(0)
+    invariants = [
+        encoded.clauses[n][None].condition for n in encoded.only(encoded.every, Form.ALWAYS)
+    ]
+    start: State = replayer.game(encoded.every).start()
     state = start
     for _ in range(_MOVES):
-        laws.values.budget.check()
+        encoded.values.budget.check()
         if not (moves := listed(state := state if listed(state) else start)):
             return
         move = chance.choice(moves)
@@ -35,9 +37,9 @@ def _sighted(referee: Referee) -> Iterator[str]:
         state = state.play(move)
 
 
-def seen_at_work(referee: Referee) -> frozenset[int]:
+def seen_at_work(replayer: Replayer) -> frozenset[int]:
     """As many as the time allowed shows."""
     names: set[str] = set()
     with suppress(Undecided), asking_engine():
-        names.update(_sighted(referee))
-    return frozenset(n for n, rule in enumerate(referee.core.rules) if rule.name in names)
+        names.update(_sighted(replayer))
+    return frozenset(n for n, rule in enumerate(replayer.core.rules) if rule.name in names)

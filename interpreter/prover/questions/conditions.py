@@ -13,12 +13,12 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINT, SetOf, members
 from ruleboard.dsl.core.walk import free_locals, rebuild
-from ruleboard.interpreter.prover.expressions import Locals
-from ruleboard.interpreter.prover.laws import Laws
-from ruleboard.interpreter.prover.pieces import Token
-from ruleboard.interpreter.prover.position import Scene
+from ruleboard.interpreter.prover.encoding.expressions import Locals
+from ruleboard.interpreter.prover.encoding.game import EncodedGame
+from ruleboard.interpreter.prover.encoding.pieces import Token
+from ruleboard.interpreter.prover.encoding.position import Position
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.search import Search
+from ruleboard.interpreter.prover.solving.solver import Solver
 
 _MOST_RENAMINGS = 720
 
@@ -27,13 +27,15 @@ def _free(condition: x.Expr) -> list[x.Local]:
     return sorted(free_locals(condition), key=lambda local: local.slot)
 
 
-def _any_values(laws: Laws, free: Sequence[x.Local], copy: int = 0) -> list[Any]:
-    return laws.unknowns.choices([local.type for local in free], copy)
+def _any_values(encoded: EncodedGame, free: Sequence[x.Local], copy: int = 0) -> list[Any]:
+    return encoded.unknowns.choices([local.type for local in free], copy)
 
 
-def _truth(laws: Laws, node: x.Expr, free: Sequence[x.Local], given: Any, scene: Scene) -> int:
+def _truth(
+    encoded: EncodedGame, node: x.Expr, free: Sequence[x.Local], given: Any, position: Position
+) -> int:
     bound: Locals = {local.slot: value for local, value in zip(free, given, strict=True)}
-    truth: int = laws.evaluator.value(node, scene, bound)
+    truth: int = encoded.evaluator.value(node, position, bound)
     return truth
 
 
@@ -70,32 +72,32 @@ def _recolourings(game: Game, node: x.Expr) -> Iterator[x.Expr]:
             raise Undecided("there are too many kinds of piece to try every renaming", game.span)
 
 
-def same_condition(laws: Laws, search: Search, first: x.Expr, second: x.Expr) -> bool:
+def same_condition(encoded: EncodedGame, solver: Solver, first: x.Expr, second: x.Expr) -> bool:
     """A local that holds a kind may also stand for a kind that the other condition names."""
-    game, values = laws.game, laws.values
+    game, values = encoded.game, encoded.values
     kinds, kind_type = range(len(game.pieces.kinds)), game.pieces.fields[KIND].type
-    scene = evolve(laws.scene, before=laws.past)
+    position = evolve(encoded.position, before=encoded.past)
     if len(_free(second)) < len(_free(first)):
         first, second = second, first
     ours, theirs = _free(first), _free(second)
-    given = _any_values(laws, ours)
-    truth = _truth(laws, first, ours, given, scene)
+    given = _any_values(encoded, ours)
+    truth = _truth(encoded, first, ours, given, position)
 
     def candidates(local: x.Local, spare: Any) -> list[Any]:
         found = [value for mine, value in zip(ours, given, strict=True) if mine.type == local.type]
         if local.type == kind_type:
-            found += [laws.unknowns.constant(kind_type, kind) for kind in kinds]
+            found += [encoded.unknowns.constant(kind_type, kind) for kind in kinds]
         return [*found, spare]
 
-    choices = list(map(candidates, theirs, _any_values(laws, theirs, 1)))
+    choices = list(map(candidates, theirs, _any_values(encoded, theirs, 1)))
     open_question = None
     for node in _recolourings(game, second):
         for renamed in product(*choices):
             if len({*renamed}) < len(renamed):
                 continue
             try:
-                if not search.possible(
-                    [-values.same(truth, _truth(laws, node, theirs, renamed, scene))]
+                if not solver.possible(
+                    [-values.same(truth, _truth(encoded, node, theirs, renamed, position))]
                 ):
                     return True
             except Undecided as error:
@@ -106,24 +108,27 @@ def same_condition(laws: Laws, search: Search, first: x.Expr, second: x.Expr) ->
     return False
 
 
-def every_move_meets(laws: Laws, search: Search, action: int, condition: x.Expr) -> bool:
-    play = laws.any_move(action, 0)
-    met = laws.evaluator.value(condition, play.scene, play.bound)
-    return not search.possible([-met, *play.described()])
+def every_move_meets(encoded: EncodedGame, solver: Solver, action: int, condition: x.Expr) -> bool:
+    play = encoded.any_move(action, 0)
+    met = encoded.evaluator.value(condition, play.position, play.bound)
+    return not solver.possible([-met, *play.described()])
 
 
-def tests_only_kinds(laws: Laws, search: Search, condition: x.Expr) -> bool:
+def tests_only_kinds(encoded: EncodedGame, solver: Solver, condition: x.Expr) -> bool:
     """Looks for two positions and choices that show the same kinds, yet disagree."""
-    free, values = _free(condition), laws.values
-    kind_type = laws.game.pieces.fields[KIND].type
-    sides = [(scene, _any_values(laws, free, n)) for n, scene in enumerate((laws.scene, laws.past))]
+    free, values = _free(condition), encoded.values
+    kind_type = encoded.game.pieces.fields[KIND].type
+    sides = [
+        (position, _any_values(encoded, free, n))
+        for n, position in enumerate((encoded.position, encoded.past))
+    ]
 
-    def kinds(scene: Scene, given: list[Any]) -> Iterator[Any]:
+    def kinds(position: Position, given: list[Any]) -> Iterator[Any]:
         for local, value in zip(free, given, strict=True):
             if local.type == POINT:
-                yield scene.layout.at(value)[0][KIND]
+                yield position.placement.at(value)[0][KIND]
             elif isinstance(value, Token) or local.type == kind_type:
                 yield value[KIND] if isinstance(value, Token) else value
 
-    here, there = (_truth(laws, condition, free, given, scene) for scene, given in sides)
-    return not search.possible([here, -there, *map(values.alike, *(kinds(*s) for s in sides))])
+    here, there = (_truth(encoded, condition, free, given, position) for position, given in sides)
+    return not solver.possible([here, -there, *map(values.alike, *(kinds(*s) for s in sides))])

@@ -6,7 +6,8 @@ Rules are known by their places in the game, so that a question can take any sel
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from attrs import evolve
@@ -17,21 +18,33 @@ from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, End, Form, Game
 from ruleboard.dsl.core.game import Run as Instruction
 from ruleboard.dsl.core.types import POINT, Int, SetOf
 from ruleboard.dsl.core.walk import Node
-from ruleboard.interpreter.prover.expressions import Evaluator, Locals, Memory
-from ruleboard.interpreter.prover.moves import Occasion, Pause, Play, Rules, blaming
-from ruleboard.interpreter.prover.position import Scene
+from ruleboard.dsl.errors import Span
+from ruleboard.interpreter.prover.encoding.expressions import Asker, Cache, Evaluator, Locals
+from ruleboard.interpreter.prover.encoding.position import Position
+from ruleboard.interpreter.prover.encoding.values import Options, exactly, options
 from ruleboard.interpreter.prover.results import Undecided
-from ruleboard.interpreter.prover.terms import FALSE
-from ruleboard.interpreter.prover.values import Options, exactly, options
+from ruleboard.interpreter.prover.solving.terms import FALSE
+
+Rules = tuple[int, ...]
+WITH_MOVE = (Form.BEFORE, Form.AFTER)
+EFFECTS = (*WITH_MOVE, Form.DECLINED, Form.BEFORE_TURN, Form.AFTER_TURN, Form.STUCK)
+PROHIBITIONS = (Form.NEVER, Form.ALWAYS)
 
 
-class Laws:
-    """One game, over the unknown position that all questions share."""
+@contextmanager
+def blaming(span: Span) -> Iterator[None]:
+    try:
+        yield
+    except Undecided as error:
+        error.span = error.span or span
+        raise
 
-    def __init__(self, game: Game, memory: Memory) -> None:
-        self.game, self.unknowns, self.values = game, memory.unknowns, memory.unknowns.values
-        self.evaluator = Evaluator(game, memory, self.can)
-        self.memory = memory
+
+class EncodedRules:
+    def __init__(self, game: Game, cache: Cache, can: Asker) -> None:
+        self.game, self.unknowns, self.values = game, cache.unknowns, cache.unknowns.values
+        self.evaluator = Evaluator(game, cache, can)
+        self.cache = cache
         self.every: Rules = tuple(range(len(game.rules)))
         self.clauses = [{c.action: c for c in rule.clauses} for rule in game.rules]
         self.effects_in = [_inside(c.effects for c in rule.clauses) for rule in game.rules]
@@ -43,15 +56,12 @@ class Laws:
         self.offers = {tuple(offer.action for offer in then.offers): None for then in thens}
         self._handed_over = any(not isinstance(then.player, x.Mover) for then in thens)
         self.insists = any(then.mode == "must" for then in thens)
-        self.scene, self.past = self._scene(0), self._scene(1)
-        self.any_move, self.move = cache(self._any_move), cache(self._move)
-        self.occasions = cache(self._occasions)
-        self._asking: list[int] = []
+        self.position, self.past = self._position(0), self._position(1)
 
     def only(self, rules: Iterable[int], *forms: Form) -> Rules:
         return tuple(rule for rule in rules if self.game.rules[rule].form in forms)
 
-    def _scene(self, copy: int) -> Scene:
+    def _position(self, copy: int) -> Position:
         game, unknowns = self.game, self.unknowns
         cleared = {
             effect.variable
@@ -66,26 +76,28 @@ class Laws:
         out = unknowns.value(("out", copy), SetOf(game.players), "value")
         playing = options((p, self.values.either(seat[p], -gone)) for p, gone in out.items())
         stores[SEAT], stores[PLAYING] = unknowns.fixed_store(seat), unknowns.fixed_store(playing)
-        return Scene(unknowns.layouts[copy], tuple(stores), seat)
+        return Position(unknowns.placements[copy], tuple(stores), seat)
 
-    def scene_for(self, action: int) -> Scene:
+    def position_for(self, action: int) -> Position:
         """The position, with whoever may be deciding a move of this action."""
         if not (self._handed_over and self.game.actions[action].follow_up):
-            return self.scene
+            return self.position
         decider = self.unknowns.value("decider", self.game.players, "value", nullable=True)
-        return evolve(self.scene, mover=self.values.meet(decider, self.scene.stores[PLAYING][()]))
+        return evolve(
+            self.position, mover=self.values.meet(decider, self.position.stores[PLAYING][()])
+        )
 
-    def holds(self, rule: int, action: int | None, scene: Scene, bound: Locals) -> int:
+    def holds(self, rule: int, action: int | None, position: Position, bound: Locals) -> int:
         if (clause := self.clauses[rule].get(action)) is None:
             return FALSE
         with blaming(self.game.rules[rule].span):
-            result: int = self.evaluator.value(clause.condition, scene, bound)
+            result: int = self.evaluator.value(clause.condition, position, bound)
         return result
 
     def obeys(self, rules: Rules) -> list[int]:
         """That the position keeps the `always` rules among these."""
-        scene = evolve(self.scene, before=self.past)
-        return [self.holds(rule, None, scene, {}) for rule in self.only(rules, Form.ALWAYS)]
+        position = evolve(self.position, before=self.past)
+        return [self.holds(rule, None, position, {}) for rule in self.only(rules, Form.ALWAYS)]
 
     def any_choices(self, action: int, copy: object, nullable: bool = False) -> tuple[Any, ...]:
         types = [choice.local.type for choice in self.game.actions[action].choices]
@@ -98,23 +110,6 @@ class Laws:
             return point, exactly(0)
         depth = self.unknowns.value("followed", Int(1, self.game.height - 1), "choice")
         return point, self.values.cases(depth)
-
-    def _any_move(self, action: int, copy: int) -> Play:
-        return self.move(action, self.any_choices(action, copy))
-
-    def _move(self, action: int, chosen: tuple[Any, ...]) -> Play:
-        return Play(self, action, chosen, self.scene_for(action))
-
-    def moves_of(self, rule: int, copy: int = 0) -> list[Play]:
-        """Any move of each action that a rule speaks of."""
-        return [self.any_move(action, copy) for action in self.clauses[rule] if action is not None]
-
-    def _occasions(self, rule: int) -> list[Occasion]:
-        """The moments at which a rule may come into play."""
-        form = self.game.rules[rule].form
-        if form is Form.DECLINED or None in self.clauses[rule]:
-            return [Pause(self, action, form) for action in self.clauses[rule]]
-        return [*self.moves_of(rule)]
 
     @cached_property
     def decisions(self) -> list[tuple[int, ...]]:
@@ -130,38 +125,6 @@ class Laws:
         more = x.Arithmetic(type_, "+", x.Read(type_, TURNS), x.Const(Int(1, 1), 1))
         ends = [i.memory for i in self.game.program if isinstance(i, End)]
         return (e.Assign(TURNS, (), more), *(ends[0] if ends else ()))
-
-    def can(
-        self, scene: Scene, action: int, fixed: tuple[Any, ...], rules: Rules | None = None
-    ) -> int:
-        """That the scene's mover has a legal move of an offer, under these rules or else all."""
-        rules = self.every if rules is None else rules
-        if action in self._asking:
-            raise Undecided("the prover cannot follow a chain of 'then must' of any length")
-        self._asking.append(action)
-        try:
-            plays = (
-                Play(self, action, chosen, scene) for chosen in self._all(scene, action, fixed)
-            )
-            return self.values.any(self.values.all(play.legal(rules)) for play in plays)
-        finally:
-            self._asking.pop()
-
-    def _all(
-        self, scene: Scene, action: int, fixed: tuple[Any, ...], chosen: tuple[Any, ...] = ()
-    ) -> Iterator[tuple[Any, ...]]:
-        """Every move of an offer that the choices' domains may allow."""
-        choices = self.game.actions[action].choices
-        if len(chosen) == len(choices):
-            yield chosen
-            return
-        choice, found = choices[len(chosen)], [fixed[len(chosen)]]
-        if found[0] is None:
-            bound = {c.local.slot: value for c, value in zip(choices, chosen, strict=False)}
-            domain = self.evaluator.value(choice.domain, scene, bound)
-            found = [self.unknowns.constant(choice.local.type, case) for case in sorted(domain)]
-        for value in found:
-            yield from self._all(scene, action, fixed, (*chosen, value))
 
 
 def _inside(blocks: Iterable[e.Block]) -> list[Node]:

@@ -1,0 +1,1 @@
+"""The core form as Boolean terms over an unknown position."""

@@ -1,0 +1,1 @@
+"""Boolean terms, and the search for an assignment that makes some true. It knows no game."""
