@@ -14,6 +14,7 @@ from typing import Literal
 from attrs import frozen
 
 from ruleboard.dsl.core.expressions import Expr, Local, Offer
+from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.types import POINT, POINTS
 
 
@@ -23,7 +24,7 @@ def on_board(place: Expr) -> bool:
 
 
 @frozen
-class Effect:
+class Effect(Node):
     pass
 
 
@@ -33,6 +34,8 @@ Block = tuple[Effect, ...]
 @frozen
 class Put(Effect):
     """Adds a new piece on top."""
+
+    reads = writes = Part.PIECES
 
     piece: Expr
     place: Expr
@@ -46,6 +49,8 @@ class Transfer(Effect):
     moved to where it is stays there, and that succeeds.
     """
 
+    reads = writes = Part.PIECES
+
     source: Expr
     target: Expr | None
     piece: Expr | None = None
@@ -54,6 +59,8 @@ class Transfer(Effect):
 @frozen
 class Change(Effect):
     """Applies `pieces.changed` to a point's top piece, or to every piece in a pile."""
+
+    reads, writes = Part.PIECES, Part.FIELDS
 
     place: Expr
     field: int
@@ -65,6 +72,8 @@ class Carry(Effect):
     """Lifts the whole stacks on `points` together, then sets each on top of its `target`, lowest
     point first. Targets are worked out before lifting. If any one fails, nothing moves."""
 
+    reads = writes = Part.PIECES
+
     local: Local
     points: Expr
     target: Expr
@@ -75,6 +84,8 @@ class Assign(Effect):
     """Fails when a key is none or not among the variable's. An integer outside the variable's
     range is an error."""
 
+    reads, writes = Part.NOTHING, Part.VARIABLES
+
     variable: int
     keys: tuple[Expr, ...]
     value: Expr
@@ -84,11 +95,15 @@ class Assign(Effect):
 class Require(Effect):
     """Fails when the condition is false."""
 
+    reads = writes = Part.NOTHING
+
     condition: Expr
 
 
 @frozen
 class Bind(Effect):
+    reads = writes = Part.NOTHING
+
     local: Local
     value: Expr
     body: Block
@@ -96,6 +111,8 @@ class Bind(Effect):
 
 @frozen
 class If(Effect):
+    reads = writes = Part.NOTHING
+
     condition: Expr
     then: Block
     otherwise: Block = ()
@@ -105,6 +122,8 @@ class If(Effect):
 class ForEach(Effect):
     """The set is worked out once, and gone through lowest first."""
 
+    reads = writes = Part.NOTHING
+
     local: Local
     set: Expr
     body: Block
@@ -112,6 +131,8 @@ class ForEach(Effect):
 
 @frozen
 class While(Effect):
+    reads = writes = Part.NOTHING
+
     condition: Expr
     body: Block
 
@@ -126,6 +147,8 @@ class Then(Effect):
     before; an entry equal to one already there is dropped.
     """
 
+    reads = writes = Part.QUEUE
+
     mode: Literal["plain", "may", "must"]
     player: Expr
     offers: tuple[Offer, ...]
@@ -136,6 +159,8 @@ class Finish(Effect):
     """Ends the game at once, won by a set of players; the empty set is a draw. No later effect or
     rule runs, but `always` rules still judge the move. `scores` has one entry a player, or none."""
 
+    reads, writes = Part.NOTHING, Part.OUTCOME
+
     winners: Expr
     scores: tuple[Expr, ...] = ()
 
@@ -144,5 +169,7 @@ class Finish(Effect):
 class Lose(Effect):
     """Takes a player out of `PLAYING`. If that changed it, then once all the rules of this moment
     have run, one player left wins and none left is a draw."""
+
+    reads = writes = Part.VARIABLES
 
     player: Expr

@@ -12,24 +12,34 @@ from typing import Literal
 from attrs import field, frozen
 
 from ruleboard.dsl.core.board import Layer, Way
+from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.types import Type, Value
 
 
 @frozen
-class Expr:
+class Expr(Node):
+    writes = Part.NOTHING
+
     type: Type
+
+
+@frozen
+class Pure(Expr):
+    """Its value follows from its operands and the game's equipment, whatever the position."""
+
+    reads = Part.NOTHING
 
 
 # Values and names
 
 
 @frozen
-class Const(Expr):
+class Const(Pure):
     value: Value
 
 
 @frozen
-class Local(Expr):
+class Local(Pure):
     """A choice, a `let` or a loop variable. `slot` is unique to its binder within a game."""
 
     slot: int
@@ -37,7 +47,7 @@ class Local(Expr):
 
 
 @frozen
-class Let(Expr):
+class Let(Pure):
     local: Local
     value: Expr
     body: Expr
@@ -50,7 +60,7 @@ class LookupTable:
 
 
 @frozen
-class Lookup(Expr):
+class Lookup(Pure):
     """An entry of a constant table; blank when there is no such entry."""
 
     table: LookupTable
@@ -61,12 +71,12 @@ class Lookup(Expr):
 
 
 @frozen
-class Not(Expr):
+class Not(Pure):
     operand: Expr
 
 
 @frozen
-class Logic(Expr):
+class Logic(Pure):
     """Two or more conditions, tested from the left until the result is known."""
 
     op: Literal["and", "or"]
@@ -74,14 +84,14 @@ class Logic(Expr):
 
 
 @frozen
-class Choose(Expr):
+class Choose(Pure):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
 @frozen
-class Compare(Expr):
+class Compare(Pure):
     """False when either side is none. `==` takes any one type, sets too; the others integers."""
 
     op: Literal["==", "<", "<="]
@@ -90,12 +100,12 @@ class Compare(Expr):
 
 
 @frozen
-class IsNone(Expr):
+class IsNone(Pure):
     operand: Expr
 
 
 @frozen
-class Arithmetic(Expr):
+class Arithmetic(Pure):
     """`/` rounds down and `%` has the divisor's sign; dividing by zero gives none."""
 
     op: Literal["+", "-", "*", "/", "%", "min", "max"]
@@ -107,14 +117,14 @@ class Arithmetic(Expr):
 
 
 @frozen
-class Gather(Expr):
+class Gather(Pure):
     """The set of these values, leaving out any that is none."""
 
     items: tuple[Expr, ...]
 
 
 @frozen
-class Combine(Expr):
+class Combine(Pure):
     """Two or more sets. `-` takes all the others from the first."""
 
     op: Literal["|", "&", "-"]
@@ -122,23 +132,23 @@ class Combine(Expr):
 
 
 @frozen
-class Member(Expr):
+class Member(Pure):
     item: Expr
     set: Expr
 
 
 @frozen
-class Some(Expr):
+class Some(Pure):
     set: Expr
 
 
 @frozen
-class Count(Expr):
+class Count(Pure):
     set: Expr
 
 
 @frozen
-class First(Expr):
+class First(Pure):
     """The lowest member, or none. With `start`, the lowest that is not below it, if any is."""
 
     set: Expr
@@ -146,16 +156,20 @@ class First(Expr):
 
 
 @frozen
-class Filter(Expr):
+class Filter(Pure):
+    costly = True
+
     local: Local
     set: Expr
     condition: Expr
 
 
 @frozen
-class Fold(Expr):
+class Fold(Pure):
     """`body` over the members of a set. `sum`, `min` and `max` skip none; of nothing, a sum is 0
     and `min` and `max` are none."""
+
+    costly = True
 
     op: Literal["some", "every", "sum", "min", "max", "union"]
     local: Local
@@ -167,21 +181,21 @@ class Fold(Expr):
 
 
 @frozen
-class Endless(Expr):
+class Endless(Pure):
     """Every point in these layers of an open board. Listing or counting it is an error."""
 
     layers: frozenset[Layer]
 
 
 @frozen
-class Step(Expr):
+class Step(Pure):
     way: Way
     point: Expr
     direction: Expr
 
 
 @frozen
-class Shift(Expr):
+class Shift(Pure):
     """The points one step from any of `points` in any of the set `directions`."""
 
     way: Way
@@ -190,9 +204,11 @@ class Shift(Expr):
 
 
 @frozen
-class Rays(Expr):
+class Rays(Pure):
     """The points met going straight on from any of `points` in any of `directions`, up to and
     including the first that is not in `through`."""
+
+    costly = True
 
     way: Way
     points: Expr
@@ -201,16 +217,20 @@ class Rays(Expr):
 
 
 @frozen
-class Gate:
+class Gate(Node):
     """A step in `direction` may be taken from the points of `open`."""
+
+    reads = writes = Part.NOTHING
 
     direction: int
     open: Expr
 
 
 @frozen
-class Spread(Expr):
+class Spread(Pure):
     """`start`, and every point reached from it by any number of steps through the gates."""
+
+    costly = True
 
     way: Way
     start: Expr
@@ -218,7 +238,7 @@ class Spread(Expr):
 
 
 @frozen
-class Between(Expr):
+class Between(Pure):
     """`board.heading` or `board.distance` of two points."""
 
     op: Literal["heading", "distance"]
@@ -227,13 +247,13 @@ class Between(Expr):
 
 
 @frozen
-class Coordinate(Expr):
+class Coordinate(Pure):
     axis: Literal[0, 1]
     point: Expr
 
 
 @frozen
-class At(Expr):
+class At(Pure):
     """The cell with these coordinates, or none."""
 
     x: Expr
@@ -244,7 +264,7 @@ class At(Expr):
 
 
 @frozen
-class FieldOf(Expr):
+class FieldOf(Pure):
     """`pieces.read`."""
 
     piece: Expr
@@ -252,7 +272,7 @@ class FieldOf(Expr):
 
 
 @frozen
-class WithField(Expr):
+class WithField(Pure):
     """`pieces.changed`. The value may be none, to leave a piece without an owner."""
 
     piece: Expr
@@ -267,10 +287,14 @@ class WithField(Expr):
 class Mover(Expr):
     """Whoever decides the move, none for chance; between moves, the player whose turn it is."""
 
+    reads = Part.MOVER
+
 
 @frozen
 class Read(Expr):
     """An entry of `game.variables[variable]`; blank when a key is none or not among its keys."""
+
+    reads = Part.VARIABLES
 
     variable: int
     keys: tuple[Expr, ...] = ()
@@ -278,12 +302,14 @@ class Read(Expr):
 
 @frozen
 class Occupied(Expr):
-    pass
+    reads = Part.HEIGHTS
 
 
 @frozen
 class Having(Expr):
     """The points whose top piece has `value` in this field. For a bool field, `value` is yes."""
+
+    reads = Part.PIECES
 
     field: int
     value: Expr
@@ -293,6 +319,8 @@ class Having(Expr):
 class Top(Expr):
     """The top piece on a point, or the lowest-numbered piece in a pile."""
 
+    reads = Part.PIECES
+
     place: Expr
 
 
@@ -300,12 +328,17 @@ class Top(Expr):
 class Contents(Expr):
     """The set of pieces that lie, at any height, on a point, a set of points or a pile."""
 
+    reads = Part.PIECES
+    costly = True
+
     place: Expr
 
 
 @frozen
 class Tally(Expr):
     """How many pieces lie there, at any height (0 for none); with `among`, how many of that set."""
+
+    reads = Part.PIECES
 
     place: Expr
     among: Expr | None = None
@@ -316,12 +349,17 @@ class Was(Expr):
     """`operand` in the position just before the move being made, which lasts until the next
     decision. While moves are being chosen, that is the present one. The mover does not change."""
 
+    reads = Part.PAST
+    costly = True
+
     operand: Expr
 
 
 @frozen
-class Offer:
+class Offer(Node):
     """An action with some choices fixed. A choice fixed to none leaves no move."""
+
+    reads = writes = Part.NOTHING
 
     action: int
     fixed: tuple[Expr | None, ...]
@@ -330,6 +368,9 @@ class Offer:
 @frozen
 class Can(Expr):
     """Whether `player` would have a legal move of the offer here and now, duties aside."""
+
+    reads = Part.PIECES | Part.VARIABLES | Part.RULES
+    costly = True
 
     offer: Offer
     player: Expr

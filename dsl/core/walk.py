@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from functools import reduce
+from operator import or_
+from typing import Any, TypeVar, cast
 
 import attrs
 
+from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.effects import Effect
+from ruleboard.dsl.core.nodes import Node as Node
+from ruleboard.dsl.core.nodes import Part
 
-Node = x.Expr | Effect | x.Offer | x.Gate
 N = TypeVar("N", bound=Node)
 
-_NODES = (x.Expr, Effect, x.Offer, x.Gate)
-POSITIONAL = (x.Mover, x.Read, x.Occupied, x.Having, x.Top, x.Contents, x.Tally, x.Was, x.Can)
-"""The expressions that look at the position."""
-
+NODE_CLASSES: frozenset[type[Node]] = frozenset(
+    cls
+    for cls in (*vars(x).values(), *vars(e).values())
+    if isinstance(cls, type) and issubclass(cls, (x.Expr, e.Effect))
+) - {x.Expr, x.Pure, e.Effect}
+"""Every kind of expression and effect. Each back end handles them all, or declines by name."""
+POSITIONAL = tuple(cls for cls in NODE_CLASSES if issubclass(cls, x.Expr) and cls.reads)
 
 _PARTS: dict[type, tuple[str, ...]] = {}
 
@@ -32,7 +38,7 @@ def children(node: Node) -> Iterator[Node]:
     """The nodes directly inside `node`, leaving out the local that it binds."""
     for name in _parts(node.__class__):
         part = getattr(node, name)
-        if isinstance(part, _NODES):
+        if isinstance(part, Node):
             yield part
         elif isinstance(part, tuple):
             yield from (item for item in part if item is not None)
@@ -52,11 +58,11 @@ def rebuild(node: N, change: Callable[[Any], Any]) -> N:
     parts: dict[str, Any] = {}
     for name in _parts(node.__class__):
         part = getattr(node, name)
-        if isinstance(part, _NODES):
+        if isinstance(part, Node):
             parts[name] = change(part)
         elif isinstance(part, tuple):
             parts[name] = tuple(None if item is None else change(item) for item in part)
-    return attrs.evolve(node, **parts) if parts else node
+    return attrs.evolve(cast(Any, node), **parts) if parts else node
 
 
 def substitute(node: N, values: dict[x.Expr, x.Expr]) -> N:
@@ -64,6 +70,11 @@ def substitute(node: N, values: dict[x.Expr, x.Expr]) -> N:
     if isinstance(node, (x.Local, x.Mover)):
         return values.get(node, node)  # type: ignore[return-value]
     return rebuild(node, lambda child: substitute(child, values))
+
+
+def replace(node: N, old: x.Expr, new: x.Expr) -> N:
+    """`node` with `new` wherever it has `old`."""
+    return cast(N, new) if node == old else rebuild(node, lambda child: replace(child, old, new))
 
 
 def free_locals(node: Node) -> set[x.Local]:
@@ -78,6 +89,16 @@ def free_locals(node: Node) -> set[x.Local]:
     return used - bound
 
 
+def reads(*roots: Node) -> Part:
+    """All that the roots, and the nodes inside them, read."""
+    return reduce(or_, {node.reads for node in walk(*roots)}, Part.NOTHING)
+
+
+def writes(*roots: Node) -> Part:
+    """All that the roots, and the nodes inside them, may write."""
+    return reduce(or_, {node.writes for node in walk(*roots)}, Part.NOTHING)
+
+
 def is_static(node: Node) -> bool:
     """Whether `node` depends on nothing but the board's shape and its free locals."""
-    return not any(isinstance(inner, POSITIONAL) for inner in walk(node))
+    return not reads(node)

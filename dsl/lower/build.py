@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Literal, cast
 
@@ -10,9 +10,10 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.static import ARITHMETIC, NotStatic
-from ruleboard.dsl.core.truth import NO, YES
+from ruleboard.dsl.core.truth import NO
+from ruleboard.dsl.core.truth import logic as logic
 from ruleboard.dsl.core.types import BOOL, POINTS, Enum, Int, Point, SetOf, Type, Value, blank
-from ruleboard.dsl.core.walk import POSITIONAL, children
+from ruleboard.dsl.core.walk import children
 from ruleboard.dsl.errors import Diagnostic, Span, fault
 from ruleboard.dsl.lower.context import Context, GaveUp
 
@@ -53,7 +54,7 @@ def constant(game: Context, type_: Type, value: Value) -> x.Expr:
 
 def fold(game: Context, node: x.Expr) -> x.Expr:
     """`node`, or its value if it has only one."""
-    if isinstance(node, POSITIONAL):
+    if node.reads:
         return node
     if isinstance(node, _BINDERS):
         hopeful = isinstance(node.value if isinstance(node, x.Let) else node.set, x.Const)
@@ -91,19 +92,6 @@ def let(local: x.Local, value: x.Expr, body: x.Expr) -> x.Expr:
     if isinstance(body, x.Const):
         return body
     return value if body == local else x.Let(body.type, local, value, body)
-
-
-def logic(op: Literal["and", "or"], operands: Iterable[x.Expr]) -> x.Expr:
-    neutral, decisive = (YES, NO) if op == "and" else (NO, YES)
-    kept: list[x.Expr] = []
-    for operand in operands:
-        if isinstance(operand, x.Logic) and operand.op == op:
-            kept += operand.operands
-        elif operand != neutral:
-            kept.append(operand)
-    if decisive in kept:
-        return decisive
-    return x.Logic(BOOL, op, tuple(kept)) if len(kept) > 1 else kept[0] if kept else neutral
 
 
 def join(types: Sequence[Type]) -> Type:

@@ -22,7 +22,13 @@ NO_BEARING_ON_PLAY = {
     "LookupTable": "name",
     "FixedBoard": "spots",
 }
-NEVER_DIGESTED = (expressions.Expr, effects.Effect, expressions.Local, game.Option)
+NEVER_DIGESTED = (
+    expressions.Expr,
+    expressions.Pure,
+    effects.Effect,
+    expressions.Local,
+    game.Option,
+)
 
 
 @pytest.mark.parametrize("case", RELEASED)

@@ -1,0 +1,1 @@
+"""What can be worked out from the core form before play, written once for every back end."""
