@@ -51,13 +51,6 @@ __all__ = [
 ]
 
 
-def _repr_svg_(position: State | View) -> str:
-    """Draws a state or view in a notebook. The engine itself knows nothing of drawing."""
-    from ruleboard.interpreter.drawing import to_svg
-
-    return to_svg(position)
-
-
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
@@ -69,7 +62,6 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
         engine = import_module("ruleboard.interpreter.engine")
-        engine.State._repr_svg_ = engine.View._repr_svg_ = _repr_svg_
         names = vars(import_module("ruleboard.dsl.errors")) | vars(engine)
         globals().update({public: names[public] for public in __all__})
         return names[name]

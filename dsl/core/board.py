@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import enum
+import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from attrs import frozen
 
@@ -44,11 +45,47 @@ def opposite(direction: int) -> int:
     return (direction + 4) % 8 if direction < 8 else direction ^ 1
 
 
+class Lattice(NamedTuple):
+    """How a board's cells fit together, and the outline of each."""
+
+    sides: int
+    """A cell is a regular polygon, with one side facing east. With no sides it is a bare point."""
+    vectors: tuple[tuple[int, int] | None, ...] = ()
+    """The columns and rows that a step in each compass direction crosses, if one can be taken."""
+    lean: float = 0
+    """How far each row lies to the east of the row below."""
+    rise: float = 1
+    """How far each row lies above the row below."""
+
+    @property
+    def regular(self) -> bool:
+        """Whether steps are alike everywhere. Otherwise points and lines are listed one by one."""
+        return bool(self.vectors)
+
+    @property
+    def square(self) -> bool:
+        return self.sides == 4
+
+    def spot(self, column: float, row: float) -> tuple[float, float]:
+        return column + row * self.lean, row * self.rise
+
+    @property
+    def radius(self) -> float:
+        """From the middle of a cell to a corner of its outline."""
+        return 0.5 / math.cos(math.pi / self.sides)
+
+
+SQUARES = Lattice(4, VECTORS)
+_HEX_VECTORS = (None, (0, 1), (1, 0), (1, -1), None, (0, -1), (-1, 0), (-1, 1))
+LATTICES = {"square": SQUARES, "hex": Lattice(6, _HEX_VECTORS, 0.5, 0.75**0.5), "graph": Lattice(0)}
+
+
 @frozen(slots=False, eq=False)
 class FixedBoard:
     """A finite board. Indices may have gaps, so that on a grid each step adds a constant."""
 
-    shape: Literal["square", "hex", "graph"]
+    shape: str
+    """Its name in `LATTICES`. That is for the fingerprint: everything else asks `lattice`."""
     directions: Enum
     names: Mapping[int, str]
     coordinates: Mapping[int, tuple[int, int]]
@@ -58,6 +95,10 @@ class FixedBoard:
     layers: Mapping[Layer, int]
     steps: Mapping[Way, tuple[Mapping[int, int], ...]]
     """For each way and direction, a one-to-one map from points to the next point."""
+
+    @property
+    def lattice(self) -> Lattice:
+        return LATTICES[self.shape]
 
     @cached_property
     def points(self) -> int:
@@ -126,7 +167,7 @@ class FixedBoard:
     def heading(self, start: int, end: int) -> int | None:
         """The direction from one point to another: along a line if one leads there, else straight
         across the grid."""
-        if self.shape != "graph":
+        if self.lattice.regular:
             (x, y), (to_x, to_y) = self.spots[start], self.spots[end]
             guess = _BY_VECTOR.get((_sign(to_x - x), _sign(to_y - y)))
             if guess is None:
@@ -176,6 +217,7 @@ class OpenBoard:
     """The set of directions in which lines join cells."""
     kept: frozenset[Layer]
 
+    lattice = SQUARES
     REACH = 999_999
     """No coordinate is further from zero than this."""
 

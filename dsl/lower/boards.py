@@ -11,10 +11,13 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import (
     COMPASS,
+    LATTICES,
     LAYERS,
+    SQUARES,
     VECTORS,
     Board,
     FixedBoard,
+    Lattice,
     Layer,
     OpenBoard,
     Way,
@@ -29,7 +32,6 @@ from ruleboard.dsl.lower.terms import whole_number
 XY = tuple[int, int]
 
 _DIRECTIONS = Enum("direction", tuple(COMPASS))
-_HEX_VECTORS = (None, (0, 1), (1, 0), (1, -1), None, (0, -1), (-1, 0), (-1, 1))
 _FAMILIES = {
     "orthogonal": (0, 2, 4, 6),
     "diagonal": (1, 3, 5, 7),
@@ -80,14 +82,14 @@ def _build(scope: Scope, node: s.Board) -> Board:
         return _graph(scope, listed)
     grid, lines = grids[0], [part for part in gridded if isinstance(part, s.Lines)]
     numbering = next((part for part in gridded if isinstance(part, s.Numbering)), None)
-    if grid.shape != "open":
-        return _grid(scope, grid, lines, numbering)
+    if lattice := LATTICES.get(grid.shape):
+        return _grid(scope, grid, lattice, lines, numbering)
     mask = sum(1 << d for d in {d for part in lines for d in _family(part)})
     odd = numbering or next((part for part in lines if part.condition), None)
     if odd or (lines and mask not in (0x55, 0xAA, 0xFF)):
         hint = "it can have 'lines orthogonal', 'lines diagonal' or both"
         raise fault("an open grid is the same everywhere", (odd or lines[0]).span, hint)
-    return OpenBoard(_DIRECTIONS, mask if lines else 0x55, _layers(grid))
+    return OpenBoard(_DIRECTIONS, mask if lines else 0x55, _layers(grid, SQUARES))
 
 
 def _family(lines: s.Lines) -> list[int]:
@@ -98,9 +100,9 @@ def _family(lines: s.Lines) -> list[int]:
     return [d for name in lines.directions for d in _FAMILIES[name.key]]
 
 
-def _layers(grid: s.Grid) -> frozenset[Layer]:
+def _layers(grid: s.Grid, lattice: Lattice) -> frozenset[Layer]:
     for name in grid.layers:
-        if name.key not in LAYERS[1:] or grid.shape == "hex":
+        if name.key not in LAYERS[1:] or not lattice.square:
             hint = "a square grid can be 'with sides', 'with corners' or both"
             raise fault(f"this grid cannot have '{name.key}'", name.span, hint, "unknown")
     asked = {"cells", *(name.key for name in grid.layers)}
@@ -126,10 +128,15 @@ def column_name(number: int) -> str:
 
 
 def _grid(
-    scope: Scope, grid: s.Grid, lines: Sequence[s.Lines], numbering: s.Numbering | None
+    scope: Scope,
+    grid: s.Grid,
+    lattice: Lattice,
+    lines: Sequence[s.Lines],
+    numbering: s.Numbering | None,
 ) -> FixedBoard:
     """Positions count half squares here, so that sides and corners fall between the cells."""
-    columns, rows, kept = _extent(scope, grid.columns), _extent(scope, grid.rows), _layers(grid)
+    columns, rows = _extent(scope, grid.columns), _extent(scope, grid.rows)
+    kept, vectors = _layers(grid, lattice), lattice.vectors
     if len(columns) * len(rows) > limits.POINTS:
         raise _too_many(grid.span)
     every = dict(enumerate((column, row) for row in rows for column in columns))
@@ -162,12 +169,10 @@ def _grid(
         )
         return {at: index[end] for at, end in ends if end in index}
 
-    hexagonal = grid.shape == "hex"
-    vectors = _HEX_VECTORS if hexagonal else VECTORS
     across = tuple(steps(vector, 2) for vector in vectors)
     coordinates = {at: (hx // 2, hy // 2) for (hx, hy), at in index.items()}
     own = {index[2 * column, 2 * row]: (column, row) for column, row in cells}
-    default = _FAMILIES["all" if hexagonal else "orthogonal"]
+    default = _FAMILIES["orthogonal" if lattice.square else "all"]
     families = [(_family(part), part.condition) for part in lines] or [(list(default), None)]
     drawn: list[dict[int, int]] = [{} for _ in vectors]
     for directions, condition in families:
@@ -179,17 +184,14 @@ def _grid(
     for (hx, hy), at in index.items():
         layers[LAYERS[hx % 2 + hy % 2]] |= 1 << at
     return FixedBoard(
-        "hex" if hexagonal else "square",
+        grid.shape,
         _DIRECTIONS,
         {
             index[half]: name
             for half, name in sorted(names.items(), key=lambda item: index[item[0]])
         },
         coordinates,
-        {
-            at: (hx / 2 + hy / 4, hy / 2 * 0.75**0.5) if hexagonal else (hx / 2, hy / 2)
-            for (hx, hy), at in index.items()
-        },
+        {at: lattice.spot(hx / 2, hy / 2) for (hx, hy), at in index.items()},
         layers,
         {
             Way.LINE: tuple(drawn),

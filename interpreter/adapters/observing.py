@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,8 @@ from numpy.typing import NDArray
 from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.types import Bool, Enum, Int, SetOf, Type, Value, members
 from ruleboard.interpreter.adapters.places import Places
-from ruleboard.interpreter.engine import Snapshot, View
-from ruleboard.interpreter.players.backend import has_secrets
+from ruleboard.interpreter.engine import View
+from ruleboard.interpreter.engine.secrecy import has_secrets, remembers_piece
 
 Array = NDArray[np.float32]
 Marks = Iterator[tuple[int, float]]
@@ -32,11 +31,10 @@ class Observing:
         self._looks = [list(self._look(values)) for values in game.pieces.values]
         self._features = sum(self._width(field.type) for field in game.pieces.fields)
         secrets = has_secrets(game)
-        # The memory of a move may name a piece that this player never saw.
         self._variables = {
             index: variable
             for index, variable in enumerate(game.variables)
-            if not (secrets and variable.type == game.pieces.type and variable.origin != "declared")
+            if not (secrets and remembers_piece(game, variable))
         }
         sheets, *grid = places.shape
         shapes = {
@@ -121,16 +119,9 @@ class Observing:
             part *= _MOST_IN_A_PILE if name.startswith("pile") else 1
         return array
 
-    def _known(self, view: View) -> tuple[int, Snapshot, list[tuple[int, ...]]]:
-        """The viewer's seat, a position that has the view, and its piles without the hidden."""
-        seat = view.game.players.index(view.player)
-        snapshot = view.sample(Random(0)).snapshot()
-        piles = zip(self._game.piles, snapshot.piles, strict=True)
-        return seat, snapshot, [held if pile.seen_by >> seat & 1 else () for pile, held in piles]
-
     def array(self, view: View) -> Array:
         game, array = self._game, self._initial.copy()
-        seat, snapshot, piles = self._known(view)
+        seat, snapshot = view.game.players.index(view.player), view.known
 
         def mark(name: str, place: int, amount: float = 1.0) -> None:
             span = self._spans[name]
@@ -150,10 +141,10 @@ class Observing:
                 mark("offered", action)
             mark("offered", len(game.actions), decision.mode == "may")
         mark("stage", snapshot.pc or 0)
-        for pile, (held, seen) in enumerate(zip(snapshot.piles, piles, strict=True)):
+        for pile, held in enumerate(snapshot.piles):
             mark("pile_sizes", pile, len(held))
-            for piece in set(seen):
-                mark("piles", pile * len(game.pieces.values) + piece, seen.count(piece))
+            for piece in () if pile in view.hidden else set(held):
+                mark("piles", pile * len(game.pieces.values) + piece, held.count(piece))
         for (index, keys), value in snapshot.variables.items():
             if variable := self._variables.get(index):
                 entry, name = 0, self._names[index]
@@ -168,7 +159,7 @@ class Observing:
 
     def text(self, view: View) -> str:
         """The same knowledge, as lines of text."""
-        _, snapshot, _ = self._known(view)
+        snapshot = view.known
         lines = [f"{view.player} sees {view.mover or 'nobody'} to move, at stage {snapshot.pc}"]
         for place, pieces in (*view.board.items(), *view.piles.items()):
             lines.append(f"{place}: {' '.join(piece.label if piece else '?' for piece in pieces)}")

@@ -31,7 +31,7 @@ from ruleboard.interpreter.adapters.episode import (
 )
 from ruleboard.interpreter.adapters.numbering import AdapterError
 from ruleboard.interpreter.engine import CHANCE
-from ruleboard.interpreter.players.backend import has_secrets
+from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.players.estimate import effects_of
 
 __all__ = ["game"]

@@ -17,7 +17,7 @@ class Places:
         if not isinstance(board, FixedBoard):
             sheets_needed = 1 + 2 * ("sides" in board.kept) + ("corners" in board.kept)
             self.shape = sheets_needed, window, window
-        elif board.shape == "graph":
+        elif not board.lattice.regular:
             self._fixed = {point: index for index, point in enumerate(sorted(board.names))}
             self.shape = 1, 1, len(self._fixed)
         else:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from attrs import frozen
 
-from ruleboard.dsl.core.board import FixedBoard, Layer, OpenBoard, Way
+from ruleboard.dsl.core.board import FixedBoard, Lattice, Layer, OpenBoard, Way
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.look import Style
 from ruleboard.dsl.core.look_properties import COLOURS, EDGES, colour_code
@@ -46,8 +46,9 @@ class Ruler:
 
 @frozen
 class Plan:
-    shape: str
-    """`square`, `hex`, `graph` or `open`."""
+    lattice: Lattice
+    endless: bool
+    """Only the part of an open board that is in use is drawn."""
     style: str
     colour: str
     ink: str
@@ -73,7 +74,8 @@ class Plan:
         return {
             cell.point
             for cell in self.cells
-            if self.shape == "square"
+            if self.lattice.square
+            and not self.endless
             and {colours.get((cell.x + x, cell.y - y)) for x in (0, 1) for y in (0, 1)}
             == {cell.colour}
         }
@@ -101,26 +103,26 @@ def plan(game: Game, occupied: Iterable[int], lit: Iterable[int]) -> Plan:
     points.update(lit)
     if not any(board.layer(point) == "cells" for point in points):
         points.add(board.at(0, 0) or 0)
-    return _plan(game, sorted(points), "open", "cells")
+    return _plan(game, sorted(points), "cells")
 
 
 @lru_cache(maxsize=32)
 def _fixed_plan(game: Game) -> Plan:
     board = game.board
     assert isinstance(board, FixedBoard)
-    return _plan(game, sorted(board.names), board.shape, _usual_style(board))
+    return _plan(game, sorted(board.names), _usual_style(board))
 
 
 def _usual_style(board: FixedBoard) -> str:
     """Cells, unless the lines tell a player something that cells would not."""
-    if board.shape == "graph":
+    if not board.lattice.regular:
         return "lines"
     cells = board.layers["cells"]
     for lines, grid in zip(board.steps[Way.LINE], board.steps[Way.GRID], strict=False):
         if lines and len(lines) < sum(cells >> point & 1 for point in grid):
             return "lines"
     parities = {sum(board.coordinate(point)) % 2 for point in members(cells)}
-    return "chequered" if board.shape == "square" and len(parities) == 1 else "cells"
+    return "chequered" if board.lattice.square and len(parities) == 1 else "cells"
 
 
 def _region_styles(game: Game) -> dict[int, Style]:
@@ -139,7 +141,7 @@ def _region_styles(game: Game) -> dict[int, Style]:
     return styles
 
 
-def _plan(game: Game, points: list[int], shape: str, usual_style: str) -> Plan:
+def _plan(game: Game, points: list[int], usual_style: str) -> Plan:
     board, look = game.board, game.look.board
     styles = game.look.points or _region_styles(game)
     sites = {}
@@ -162,10 +164,11 @@ def _plan(game: Game, points: list[int], shape: str, usual_style: str) -> Plan:
         if (end := board.step(cell.point, Way.LINE, direction)) is not None and end in sites
     }
     coordinates = look.get("coordinates", "edges")
-    columns, rows = _rulers(cells, shape) if coordinates == "edges" else ((), ())
+    columns, rows = _rulers(cells, board.lattice) if coordinates == "edges" else ((), ())
     colour = declared_colour(look, "colour", COLOURS["wood"])
     return Plan(
-        shape=shape,
+        lattice=board.lattice,
+        endless=isinstance(board, OpenBoard),
         style=look.get("style", usual_style),
         colour=colour,
         ink=declared_colour(look, "ink", mix(colour, ink_on(colour), 0.75)),
@@ -179,7 +182,9 @@ def _plan(game: Game, points: list[int], shape: str, usual_style: str) -> Plan:
     )
 
 
-def _rulers(cells: tuple[Site, ...], shape: str) -> tuple[tuple[Ruler, ...], tuple[Ruler, ...]]:
+def _rulers(
+    cells: tuple[Site, ...], lattice: Lattice
+) -> tuple[tuple[Ruler, ...], tuple[Ruler, ...]]:
     """The names of the columns and rows, if every cell is named by its column and its row."""
     columns: dict[str, list[Site]] = defaultdict(list)
     rows: dict[str, list[Site]] = defaultdict(list)
@@ -190,9 +195,9 @@ def _rulers(cells: tuple[Site, ...], shape: str) -> tuple[tuple[Ruler, ...], tup
         rows[match[2]].append(cell)
     if not _aligned([{cell.y for cell in row} for row in rows.values()]):
         return (), ()
-    if shape == "hex":
+    if lattice.lean:
         return (
-            tuple(_below_slant(text, column) for text, column in columns.items()),
+            tuple(_below_slant(text, column, lattice) for text, column in columns.items()),
             tuple(Ruler(text, min(c.x for c in row) - 1, row[0].y) for text, row in rows.items()),
         )
     if not _aligned([{cell.x for cell in column} for column in columns.values()]):
@@ -209,7 +214,7 @@ def _aligned(groups: list[set[float]]) -> bool:
     return all(len(group) == 1 for group in groups) and len(set().union(*groups)) == len(groups)
 
 
-def _below_slant(text: str, column: list[Site]) -> Ruler:
+def _below_slant(text: str, column: list[Site], lattice: Lattice) -> Ruler:
     lowest, *above = sorted(column, key=lambda cell: cell.y)
-    lean = -0.5 if above and above[0].x < lowest.x else 0.5
-    return Ruler(text, lowest.x - lean, lowest.y - 3**0.5 / 2)
+    lean = -lattice.lean if above and above[0].x < lowest.x else lattice.lean
+    return Ruler(text, lowest.x - lean, lowest.y - lattice.rise)

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from ruleboard.interpreter import State, View
+from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing.colours import BLACK
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag, text_width
 from ruleboard.interpreter.drawing.scene import scene
 from ruleboard.interpreter.drawing.svg_board import BoardPicture
 from ruleboard.interpreter.drawing.svg_pieces import card_back, piece
-from ruleboard.interpreter.drawing.tables import NOTHING, Entry, Heap, Table
+from ruleboard.interpreter.drawing.tables import NOTHING, Entry, Heap, SideTable
+from ruleboard.interpreter.engine import Observation
 
 _PIXELS = 0.6
 """Screen pixels to one unit of the drawing, at its natural size."""
@@ -31,7 +32,7 @@ class Box(NamedTuple):
 
 
 def to_svg(
-    position: State | View,
+    position: State | Observation,
     *,
     highlight: Iterable[str] = (),
     secrets: bool = False,
@@ -121,7 +122,7 @@ def _entry(entry: Entry, hatches: dict[str, str], *, first: bool) -> Box:
     return _words(entry, weight="bold" if first else None)
 
 
-def _table(table: Table, hatches: dict[str, str]) -> Box:
+def _table(table: SideTable, hatches: dict[str, str]) -> Box:
     rows = [
         [_entry(entry, hatches, first=not column) for column, entry in enumerate(row)]
         for row in table.rows

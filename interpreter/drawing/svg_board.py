@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import cos, hypot, pi, sin
 
+from ruleboard.dsl.core.board import SQUARES
 from ruleboard.interpreter.drawing.colours import BLACK, HIGHLIGHT, LAST_MOVE, WHITE, ink_on, mix
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
 from ruleboard.interpreter.drawing.plan import Site
@@ -23,20 +24,18 @@ class BoardPicture:
         self.scene, self.plan = scene, scene.plan
         plan = scene.plan
         self.lined = plan.style == "lines"
-        self.walled = plan.shape != "open" and len(plan.sites) > len(plan.cells)
+        self.walled = not plan.endless and len(plan.sites) > len(plan.cells)
         left, bottom, right, top = plan.bounds
         self.margin = (0.78 if self.lined and not plan.columns else 1.0) * UNIT
-        self.margin += 0.25 * UNIT * (plan.shape == "hex" or bool(plan.edges))
+        self.margin += 0.25 * UNIT * bool(plan.lattice.lean or plan.edges)
         if not (plan.columns or self.lined or plan.edges):
             self.margin = 0.75 * UNIT
-        spare = [max(0, 4 - extent) / 2 * (plan.shape == "open") for extent in
-                 (right - left, top - bottom)]  # fmt: skip
+        spare = [max(0, 4 - across) / 2 * plan.endless for across in (right - left, top - bottom)]
         self.left, self.top = left - spare[0], top + spare[1]
         self.width = (right - left + 2 * spare[0]) * UNIT + 2 * self.margin
         self.height = (top - bottom + 2 * spare[1]) * UNIT + 2 * self.margin
-        self.frame = plan.colour if self.lined else mix(plan.colour, "#3a2410", 0.72)
-        if plan.shape == "open":
-            self.frame = plan.colour
+        bare = self.lined or plan.endless
+        self.frame = plan.colour if bare else mix(plan.colour, "#3a2410", 0.72)
 
     def place(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.left) * UNIT + self.margin, (self.top - y) * UNIT + self.margin
@@ -60,14 +59,17 @@ class BoardPicture:
         """The shape that a point fills, about the origin."""
         width: float
         height: float
+        lattice = self.plan.lattice
         if site.layer != "cells":
             width, height = (
                 _GROOVE if self._between(site, axis) else UNIT - _GROOVE for axis in (0, 1)
             )
-        elif self.lined or self.plan.shape == "graph":
+        elif self.lined or not lattice.sides:
             return tag("circle", r=47 - inset / 2, **paint)
-        elif self.plan.shape == "hex":
-            return tag("path", d=polygon(UNIT / 3**0.5 - inset, repeat=6), **paint)
+        elif not lattice.square:
+            return tag(
+                "path", d=polygon(UNIT * lattice.radius - inset, repeat=lattice.sides), **paint
+            )
         else:
             width = height = UNIT - 2 * inset - _GROOVE * self.walled
         corner = 6 if self.walled or inset else None
@@ -82,13 +84,13 @@ class BoardPicture:
 
     def _cells(self) -> Iterator[Markup]:
         plan = self.plan
-        if plan.shape == "square" and (plan.style == "chequered" or self.walled):
+        if plan.lattice.square and not plan.endless and (plan.style == "chequered" or self.walled):
             x, y = self.place(self.left - 0.5, self.top + 0.5)
             fill = mix(plan.colour, self.frame, 0.28) if self.walled else plan.colour
             width, height = self.width - 2 * x, self.height - 2 * y
             yield tag("rect", x=x, y=y, width=width, height=height, fill=fill)
         for cell in plan.cells:
-            if plan.shape == "open":
+            if plan.endless:
                 paint = {"fill": "none", "stroke_dasharray": "7 7", "stroke_opacity": 0.45}
                 shape = self._outline(cell, 7, stroke=plan.ink, stroke_width=2, **paint)
             else:
@@ -136,8 +138,8 @@ class BoardPicture:
 
     def _rim(self, cell: Site, edge: str, rows: dict[float, list[Site]]) -> str:
         """The path along those sides of a cell that face the edge and touch no other cell."""
-        sides = 6 if self.plan.shape == "hex" else 4
-        radius = UNIT / 2 / cos(pi / sides)
+        lattice = self.plan.lattice if self.plan.lattice.sides else SQUARES
+        sides, radius = lattice.sides, UNIT * lattice.radius
         facing = {"east": 0, "north": pi / 2, "west": pi, "south": -pi / 2}[edge]
         x, y = self.place(cell.x, cell.y)
         near = [other for at, row in rows.items() if abs(at - cell.y) < 1.1 for other in row]
@@ -157,10 +159,10 @@ class BoardPicture:
 
     def _rulers(self) -> Iterator[Markup]:
         plan = self.plan
-        if plan.shape == "open":
+        if plan.endless:
             return
         ink = mix(self.frame, ink_on(self.frame), 0.8)
-        pull = 12 if plan.shape == "hex" or plan.edges else 27
+        pull = 12 if plan.lattice.lean or plan.edges else 27
         for rulers, across, down in ((plan.columns, 0, -pull), (plan.rows, pull, 0)):
             for ruler in rulers:
                 x, y = self.place(ruler.x, ruler.y)
@@ -193,7 +195,7 @@ class BoardPicture:
         plan = self.plan
         ink = ink_on(plan.ground(cell))
         text = cell.label or ("" if self.lined else cell.symbol)
-        if plan.shape == "open" and not occupied:
+        if plan.endless and not occupied:
             yield label(cell.name, 0, 0, 21, ink, opacity=0.6)
         elif text and not occupied:
             size = min(36, 130 / len(text))
@@ -205,7 +207,7 @@ class BoardPicture:
             halo = {"stroke": plan.colour, "stroke_width": 7, "paint_order": "stroke"}
             yield label(cell.name, 0, 50 if occupied else 26, 19, ink_on(plan.colour), **halo)
         elif plan.named:
-            x, anchor = (0, "middle") if plan.shape == "hex" else (-47, "start")
+            x, anchor = (0, "middle") if plan.lattice.lean else (-47, "start")
             yield label(cell.name, x, -40, 18, ink, anchor)
 
     def _stack(self, site: Site, stack: tuple[Token, ...]) -> Markup:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -15,10 +14,9 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.look import Panel
 from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, Type, members
-from ruleboard.dsl.core.walk import free_locals, is_static, walk
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing.tokens import Token, one_line, tokens
+from ruleboard.interpreter.engine import Observation
 from ruleboard.interpreter.engine.move import label
 
 NOTHING = "-"
@@ -41,21 +39,20 @@ Entries = dict[tuple[str, ...], Entry]
 
 
 @frozen
-class Table:
+class SideTable:
     """Each row starts with its name. `head` is as long as a row, or empty."""
 
     head: tuple[str, ...]
     rows: tuple[tuple[Entry, ...], ...]
 
 
-def tables(state: State, seen: set[int]) -> list[Table]:
-    """The tables for someone who can see into the piles `seen`."""
-    game = state.game.core
-    families: list[tuple[str, Entries]] = list(_piles(state, seen).items())
+def tables(seen: Observation) -> list[SideTable]:
+    game = seen.game.core
+    families: list[tuple[str, Entries]] = list(_piles(seen).items())
     deadline = time.thread_time() + _MOST_SECONDS
     for panel in game.look.panels or _usual_panels(game):
         entries: Entries = {
-            keys: _figure(state, expr, seen) if time.thread_time() < deadline else "?"
+            keys: _figure(seen, expr) if time.thread_time() < deadline else "?"
             for keys, expr in panel.entries
         }
         families.append((panel.name, entries))
@@ -71,19 +68,19 @@ def tables(state: State, seen: set[int]) -> list[Table]:
         else:
             grids.append(_grid(title, entries))
     found = [
-        Table(
+        SideTable(
             ("", *(title for title, _ in columns)),
             tuple((one_line(key), *(entries[key,] for _, entries in columns)) for key in keys),
         )
         for keys, columns in lists.items()
     ]
-    return [table for table in (*found, *grids, Table((), tuple(single))) if table.rows]
+    return [table for table in (*found, *grids, SideTable((), tuple(single))) if table.rows]
 
 
-def _grid(title: str, entries: Entries) -> Table:
+def _grid(title: str, entries: Entries) -> SideTable:
     rows = dict.fromkeys(keys[0] for keys in entries)
     columns = dict.fromkeys(keys[1:] for keys in entries)
-    return Table(
+    return SideTable(
         (title, *(one_line(" ".join(column)) for column in columns)),
         tuple(
             (one_line(row), *(entries.get((row, *column), NOTHING) for column in columns))
@@ -92,17 +89,16 @@ def _grid(title: str, entries: Entries) -> Table:
     )
 
 
-def _piles(state: State, seen: set[int]) -> dict[str, Entries]:
-    game = state.game.core
+def _piles(seen: Observation) -> dict[str, Entries]:
+    game = seen.game.core
     looks = tokens(game)
     families: dict[str, Entries] = defaultdict(dict)
-    for index, (pile, held) in enumerate(zip(game.piles, state.snapshot().piles, strict=True)):
+    for index, (pile, held) in enumerate(zip(game.piles, seen.known.piles, strict=True)):
         if held or pile.keys:
-            groups = tuple((looks[piece], count) for piece, count in sorted(Counter(held).items()))
-            name = game.pile_type.labels[index]
-            families[pile.name][pile.keys] = Heap(
-                name, len(held), groups if index in seen else None
-            )
+            groups = None
+            if index not in seen.hidden:
+                groups = tuple((looks[piece], n) for piece, n in sorted(Counter(held).items()))
+            families[pile.name][pile.keys] = Heap(game.pile_type.labels[index], len(held), groups)
     return families
 
 
@@ -129,41 +125,11 @@ def _domain(key: Int | Enum) -> range:
     return range(key.low, key.high + 1) if isinstance(key, Int) else range(len(key.labels))
 
 
-def _figure(state: State, expr: x.Expr, seen: set[int]) -> str:
-    game = state.game.core
+def _figure(seen: Observation, expr: x.Expr) -> str:
     try:
-        if len(seen) < len(game.piles) and not seen.issuperset(_looked_into(state, expr)):
-            return "?"
-        return one_line(_spell(game, expr.type, state.evaluate(expr, {})))
+        return one_line(_spell(seen.game.core, expr.type, seen.evaluate(expr)))
     except RuleboardError:
         return "?"
-
-
-def _looked_into(state: State, expr: x.Expr) -> Iterator[int]:
-    """Every pile whose contents, beyond their number, might bear on the expression."""
-    game = state.game.core
-    for node in walk(expr):
-        if isinstance(node, x.Can) or (isinstance(node, x.Read) and _remembers_piece(game, node)):
-            yield from range(len(game.piles))
-        elif isinstance(node, x.Top | x.Contents | x.Tally) and node.place.type == game.pile_type:
-            if isinstance(node, x.Tally) and node.among is None:
-                continue
-            if is_static(node.place) and not free_locals(node.place):
-                pile = state.evaluate(node.place, {})
-                yield from [pile] if isinstance(pile, int) else []
-            else:
-                yield from _possible_piles(game, node.place)
-
-
-def _remembers_piece(game: Game, read: x.Read) -> bool:
-    return read.type == game.pieces.type and game.variables[read.variable].origin != "declared"
-
-
-def _possible_piles(game: Game, place: x.Expr) -> Iterator[int]:
-    if isinstance(place, x.Lookup):
-        yield from (pile for pile in place.table.entries.values() if pile is not None)
-    else:
-        yield from range(len(game.piles))
 
 
 def _spell(game: Game, type_: Type, value: object) -> str:

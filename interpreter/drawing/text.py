@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from rich.cells import cell_len
 
 from ruleboard.dsl.core.game import Game
-from ruleboard.interpreter import State, View
+from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing import text_tiles
 from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
 from ruleboard.interpreter.drawing.scene import Scene, scene
-from ruleboard.interpreter.drawing.tables import NOTHING, Entry, Table
+from ruleboard.interpreter.drawing.tables import NOTHING, Entry, SideTable
 from ruleboard.interpreter.drawing.text_board import BoardText, chip
 from ruleboard.interpreter.drawing.tokens import Token, hatches_of, is_stray, one_line, tokens
+from ruleboard.interpreter.engine import Observation
 
 Phrase = list[tuple[str, Pen]]
 _BOLD = Pen(bold=True)
@@ -23,7 +24,7 @@ _SHORT_KEY = 8
 
 
 def to_text(
-    position: State | View,
+    position: State | Observation,
     *,
     highlight: Iterable[str] = (),
     colour: bool = False,
@@ -197,7 +198,7 @@ def _entry(entry: Entry, width: int) -> list[Phrase]:
     return _flow(phrases, width, " " if cards else ", ")
 
 
-def _table(table: Table, width: int) -> Canvas:
+def _table(table: SideTable, width: int) -> Canvas:
     rows = [[_entry(entry, width * 2 // 3) for entry in row] for row in table.rows]
     for row in rows:
         row[0] = [[(text, _BOLD) for text, _ in line] for line in row[0]]

@@ -50,12 +50,12 @@ class BoardText:
         self.stacks: dict[int, tuple[Token, ...]] = {} if names else scene.stacks
         self.names = names
         self.glyphs = {cell.point: self._glyph(cell) for cell in plan.cells}
-        self.tiled = bool(scene.hatches) and not names and plan.shape in ("square", "open")
+        self.tiled = bool(scene.hatches) and not names and plan.lattice.square
         self.walled = not self.tiled and len(plan.sites) > len(plan.cells)
         self.lined = plan.style == "lines" and not self.tiled
         self.width = max(1, *map(cell_len, self.glyphs.values()))
         self.pitch = self._pitch()
-        graph = plan.shape == "graph"
+        graph = not plan.lattice.regular
         self.across = _steps(cell.x for cell in plan.cells) if graph else {}
         self.down = _steps(cell.y for cell in plan.cells) if graph else {}
         self.built = {(site.x, site.y) for site in plan.sites if site.point in self.stacks}
@@ -73,15 +73,14 @@ class BoardText:
         width = max([self.width, *(len(ruler.text) - 1 for ruler in self.plan.columns)]) + 2
         if self.lined or self.walled:
             return width + 2 - width % 2, 2
-        return (width + width % 2 if self.plan.shape == "hex" else width), 1
+        return (width + width % 2 if self.plan.lattice.lean else width), 1
 
     def place(self, x: float, y: float) -> tuple[int, int]:
         """The character at a spot."""
-        if self.plan.shape == "graph":
+        if not self.plan.lattice.regular:
             x, y = self.across.get(x, -1), self.down.get(y, -1)
         else:
-            x, y = x - self.origin[0], y - self.origin[1]
-            y = round(y / (3**0.5 / 2)) if self.plan.shape == "hex" else y
+            x, y = x - self.origin[0], (y - self.origin[1]) / self.plan.lattice.rise
         return round(x * self.pitch[0]), -round(y * self.pitch[1])
 
     @property
@@ -99,7 +98,7 @@ class BoardText:
         for site in self.plan.sites:
             if site.layer != "cells" and not self.names:
                 self._wall(site)
-        if not (self.tiled and self.blocks and self.plan.shape == "open"):
+        if not (self.tiled and self.blocks and self.plan.endless):
             self._margins()
         return self.canvas
 
@@ -195,7 +194,7 @@ class BoardText:
     def _margins(self) -> None:
         plan, canvas = self.plan, self.canvas
         left, top, right, bottom = canvas.bounds
-        slanted = plan.shape == "hex"
+        slanted = plan.lattice.lean
         for ruler in plan.columns:
             column, row = self.place(ruler.x, ruler.y)
             row = row - self.pitch[1] + 1 if slanted else bottom

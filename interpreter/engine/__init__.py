@@ -20,6 +20,7 @@ from ruleboard.interpreter.engine.frame import Decision
 from ruleboard.interpreter.engine.game import Game, load, loads
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.objections import Objection
+from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece
 from ruleboard.interpreter.engine.positions import position_text
 from ruleboard.interpreter.engine.reasons import Consequence, Explanation, explain
@@ -42,6 +43,7 @@ __all__ = [
     "Move",
     "MoveError",
     "Objection",
+    "Observation",
     "Outcome",
     "Piece",
     "Record",

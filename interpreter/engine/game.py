@@ -72,6 +72,9 @@ class Game:
     def _fingerprint(self) -> str:
         return fingerprint(self.core)
 
+    def _plays_like(self, other: Game) -> bool:
+        return self.core is other.core or self._fingerprint == other._fingerprint
+
     def __reduce__(self) -> tuple[Any, ...]:
         build = partial(Game, planned=self._flow.referee.planned)
         return build, (self.core, self.rulebook, self.position)

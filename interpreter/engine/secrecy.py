@@ -1,13 +1,24 @@
-"""Who sees the pieces that a move names."""
+"""Which games have secrets, and who sees the pieces that a move names."""
 
 from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from ruleboard.dsl.core import game as g
 from ruleboard.interpreter.engine.flow import Flow, Node
 from ruleboard.interpreter.engine.frame import Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.stock import Carried
+
+
+def has_secrets(core: g.Game) -> bool:
+    everyone = (1 << len(core.players.labels)) - 1
+    return any(pile.seen_by != everyone for pile in core.piles)
+
+
+def remembers_piece(core: g.Game, variable: g.Variable) -> bool:
+    """Whether this is the memory of a move, which may name a piece that a player never saw."""
+    return variable.type == core.pieces.type and variable.origin != "declared"
 
 
 class Entry(NamedTuple):
@@ -16,9 +27,9 @@ class Entry(NamedTuple):
     move: Move
     seen_by: tuple[tuple[int, int], ...] = ()
 
-    def shown_to(self, player: int) -> Entry:
-        """The entry as one player knows it. A probability could give a pile's contents away."""
-        hidden = [at for at, players in self.seen_by if not players >> player & 1]
+    def shown_to(self, seats: int) -> Entry:
+        """The entry as all these seats know it. A probability could give a pile's contents away."""
+        hidden = [at for at, players in self.seen_by if players & seats != seats]
         move = self.move
         if not hidden and move.probability is None:
             return self

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import free_locals
+from ruleboard.dsl.errors import RuleboardError, printable
+from ruleboard.dsl.prose import listing
+from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.closures.scope import Scope
 from ruleboard.interpreter.engine.errors import StuckError
 from ruleboard.interpreter.engine.flow import Node, deep
@@ -22,14 +25,16 @@ from ruleboard.interpreter.engine.frame import (
     Meter,
 )
 from ruleboard.interpreter.engine.move import Move
+from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece, outcome_of
 from ruleboard.interpreter.engine.reading import read
 from ruleboard.interpreter.engine.secrecy import Entry, witnessed
 from ruleboard.interpreter.engine.snapshot import Snapshot, snapshot_of
+from ruleboard.interpreter.engine.view import View
 
+# Imports run one way: game, state, view, observation. Only type annotations point back.
 if TYPE_CHECKING:
     from ruleboard.interpreter.engine.game import Game
-    from ruleboard.interpreter.engine.view import View
 
 _EXPRESSIONS_KEPT = 2000
 
@@ -151,12 +156,23 @@ class State:
 
     def view(self, player: str) -> View:
         """What a player may know."""
-        from ruleboard.interpreter.engine.view import View
+        names = self._game.players
+        if (name := player if player in names else normal(str(player))) not in names:
+            known = listing(names)
+            raise RuleboardError(printable(f"there is no player '{player}': there are {known}"))
+        return View(self, 1 << names.index(name))
 
-        return View(self, player)
+    def observe(self, *players: str, secrets: bool = False) -> Observation:
+        """Internal: what these players all know, or with none named, what every player knows.
+
+        `secrets` hides nothing at all.
+        """
+        names = self._game.players
+        seats = sum({1 << names.index(player) for player in players or names})
+        return Observation(self, 0 if secrets else seats)
 
     def snapshot(self) -> Snapshot:
-        """Internal: the state as plain core values."""
+        """Internal: the state as plain core values, secrets and all. For a seat, use `observe`."""
         return snapshot_of(self._game._flow, self._node)
 
     def evaluate(self, expression: x.Expr, bound: Mapping[int, Value] | None = None) -> Any:
@@ -184,20 +200,26 @@ class State:
     def _entries(self) -> Iterator[Entry]:
         """The history, with who saw each choice."""
         for state in self._path():
-            if state._previous is None or state._move is None:
-                yield from state._earlier
-                continue
-            if state._entry is None:
-                state._entry = witnessed(self._game._flow, state._previous._node, state._move)
-            yield state._entry
+            entry = state._last_entry()
+            yield from [entry] if entry else state._earlier
+
+    def _last_entry(self) -> Entry | None:
+        if self._entry is None and self._previous is not None and self._move is not None:
+            self._entry = witnessed(self._game._flow, self._previous._node, self._move)
+        return self._entry
+
+    def _instead(self, node: Node, earlier: tuple[Entry, ...] = ()) -> State:
+        """Another state of this game, which has only been told the moves that led to it."""
+        return State(self._game, node, earlier=earlier)
+
+    def _repr_svg_(self) -> str:
+        return self.observe()._repr_svg_()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
-        mine, theirs = self._game, other._game
-        if mine.core is not theirs.core and mine._fingerprint != theirs._fingerprint:
-            return False
-        return mine._flow.key(self._node) == theirs._flow.key(other._node)
+        key = self._game._flow.key
+        return self._game._plays_like(other._game) and key(self._node) == key(other._node)
 
     def __hash__(self) -> int:
         if self._hash is None:

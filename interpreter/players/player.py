@@ -13,11 +13,12 @@ from attrs import frozen
 
 from ruleboard.dsl.errors import RuleboardError, suggest
 from ruleboard.interpreter.engine import Game, Move, State, View
+from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.players.advice import Advice, pooled, ranked
-from ruleboard.interpreter.players.backend import Backend, has_secrets, select
+from ruleboard.interpreter.players.backend import Backend, select
 from ruleboard.interpreter.players.budget import Budget
 from ruleboard.interpreter.players.resisting import resisting
-from ruleboard.interpreter.players.search import Habits, Search
+from ruleboard.interpreter.players.search import EngineSearch, Habits
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.players.compiled import CompiledSearch
@@ -151,4 +152,4 @@ class Player:
         if self._compiled:
             with self._falling_back():
                 return self._compiled.advise(state, budget, rng.getrandbits(63))
-        return Search(state, budget, rng, habits).advise()
+        return EngineSearch(state, budget, rng, habits).advise()

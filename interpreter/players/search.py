@@ -72,7 +72,7 @@ class _Node:
         self.visits, self.total = 0, 0.0
 
 
-class Search:
+class EngineSearch:
     def __init__(self, state: State, budget: Budget, rng: Random, habits: Habits) -> None:
         self.budget, self.rng, self.habits = budget, rng, habits
         self.judge = judge_of(state.game)

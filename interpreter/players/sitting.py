@@ -8,8 +8,8 @@ from random import Random
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.engine import CHANCE
+from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.players import roll
-from ruleboard.interpreter.players.backend import has_secrets
 
 PERSON = "person"
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ruleboard.interpreter.drawing.markup import Markup, tag
-from ruleboard.interpreter.playtest.tables import Cell, Table, preamble, tables
+from ruleboard.interpreter.playtest.tables import Cell, ReportTable, preamble, tables
 from ruleboard.interpreter.playtest.tally import Json
 
 _COLOURS = ("#2f6fb0", "#d9822b", "#2e8b6a", "#a0529c", "#b5443c", "#6b6b6b")
@@ -55,7 +55,7 @@ def _colour(column: int) -> str:
     return _COLOURS[column % len(_COLOURS)]
 
 
-def _section(table: Table, subjects: Sequence[Json]) -> Markup:
+def _section(table: ReportTable, subjects: Sequence[Json]) -> Markup:
     labels = (
         tag("th", subject["label"], scope="col", style=f"color: {_colour(column)}")
         for column, subject in enumerate(subjects)

@@ -17,7 +17,7 @@ class Cell:
 
 
 @frozen
-class Table:
+class ReportTable:
     title: str
     note: str
     rows: dict[str, list[Cell]]
@@ -41,7 +41,7 @@ def preamble(report: Json) -> list[str]:
     return lines
 
 
-def tables(report: Json) -> list[Table]:
+def tables(report: Json) -> list[ReportTable]:
     subjects = report["subjects"]
 
     def rows(cells: Callable[[Json], dict[str, Cell]]) -> dict[str, list[Cell]]:
@@ -55,34 +55,34 @@ def tables(report: Json) -> list[Table]:
     alone = all(len(subject["wins"]) == 1 for subject in subjects)
     others = {"draws": "not won" if alone else "draws"} | _troubles(subjects)
     everything = [
-        Table(
+        ReportTable(
             "Results",
             "Shares of the games, with 95% confidence intervals.",
             rows(results) | rows(lambda s: {name: _share(s[key]) for key, name in others.items()}),
         ),
-        Table(
+        ReportTable(
             "Length",
             "Of finished games: the mean, and the range of the middle 80%.",
             rows(lambda s: {key: _spread(s[key]) for key in ("turns", "moves")}),
             ("turns", "turns in a game"),
         ),
-        Table(
+        ReportTable(
             "Branching",
             "At each decision: the mean, and the range of the middle 80%.",
             rows(lambda s: {"legal moves": _spread(s["branching"])}),
             ("branching", "legal moves at a decision"),
         ),
-        Table(
+        ReportTable(
             "How games end",
             "The rule that ended each game.",
             rows(lambda s: {name: _share(part) for name, part in s["endings"].items()}),
         ),
-        Table(
+        ReportTable(
             "Rules that mattered",
             "In what share of games, and at how many moves a game.",
             rows(lambda s: {name: _use(rule) for name, rule in s["rules"].items()}),
         ),
-        Table(
+        ReportTable(
             "More thinking",
             "The score of the player with more simulations, taking each seat in turn.",
             rows(lambda s: dict(_matches(s["thinking"]))),

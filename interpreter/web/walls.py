@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.types import POINT
 from ruleboard.interpreter import Move, RuleError, State
-from ruleboard.interpreter.players.backend import has_secrets
+from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.web.messages import Json
 
 _MOST_SHAPES = 8

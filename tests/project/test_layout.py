@@ -21,8 +21,8 @@ LAYERS = [
     ("games",),
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
-NOTEBOOK_HOOK = ("interpreter/__init__.py", "interpreter.drawing")
-"""The public package lends states their picture, which the engine below it must not import."""
+NOTEBOOK_HOOK = ("interpreter/engine/observation.py", "interpreter.drawing")
+"""A notebook asks a state for its own picture, so that one method reaches up to the drawing."""
 
 
 def relative(path):
