@@ -1,0 +1,66 @@
+"""Whole random games mean the same to every back end. Set RANDOM_GAMES for a longer run.
+
+The engine with no passes follows the definition of a legal move to the letter, so it is the oracle.
+"""
+
+import os
+import random
+from functools import cache
+from typing import get_args
+
+import attrs
+import pytest
+from lockstep import follow_playout, lockstep
+from playing import pick
+from random_games import random_game
+
+from ruleboard.dsl.core.game import Form, Instruction
+from ruleboard.dsl.core.walk import NODE_CLASSES
+from ruleboard.interpreter import Game, loads
+from ruleboard.interpreter.engine import perft
+from ruleboard.interpreter.native import compile_game
+
+GAMES = int(os.environ.get("RANDOM_GAMES", "80"))
+COMPILED = [seed for seed in range(GAMES // 4) if "open grid" not in random_game(seed)]
+
+
+@cache
+def game_of(seed):
+    return loads(random_game(seed))
+
+
+def classes_in(item):
+    if attrs.has(type(item)):
+        return {type(item)}.union(*map(classes_in, attrs.astuple(item, recurse=False)))
+    return set().union(*map(classes_in, item)) if isinstance(item, tuple) else set()
+
+
+def test_the_games_use_every_node_and_form_of_rule():
+    cores = [game_of(seed).core for seed in range(GAMES)]
+    used = classes_in(tuple((c.setup, c.actions, c.rules, c.program) for c in cores))
+    missing = [cls.__name__ for cls in {*NODE_CLASSES, *get_args(Instruction)} - used]
+    assert not missing, "add a template to support/random_games.py"
+    assert {rule.form for core in cores for rule in core.rules} == set(Form)
+
+
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_the_passes_change_no_answer(seed):
+    rng, game = random.Random(seed), game_of(seed)
+    planned, plain = game.start(), Game(game.core, planned=False).start()
+    for _ in range(12):
+        assert (planned, planned.stuck) == (plain, plain.stuck), random_game(seed)
+        if plain.outcome or plain.stuck:
+            break
+        assert planned.moves == plain.moves, random_game(seed)
+        move = pick(plain, rng)
+        planned, plain = planned.play(move), plain.play(move)
+
+
+@pytest.mark.parametrize("seed", COMPILED)
+def test_machine_code_agrees_with_the_engine(seed):
+    game = game_of(seed)
+    native = compile_game(game, optimise=seed % 5 == 0)
+    state = lockstep(native, seed, moves=40)
+    if "then" not in random_game(seed) and game.core.in_order:
+        assert native.perft(state, 1) == perft(state, 1)
+    follow_playout(native, seed, moves=25)
