@@ -23,7 +23,8 @@ from ruleboard.interpreter.engine.errors import (
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ruleboard.interpreter import Game, State, View
+    from ruleboard.interpreter import Game, State
+    from ruleboard.interpreter.engine import Observation
 
 _SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
 
@@ -138,7 +139,7 @@ def rich_console(*, stderr: bool = False) -> Console:
 
 
 def draw(
-    position: State | View,
+    position: State | Observation,
     *,
     highlight: Iterable[str] = (),
     secrets: bool = False,

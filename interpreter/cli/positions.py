@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -50,6 +49,7 @@ def play_out(state: State, moves: Sequence[str]) -> State:
 def is_record(name: str) -> bool:
     """Whether a file is a record, by its name or its headings, and not a game."""
     from ruleboard.dsl.files import bundled_path, read_text
+    from ruleboard.interpreter.engine.record_format import opens_a_record
 
     if bundled_path(name) or name.endswith(".game"):
         return False
@@ -57,10 +57,6 @@ def is_record(name: str) -> bool:
         return name.endswith(RECORD_SUFFIX) or opens_a_record(read_text(name)[0])
     except RuleboardError:
         return False
-
-
-def opens_a_record(text: str) -> bool:
-    return bool(re.search(r"(?im)^(ruleboard record|moves: *$)", text))
 
 
 def open_record(path: str | Path) -> Record:

@@ -31,6 +31,10 @@ def problem(message: str, span: Span | None, hint: str = "", code: str = "record
     return RecordError([Diagnostic(message, span, hint, code)])
 
 
+def opens_a_record(text: str) -> bool:
+    return bool(re.search(r"(?im)^(ruleboard record|moves: *$)", text))
+
+
 def quoted(heading: str, text: str) -> Iterator[str]:
     """A block of text under a heading, each line behind a bar."""
     yield from ("", f"{heading}:")

@@ -62,7 +62,9 @@ class Table:
         self._seat(log.Log(Standing.rebuilt(names, book, ()), machines, book.equipment.warnings))
 
     def _seat(self, opened: log.Log) -> None:
-        self._now, self.computers = opened.standing, opened.computers
+        self.computers = opened.computers
+        self.standing = opened.standing
+        """Internal: all that has been played. Each change puts a new one here."""
         self.warnings: tuple[Diagnostic, ...] = opened.warnings
         self._referee = Referee()
         self._voted_on: tuple[Standing, str, str] | None = None
@@ -84,7 +86,7 @@ class Table:
         return table
 
     def to_text(self) -> str:
-        return log.write(self._now, self.computers)
+        return log.write(self.standing, self.computers)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the log. If that fails, any earlier file is left as it was."""
@@ -97,38 +99,38 @@ class Table:
 
     def export(self) -> str:
         """The text of a `.game` file that plays on from here under the rules so far."""
-        return export(self._now)
+        return export(self.standing)
 
     # How the table stands
 
     @property
     def players(self) -> tuple[str, ...]:
-        return self._now.players
+        return self.standing.players
 
     @property
     def playing(self) -> tuple[str, ...]:
-        return self._now.playing
+        return self.standing.playing
 
     @property
     def mover(self) -> str | None:
-        return self._now.mover
+        return self.standing.mover
 
     @property
     def state(self) -> State:
         """The position. Its own names for the players are `first`, `second` and so on."""
-        return self._now.state
+        return self.standing.state
 
     @property
     def outcome(self) -> Ending | None:
-        return self._now.ending
+        return self.standing.ending
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        return self._now.rules
+        return self.standing.rules
 
     @property
     def definitions(self) -> tuple[str, ...]:
-        return tuple(entry.text for entry in self._now.entries if entry.kind == "definition")
+        return tuple(entry.text for entry in self.standing.entries if entry.kind == "definition")
 
     @property
     def conditions(self) -> tuple[str, ...]:
@@ -137,38 +139,38 @@ class Table:
         return tuple(str(c) for c in self._known() if known[c.shape] is c)
 
     def _known(self) -> list[Condition]:
-        return self._referee.known(self._now)
+        return self._referee.known(self.standing)
 
     def vocabulary(self) -> dict[str, dict[str, str]]:
         """What a rule can say, by group, with each meaning."""
-        return vocabulary.glossary(self._now.book)
+        return vocabulary.glossary(self.standing.book)
 
     def words(self) -> list[str]:
         """Every name that a rule may use."""
-        return vocabulary.usable(self._now.book)
+        return vocabulary.usable(self.standing.book)
 
     def points(self, expression: str) -> tuple[str, ...]:
         """The points now in a set such as `gold & empty`. Raises `GameFileError`."""
-        return queries.points(self._now, expression)
+        return queries.points(self.standing, expression)
 
     def why(self, move: str, rule: str = "") -> str:
         """Which rules permit or forbid a move, and what it sets off, with `rule` added if given."""
-        trial = self._trial(rule) or Trial(self._now.book, self.state, None)
-        return queries.why(self._now, trial, move)
+        trial = self._trial(rule) or Trial(self.standing.book, self.state, None)
+        return queries.why(self.standing, trial, move)
 
     # Trying a rule
 
     def read_back(self, rule: str) -> Verdict:
         """Only the checks that need no proof. `reading` is the rule in English."""
         try:
-            english = self._fresh().draft(self._now, rule).reading
+            english = self._fresh().draft(self.standing, rule).reading
         except Refusal as refusal:
-            return refused(self._now, refusal.objection)
+            return refused(self.standing, refusal.objection)
         return Verdict("accepted", printable(english), reading=english)
 
     def check(self, rule: str, example: str | None = None) -> Verdict:
         """The verdict that a turn would get. Without an example, the rule alone is judged."""
-        return self._over() or self._fresh().judge(self._now, rule, example)[0]
+        return self._over() or self._fresh().judge(self.standing, rule, example)[0]
 
     def preview(self, rule: str) -> State | None:
         """The position with a rule added, to try moves on; None if the rule cannot be read."""
@@ -182,7 +184,9 @@ class Table:
 
     def suggest(self, rng: Random | None = None) -> Suggestion | None:
         """A turn that would be accepted, if the computer can think of one."""
-        return None if self.outcome else Inventor(self._fresh(), self._now, rng or Random()).turn()
+        return (
+            None if self.outcome else Inventor(self._fresh(), self.standing, rng or Random()).turn()
+        )
 
     def cancel(self) -> None:
         """From any thread: makes the call in progress raise `ProofCancelled`."""
@@ -194,9 +198,9 @@ class Table:
 
     def _trial(self, rule: str) -> Trial | None:
         if not rule.strip():
-            return Trial(self._now.book, self.state, None)
+            return Trial(self.standing.book, self.state, None)
         try:
-            return self._fresh().draft(self._now, rule).trial
+            return self._fresh().draft(self.standing, rule).trial
         except Refusal:
             return None
 
@@ -206,8 +210,8 @@ class Table:
         """A turn, or a definition. `allow` is a vote to overrule `compound` or `undecided`."""
         if over := self._over():
             return over
-        verdict, after = self._fresh().judge(self._now, rule, example, allow=allow)
-        self._voted_on = (self._now, rule, example) if verdict.allowable else None
+        verdict, after = self._fresh().judge(self.standing, rule, example, allow=allow)
+        self._voted_on = (self.standing, rule, example) if verdict.allowable else None
         return self._adopt(after, verdict) if after else verdict
 
     def computer_turn(self, rng: Random | None = None) -> Verdict:
@@ -217,7 +221,7 @@ class Table:
 
     def house_rule(self, words: str, example: str = "") -> Verdict:
         """Adopts plain words that nothing checks. With a legal example, it is the mover's turn."""
-        now, words = self._now, printable(" ".join(words.split()))
+        now, words = self.standing, printable(" ".join(words.split()))
         if over := self._over():
             return over
         if not 0 < len(words) <= wording.LONGEST:
@@ -234,16 +238,21 @@ class Table:
 
     def challenge(self) -> Verdict:
         """Strikes out the rule just accepted, with its example. Its author has the turn again."""
-        if not self._now.entries or self._now.entries[-1].kind not in ("rule", "house rule"):
+        if not self.standing.entries or self.standing.entries[-1].kind not in (
+            "rule",
+            "house rule",
+        ):
             return _out_of_order("Only a rule that has just been accepted can be challenged.")
-        *earlier, last = self._now.entries
+        *earlier, last = self.standing.entries
         struck = attrs.evolve(last, kind="challenged", vote="", dormant=())
-        message = f"Rule {self._now.book.count} is struck out by vote, for {last.author} to reword."
+        message = (
+            f"Rule {self.standing.book.count} is struck out by vote, for {last.author} to reword."
+        )
         return self._rewind([*earlier, struck], message)
 
     def undo(self) -> Verdict:
         """Takes back the last thing still in force, and leaves no trace of it."""
-        entries = list(self._now.entries)
+        entries = list(self.standing.entries)
         while entries and entries[-1].kind == "challenged":
             entries.pop()
         if not entries:
@@ -254,12 +263,12 @@ class Table:
 
     def give_up(self) -> Verdict:
         """Puts the mover out."""
-        after = self._over() or self._now.after(Entry("out", str(self.mover)))
+        after = self._over() or self.standing.after(Entry("out", str(self.mover)))
         return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
 
     def adjourn(self) -> Verdict:
         """Ends the game. All who are still in win."""
-        after = self._over() or self._now.after(Entry("adjourned", str(self.mover)))
+        after = self._over() or self.standing.after(Entry("adjourned", str(self.mover)))
         return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
 
     def submit(self, line: str) -> Verdict:
@@ -282,7 +291,7 @@ class Table:
         return self.house_rule(asked[2], example or "")
 
     def _allow(self) -> Verdict:
-        if self._voted_on is None or self._voted_on[0] is not self._now:
+        if self._voted_on is None or self._voted_on[0] is not self.standing:
             return _out_of_order("Only a turn that was found compound or undecided can be allowed.")
         return self.play(*self._voted_on[1:], allow=True)
 
@@ -290,8 +299,8 @@ class Table:
         return _out_of_order(f"The game is over: {self.outcome.reason}.") if self.outcome else None
 
     def _rewind(self, entries: Sequence[Entry], message: str) -> Verdict:
-        book = Book.open(self._now.book.equipment, len(self.players))
-        self._now = Standing.rebuilt(self.players, book, entries)
+        book = Book.open(self.standing.book.equipment, len(self.players))
+        self.standing = Standing.rebuilt(self.players, book, entries)
         return Verdict("accepted", printable(message), state=self.state)
 
     def _adopt(self, after: Standing, verdict: Verdict) -> Verdict:
@@ -304,5 +313,5 @@ class Table:
             )
             lines.append(f"The game is over: {ending.reason}. {winners}.")
         verdict = attrs.evolve(verdict, message="\n".join(lines), state=after.state)
-        self._now = after
+        self.standing = after
         return verdict

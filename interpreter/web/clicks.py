@@ -19,7 +19,8 @@ _RANK = {"must": 4, "always": 3, "never": 3, "follow-up": 3, "effect": 2, "may":
 def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> str:
     """The objection to whichever move through these points comes nearest to being legal.
 
-    `picked` has the values that were chosen for other choices, by name.
+    `picked` has the values that were chosen for other choices, by name. The reason may tell of
+    anything in `state`, so that has to be the game as the mover knows it.
     """
     core, pending = state.game.core, state.snapshot().pending
     path = [core.board.find(name) for name in points]

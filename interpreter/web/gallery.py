@@ -12,9 +12,9 @@ from ruleboard.dsl.lower import lower
 from ruleboard.interpreter import Game, RuleError, State
 from ruleboard.interpreter.drawing import to_svg
 from ruleboard.interpreter.players import roll
-from ruleboard.interpreter.web.inventing import LemmaTable
+from ruleboard.interpreter.web.inventing import LemmaRoom
 from ruleboard.interpreter.web.messages import Json
-from ruleboard.interpreter.web.playing import PlayTable
+from ruleboard.interpreter.web.playing import PlayRoom
 from ruleboard.interpreter.web.shelf import Shelf
 
 _SAMPLE_TURNS, _SAMPLE_MOVES = 10, 20
@@ -44,7 +44,7 @@ def _bundled(name: str, options: tuple[tuple[str, str], ...]) -> Json:
 def _described(shelf: Shelf, name: str, options: dict[str, str]) -> Json:
     book = shelf.open(name)
     game = Game(lower(book, options), book)
-    table = LemmaTable if LemmaTable.suits(game) else PlayTable
+    table = LemmaRoom if LemmaRoom.suits(game) else PlayRoom
     return {
         "kind": table.kind,
         "title": game.title,

@@ -1,4 +1,4 @@
-"""A table at which the players invent the rules."""
+"""A Lemma table, as the page shows it."""
 
 from __future__ import annotations
 
@@ -9,19 +9,20 @@ from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, State, lemma
 from ruleboard.interpreter.drawing import to_svg
+from ruleboard.interpreter.hosting.hosted import PERSON, TurnError
+from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma
 from ruleboard.interpreter.web.clicks import why_not
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.positions import position
+from ruleboard.interpreter.web.room import Room, download, politely, seated
 from ruleboard.interpreter.web.shelf import Shelf
-from ruleboard.interpreter.web.table import PERSON, Table, download, politely, seated
 
-COMPUTER = "computer"
 _MOST_EXAMPLES = 2_000
 _RULE_FIELDS = ("number", "text", "author", "reading", "example", "dormant", "house", "vote")
 _MOTIONS = ("undo", "challenge", "give_up", "adjourn")
 
 
-class LemmaTable(Table):
+class LemmaRoom(Room):
     kind = "lemma"
     changes: ClassVar[tuple[str, ...]] = ("turn", "motion", "house", "advance")
     questions: ClassVar[tuple[str, ...]] = (
@@ -31,7 +32,7 @@ class LemmaTable(Table):
     opponent = COMPUTER
 
     def __init__(self, table: lemma.Table) -> None:
-        self.table = table
+        self.table, self.hosted = table, HostedLemma(table)
         self._said: lemma.Verdict | None = None
         self._examples: tuple[str, list[lemma.Example]] | None = None
 
@@ -44,14 +45,14 @@ class LemmaTable(Table):
         return book is not None and book.name == "lemma.game" and not game.core.rules
 
     @classmethod
-    def open(cls, shelf: Shelf, asked: Asked) -> LemmaTable:
+    def open(cls, shelf: Shelf, asked: Asked) -> LemmaRoom:
         book = shelf.open(asked.get("game", str, "lemma"))
         seats = seated(lower(book, asked.named("options")).players.labels, asked, cls.sitters)
         computers = [seat for seat, sitter in seats.items() if sitter == COMPUTER]
         return cls(lemma.Table(tuple(seats), tuple(computers), book))
 
     @classmethod
-    def restore(cls, shelf: Shelf, saved: Json) -> LemmaTable:
+    def restore(cls, shelf: Shelf, saved: Json) -> LemmaRoom:
         return cls(lemma.Table.from_text(saved["log"]))
 
     def saved(self) -> Json:
@@ -71,21 +72,15 @@ class LemmaTable(Table):
             raise RequestError(f"a motion is one of {', '.join(_MOTIONS)}")
         if motion == "give_up":
             self._check_turn()
-        verdict = getattr(self.table, motion)()
-        # The computer would only move again, so its turns go back with the person's.
-        while motion == "undo" and verdict.accepted and self._waiting:
-            if not (earlier := self.table.undo()).accepted:
-                break
-            verdict = earlier
-        self._note(verdict)
+        self._note(self.hosted.submit(motion.replace("_", " ")))
 
     def house(self, asked: Asked, who: str) -> None:
         self._check_turn()
         self._note(self.table.house_rule(asked.get("rule", str)))
 
     def advance(self, asked: Asked, who: str) -> None:
-        if self._waiting:
-            self._note(politely(self.table.computer_turn))
+        if self.hosted.waiting:
+            self._note(self.hosted.submit(politely(self.hosted.computer_line)))
 
     def read(self, asked: Asked, who: str) -> Json:
         return self._verdict(self.table.read_back(asked.get("rule", str)))
@@ -104,7 +99,7 @@ class LemmaTable(Table):
             going_on = [] if state.stuck else list(state.moves)
         answer["whole"] = bool(made) and not going_on
         if going_on:
-            answer["position"] = position(state, state, list(dict.fromkeys(going_on)))
+            answer["position"] = position(state.observe(), list(dict.fromkeys(going_on)), state)
         return answer
 
     def why(self, asked: Asked, who: str) -> Json:
@@ -114,7 +109,7 @@ class LemmaTable(Table):
 
     def hint(self, asked: Asked, who: str) -> Json:
         self._check_turn()
-        if (suggestion := politely(self.table.suggest)) is None:
+        if (suggestion := politely(self.hosted.hint)) is None:
             raise RequestError("the computer can think of no rule either", 409)
         return {"rule": suggestion.rule}
 
@@ -135,7 +130,7 @@ class LemmaTable(Table):
             status = f"Game over: {table.outcome.reason}"
         return {
             "title": table.state.game.title,
-            "position": position(table.state, table.state, ()) | {"status": status},
+            "position": position(table.state.observe()) | {"status": status},
             "seats": [
                 {
                     "player": player,
@@ -148,19 +143,14 @@ class LemmaTable(Table):
             "rules": [{name: getattr(rule, name) for name in _RULE_FIELDS} for rule in table.rules],
             "definitions": table.definitions,
             "said": said and self._verdict(said),
-            "waiting": self._waiting,
+            "waiting": self.hosted.waiting,
             "over": self.over,
         }
 
-    @property
-    def _waiting(self) -> bool:
-        return self.table.mover in self.table.computers
-
     def _check_turn(self) -> None:
-        if self.over or self._waiting:
-            raise RequestError(
-                "the game is over" if self.over else "it is the computer's turn", 409
-            )
+        if self.over:
+            raise TurnError("the game is over")
+        self.hosted.check_turn()
 
     def _note(self, verdict: lemma.Verdict) -> None:
         self._said, self._examples = verdict, None

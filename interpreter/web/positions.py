@@ -9,13 +9,14 @@ from itertools import pairwise
 from ruleboard.dsl.core.game import Game as Core
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import POINT, Enum, Type
-from ruleboard.interpreter import Move, State, View
+from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.drawing import to_svg
 from ruleboard.interpreter.drawing.markup import tag
 from ruleboard.interpreter.drawing.scene import scene
 from ruleboard.interpreter.drawing.svg_pieces import card_back, piece
 from ruleboard.interpreter.drawing.tables import Entry
 from ruleboard.interpreter.drawing.tokens import Token, hatches_of, tokens
+from ruleboard.interpreter.engine import Observation
 from ruleboard.interpreter.web.messages import Json
 from ruleboard.interpreter.web.walls import walls
 
@@ -24,16 +25,16 @@ _CARDS_SPREAD = 4
 _HIDDEN = "?"
 
 
-def position(state: State, seen: State | View, moves: Sequence[Move]) -> Json:
-    """`seen` is all that the reader may know of `state`, and `moves` are the reader's to make."""
-    core, shown = state.game.core, scene(seen, (), secrets=False, board_only=False)
+def position(seen: Observation, moves: Sequence[Move] = (), trial: State | None = None) -> Json:
+    """`moves` are the reader's to make, and may be tried out on `trial` if there is one."""
+    core, shown = seen.game.core, scene(seen, (), secrets=False, board_only=False)
     faces = _Faces(core)
     moves = moves[:MOST_MOVES]
     return {
         "svg": to_svg(seen, board_only=True),
         "status": shown.status,
-        "made": len(state.history),
-        "slide": _slide(state),
+        "made": len(seen.history),
+        "slide": _slide(seen),
         "tables": [
             {"head": table.head, "rows": [[faces.entry(e) for e in row] for row in table.rows]}
             for table in shown.tables
@@ -43,8 +44,8 @@ def position(state: State, seen: State | View, moves: Sequence[Move]) -> Json:
             for move in moves
         ],
         "actions": _actions(core, moves, faces),
-        "following": bool(state.snapshot().pending),
-        "walls": walls(state, moves),
+        "following": bool(seen.known.pending),
+        "walls": walls(trial, moves) if trial else [],
         "faces": faces.pictures,
     }
 
@@ -123,12 +124,12 @@ def _pieces_for(core: Core, type_: Type) -> dict[int, int]:
     return {}
 
 
-def _slide(state: State) -> tuple[str, str] | None:
+def _slide(seen: Observation) -> tuple[str, str] | None:
     """Where the last move took a piece from and to, if it plainly did."""
-    if state.move is None or state.previous is None:
+    if (move := seen.last_move) is None or (earlier := seen.beforehand) is None:
         return None
-    before, after = state.previous.board, state.board
-    for start, end in pairwise(state.move.choices.values()):
+    before, after = earlier.board, seen.board
+    for start, end in pairwise(move.choices.values()):
         if len(before.get(start, ())) > len(after.get(start, ())) and end in after:
             return start, end
     return None

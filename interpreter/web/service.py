@@ -14,17 +14,19 @@ from attrs import frozen
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.files import decode
 from ruleboard.interpreter import Record, SaveError
+from ruleboard.interpreter.hosting.game import GUEST
+from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma.log import is_log
 from ruleboard.interpreter.web import gallery
-from ruleboard.interpreter.web.inventing import LemmaTable
+from ruleboard.interpreter.web.inventing import LemmaRoom
 from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError
-from ruleboard.interpreter.web.playing import PlayTable
+from ruleboard.interpreter.web.playing import PlayRoom
+from ruleboard.interpreter.web.room import Room
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import HOST, Store, holder, new_key
-from ruleboard.interpreter.web.table import GUEST, Table
-from ruleboard.interpreter.web.writing import WriteTable
+from ruleboard.interpreter.web.writing import WriteRoom
 
-_KINDS: dict[str, type[Table]] = {t.kind: t for t in (PlayTable, WriteTable, LemmaTable)}
+_KINDS: dict[str, type[Room]] = {t.kind: t for t in (PlayRoom, WriteRoom, LemmaRoom)}
 
 
 @frozen
@@ -50,7 +52,7 @@ def run(pipe: Connection, shelf: Shelf, store: Store) -> None:
 class Service:
     def __init__(self, shelf: Shelf, store: Store) -> None:
         self.shelf, self.store = shelf, store
-        self.table: Table | None = None
+        self.room: Room | None = None
         self.keys: dict[str, str] = {}
         self.origin = ""
         self.version = 0
@@ -58,71 +60,73 @@ class Service:
     def answer(self, job: Job) -> Reply:
         try:
             status, content = 200, self._do(job, Asked(job.body))
+        except TurnError as error:
+            status, content = 409, {"error": str(error)}
         except RuleboardError as error:
             status = error.status if isinstance(error, RequestError) else 422
             content = {"error": str(error)}
         except Exception as error:
             if os.environ.get("RULEBOARD_DEBUG"):
                 traceback.print_exc()
-            self.table = None
+            self.room = None
             message = f"Ruleboard itself has failed ({type(error).__name__}: {error})"
             status, content = 500, {"error": f"{message}. The table is as it was."}
-        return Reply(status, json.dumps(content).encode(), self.version if self.table else None)
+        return Reply(status, json.dumps(content).encode(), self.version if self.room else None)
 
     def _do(self, job: Job, asked: Asked) -> Json:
         if job.key is None and job.verb == "describe":
             return gallery.describe(self.shelf, asked.get("game", str), asked.named("options"))
         if job.key is None:
             return self._open(job.table, asked)
-        table = self.table or self._restore(job.table, job.key)
+        room = self.room or self._restore(job.table, job.key)
         who = holder(self.keys, job.key)
-        if job.verb in table.questions:
-            answer: Json = getattr(table, job.verb)(asked, who)
+        if job.verb in room.questions:
+            answer: Json = getattr(room, job.verb)(asked, who)
             return answer
         stamp = self.shelf.stamp()
-        changed = table.refresh()
+        changed = room.refresh()
         stale = asked.get("version", int, self.version) != self.version
-        if job.verb in table.changes:
+        if job.verb in room.changes:
             if stale and job.verb not in ("advance", "edit", "undo"):
                 raise RequestError("the table has moved on since then: have another look", 409)
             if not (stale and job.verb == "advance"):
-                getattr(table, job.verb)(asked, who)
+                getattr(room, job.verb)(asked, who)
                 changed = True
         elif job.verb != "show":
             raise RequestError(f"a table cannot '{job.verb[:40]}'", 404)
         if changed:
             self.version += 1
             try:
-                self._save(job.table, table)
+                self._save(job.table, room)
             except SaveError as error:
                 self.version -= 1
-                self.table = None
+                self.room = None
                 raise RequestError(f"that was not done, since Ruleboard {error}", 507) from None
         links = {seat: job.table + key for seat, key in self.keys.items() if who == HOST}
         return {
-            "kind": table.kind,
+            "kind": room.kind,
             "version": self.version,
             "files": stamp,
             "origin": self.origin,
             "host": who == HOST,
             "invitations": {seat: token for seat, token in links.items() if seat != HOST},
-            **table.view(asked, who),
+            **room.view(asked, who),
         }
 
     def _open(self, name: str, asked: Asked) -> Json:
         if asked.has("upload"):
-            table = self._uploaded(asked)
+            room = self._uploaded(asked)
         elif kind := _KINDS.get(asked.get("kind", str)):
-            table, self.origin = kind.open(self.shelf, asked), asked.get("game", str, "")
+            room, self.origin = kind.open(self.shelf, asked), asked.get("game", str, "")
         else:
             raise RequestError(f"a table's kind is one of {', '.join(_KINDS)}")
-        guests = [seat for seat, sitter in table.seats.items() if sitter == GUEST]
+        guests = [seat for seat, sitter in room.seats.items() if sitter == GUEST]
         self.keys = {seat: new_key() for seat in (HOST, *guests)}
-        self._save(name, table)
-        self.table = table
+        self._save(name, room)
+        self.room = room
         return {"token": name + self.keys[HOST]}
 
-    def _uploaded(self, asked: Asked) -> Table:
+    def _uploaded(self, asked: Asked) -> Room:
         name = asked.get("name", str, "the upload")[-100:]
         try:
             data = base64.b64decode(asked.get("upload", str), validate=True)
@@ -131,21 +135,21 @@ class Service:
         text, _ = decode(data, name)
         if name.lower().endswith(".game"):
             self.origin = f"upload:{name}"
-            return WriteTable.begin(self.shelf, name, text)
+            return WriteRoom.begin(self.shelf, name, text)
         if is_log(text):
-            return LemmaTable.restore(self.shelf, {"log": text})
-        return PlayTable.resume(Record.parse(text, name))
+            return LemmaRoom.restore(self.shelf, {"log": text})
+        return PlayRoom.resume(Record.parse(text, name))
 
-    def _restore(self, name: str, key: str) -> Table:
+    def _restore(self, name: str, key: str) -> Room:
         saved = self.store.read(name)
         holder(saved["keys"], key)
-        table = _KINDS[saved["kind"]].restore(self.shelf, saved["table"])
+        room = _KINDS[saved["kind"]].restore(self.shelf, saved["table"])
         self.keys, self.origin, self.version = saved["keys"], saved["origin"], saved["version"]
-        self.table = table
-        return table
+        self.room = room
+        return room
 
-    def _save(self, name: str, table: Table) -> None:
-        head = {"kind": table.kind, "origin": self.origin, "version": self.version}
+    def _save(self, name: str, room: Room) -> None:
+        head = {"kind": room.kind, "origin": self.origin, "version": self.version}
         self.store.write(
-            name, {**head, "keys": self.keys, "over": table.over, "table": table.saved()}
+            name, {**head, "keys": self.keys, "over": room.over, "table": room.saved()}
         )

@@ -51,9 +51,11 @@ def walls(state: State, moves: Sequence[Move]) -> list[Json]:
 
 def _covered(state: State, board: FixedBoard, cell: int, move: Move) -> Offsets:
     try:
-        filled = state.play(move).snapshot().stacks.keys() - state.snapshot().stacks.keys()
+        old, new = (each.observe().known.stacks for each in (state, state.play(move)))
     except RuleError:
         return frozenset()
     x, y = board.spot(cell)
-    spots = (board.spot(point) for point in filled if board.layer(point) != "cells")
+    spots = (
+        board.spot(point) for point in new if point not in old and board.layer(point) != "cells"
+    )
     return frozenset((far_x - x, far_y - y) for far_x, far_y in spots)

@@ -13,11 +13,12 @@ from ruleboard.dsl.lower import lower, lower_example
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, RuleError
 from ruleboard.interpreter.engine import run_example
+from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.web.gallery import option_list
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
-from ruleboard.interpreter.web.playing import PlayTable
+from ruleboard.interpreter.web.playing import PlayRoom
+from ruleboard.interpreter.web.room import Room
 from ruleboard.interpreter.web.shelf import Shelf
-from ruleboard.interpreter.web.table import PERSON, Table
 
 _BATCH_SECONDS = 0.1
 _MOST_FAULTS = 50
@@ -58,7 +59,7 @@ example "a disk that is hopped is taken":
 """
 
 
-class WriteTable(Table):
+class WriteRoom(Room):
     kind = "write"
     changes: ClassVar[tuple[str, ...]] = ("edit", "move", "advance", "undo")
     questions: ClassVar[tuple[str, ...]] = ("examples", "why", "hint")
@@ -71,31 +72,31 @@ class WriteTable(Table):
         self.edition = 0
         self.faults: list[Diagnostic] = []
         self.book: Rulebook | None = None
-        self.trial: PlayTable | None = None
+        self.trial: PlayRoom | None = None
         self._stamp = shelf.stamp()
         self._reloaded = False
 
     @classmethod
-    def open(cls, shelf: Shelf, asked: Asked) -> WriteTable:
+    def open(cls, shelf: Shelf, asked: Asked) -> WriteRoom:
         if not (game := asked.get("game", str, "")):
             return cls.begin(shelf, "my_game.game", _FIRST_DRAFT)
         return cls.begin(shelf, shelf.file_name(game), shelf.text(game), game in shelf.given)
 
     @classmethod
-    def begin(cls, shelf: Shelf, name: str, text: str, follows: bool = False) -> WriteTable:
+    def begin(cls, shelf: Shelf, name: str, text: str, follows: bool = False) -> WriteRoom:
         table = cls(shelf, name, text, follows)
         table._check()
         return table
 
     @classmethod
-    def restore(cls, shelf: Shelf, saved: Json) -> WriteTable:
+    def restore(cls, shelf: Shelf, saved: Json) -> WriteRoom:
         table = cls(shelf, saved["name"], saved["text"], False)
         table.on_disk, table.options = saved["on_disk"], saved["options"]
         table._check()
         table.edition, table._stamp = saved["edition"], saved["stamp"]
         if saved["trial"]:
             with contextlib.suppress(RuleboardError):
-                table._try(PlayTable.restore(shelf, saved["trial"]))
+                table._try(PlayRoom.restore(shelf, saved["trial"]))
         return table
 
     def saved(self) -> Json:
@@ -181,12 +182,12 @@ class WriteTable(Table):
         game = self.trial.view(asked, who) if self.trial else {}
         return game | {"title": self.name, "draft": draft}
 
-    def _game(self) -> PlayTable:
+    def _game(self) -> PlayRoom:
         if self.trial is None:
             raise RequestError("there is no game to play until the errors are mended", 409)
         return self.trial
 
-    def _try(self, trial: PlayTable) -> None:
+    def _try(self, trial: PlayRoom) -> None:
         self.trial, trial.open_handed = trial, True
 
     def _uses_the_same_files(self) -> bool:
@@ -206,7 +207,7 @@ class WriteTable(Table):
                 core = lower(book, self.options)
             except OptionError:
                 core, self.options = lower(book), {}
-            self._try(PlayTable.begin(Game(core, book), dict.fromkeys(core.players.labels, PERSON)))
+            self._try(PlayRoom.begin(Game(core, book), dict.fromkeys(core.players.labels, PERSON)))
             self.book, self.faults = book, list(book.warnings)
         except GameFileError as error:
             self.faults = list(error.diagnostics)

@@ -46,7 +46,7 @@ def play(seed, rules, clock):
     table = Table(players, players)
     referee = table._referee = TimedReferee(clock)
     while table.mover and len(table.rules) < rules:
-        table.check(Inventor(referee, table._now, rng).idea())
+        table.check(Inventor(referee, table.standing, rng).idea())
         turn = table.suggest(rng)
         referee.timing = False  # Its verdict has just been timed, and is remembered.
         verdict = table.play(turn.rule, turn.example) if turn else table.give_up()

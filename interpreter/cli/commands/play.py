@@ -37,24 +37,24 @@ def command(
     backend: a.BackendOption = "auto",
 ) -> None:
     """Play a game, with any mix of people and computer players."""
-    from random import SystemRandom
-
-    from ruleboard.interpreter.cli.playing.keeper import Keeper
     from ruleboard.interpreter.cli.playing.loop import Loop
-    from ruleboard.interpreter.cli.playing.seats import Computers, read_seats
-    from ruleboard.interpreter.players.sitting import Sitting
+    from ruleboard.interpreter.cli.playing.seats import read_seats
+    from ruleboard.interpreter.hosting.game import HostedGame, saved_seats
+    from ruleboard.interpreter.hosting.saving import Keeper
+    from ruleboard.interpreter.players.backend import select
 
     if positions.is_record(source):
         a.refuse_with_record(settings, position)
         record = positions.open_record(source)
-        state, seated, resumed = record.state, record.players, Path(source)
+        state, resumed = record.state, Path(source)
+        seated = saved_seats(record) if record.players else {}
     else:
         state, seated, resumed = a.open_game(source, settings, position).start(), {}, None
     if not state.game.core.rules:
         raise console.UsageError(
             f"{state.game.title} has no rules of play yet. {state.game.core.about}"
         )
-    luck = SystemRandom().getrandbits(64) if seed is None else seed
-    sitting = Sitting(state, read_seats(state.game, seats, seated), luck)
-    computers = Computers(state.game, luck, seconds, backend)
-    Loop(sitting, computers, Keeper(sitting, save, resumed)).run()
+    hosted = HostedGame(state, read_seats(state.game, seats, seated), seed, seconds, backend)
+    if backend == "native":
+        select(state.game, backend)  # A game that cannot be compiled is refused before it starts.
+    Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, resumed)).run(save)

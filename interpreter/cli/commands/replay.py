@@ -20,7 +20,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check a saved game move by move, and show it."""
-    from ruleboard.interpreter.players.sitting import steps_back
+    from ruleboard.interpreter.hosting.game import steps_back
 
     opened = positions.open_record(record)
     end = opened.state

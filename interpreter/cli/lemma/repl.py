@@ -15,6 +15,7 @@ from ruleboard.interpreter.cli.lemma import screen
 from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_words
 from ruleboard.interpreter.cli.lemma.session import Session
 from ruleboard.interpreter.cli.prompt import typed_path
+from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma import Verdict
 from ruleboard.interpreter.lemma.table import split_turn
 
@@ -32,7 +33,7 @@ class _Quit(Exception):
 
 class Repl:
     def __init__(self, session: Session) -> None:
-        self._session, self._table = session, session.table
+        self._session, self._hosted, self._table = session, session.hosted, session.table
         self._prompt = RulePrompt(lambda typed: next_words(self._table, typed[0], self._pending))
         self._pending = ""
         """A rule that has been read back, and waits for its example."""
@@ -40,7 +41,7 @@ class Repl:
         """A rule that the table has voted to allow."""
         self._doubtful: tuple[str, str | None] | None = None
         self._paused = False
-        self._announced = session.path
+        self._announced = session.keeper.path
         table = self._table
         self._plain: dict[str, Callable[[], object]] = {
             "help": screen.help_,
@@ -69,7 +70,7 @@ class Repl:
             screen.position(table)
             if table.outcome:
                 console.say(table.adjourn().message)
-            elif session.people:
+            elif self._hosted.people:
                 screen.first_steps(table)
             while not (table.outcome and len(table.computers) == len(table.players)):
                 self._step()
@@ -79,12 +80,12 @@ class Repl:
             exported = session.leave()
             if exported:
                 self._say_exported(exported)
-            if session.path:
+            if session.keeper.path:
                 again = "see it again" if table.outcome else "go on"
                 console.say(f"Saved. To {again}: {session.resume_command}")
 
     def _step(self) -> None:
-        thinks = self._session.computer_to_move and not self._paused
+        thinks = self._hosted.waiting and not self._paused
         line = "" if thinks else self._ask()
         try:
             if thinks:
@@ -96,6 +97,8 @@ class Repl:
                 raise
             self._paused = thinks
             console.say("\nCancelled. " + ("Enter lets the computer go on." if thinks else ""))
+        except TurnError:
+            console.say("It is the computer's turn: Enter lets it go on.")
         except RuleboardError as error:
             self._paused = thinks or self._paused
             console.say(str(error))
@@ -106,7 +109,7 @@ class Repl:
             console.say(str(console.own_fault(error)))
 
     def _ask(self) -> str | None:
-        who = self._table.mover if not self._session.computer_to_move else None
+        who = self._table.mover if not self._hosted.waiting else None
         try:
             return self._prompt.ask("example> " if self._pending else f"{who or 'table'}> ")
         except KeyboardInterrupt:
@@ -128,12 +131,12 @@ class Repl:
             self._request(whole if whole in self._plain else first)
         elif first in self._worded and not is_rule:
             self._worded[first](rest)
-        elif self._session.computer_to_move:
-            console.say("It is the computer's turn: Enter lets it go on.")
-        elif self._pending and not is_rule and not (split_turn(line)[0] and "=>" in line):
-            self._play(self._pending, line.removeprefix("=>"))
         else:
-            self._turn(line)
+            self._hosted.check_turn()
+            if self._pending and not is_rule and not (split_turn(line)[0] and "=>" in line):
+                self._play(self._pending, line.removeprefix("=>"))
+            else:
+                self._turn(line)
 
     def _request(self, word: str) -> None:
         if word not in _BY_AGREEMENT or self._agreed():
@@ -141,7 +144,7 @@ class Repl:
 
     def _agreed(self) -> bool:
         """People who share a keyboard are asked. A script speaks for the whole table."""
-        if len(self._session.people) < 2 or not console.interactive():
+        if len(self._hosted.people) < 2 or not console.interactive():
             return True
         agreed = self._prompt.ask("Does the table agree? (yes/no) ").casefold() in ("y", "yes")
         if not agreed:
@@ -210,9 +213,9 @@ class Repl:
             self._await_example(self._allowed)
 
     def _submit(self, line: str) -> None:
-        if line == "give up" and self._session.computer_to_move and self._paused:
-            console.say("It is the computer's turn: Enter lets it go on.")
-        elif (found := self._session.submit(line)).accepted:
+        if line == "give up":
+            self._hosted.check_turn()
+        if (found := self._session.submit(line)).accepted:
             self._changed(found)
         else:
             screen.verdict(found)
@@ -222,15 +225,15 @@ class Repl:
         self._pending, self._allowed, self._doubtful, self._paused = "", "", None, False
         screen.verdict(found)
         screen.position(self._table)
-        if session.path and session.path != self._announced:
-            self._announced = session.path
-            console.say(f"Every turn is saved in {session.path}", "dim")
+        if session.keeper.path and session.keeper.path != self._announced:
+            self._announced = session.keeper.path
+            console.say(f"Every turn is saved in {session.keeper.path}", "dim")
         if self._table.outcome and len(self._table.computers) < len(self._table.players):
             console.say("'export FILE' keeps these rules as a game, and 'quit' leaves.")
 
     def _computer(self) -> None:
         console.say(f"{self._table.mover}> ", end="")
-        line = self._session.computer_line()
+        line = self._hosted.computer_line()
         console.say(line, "cyan")
         rule, example = split_turn(line)
         if example:
@@ -251,7 +254,7 @@ class Repl:
     def _hint(self) -> None:
         if self._pending:
             screen.examples(self._table, self._table.examples(self._pending), _FEW)
-        elif turn := self._table.suggest(self._session.luck()):
+        elif turn := self._hosted.hint():
             console.say(f"You could play: {turn}", "cyan")
             self._read_back(turn.rule)
         else:
@@ -275,6 +278,7 @@ class Repl:
         console.say(asked)
 
     def _house(self, words: str) -> None:
+        self._hosted.check_turn()
         if self._agreed():
             self._submit(f"house {words}")
 

@@ -32,7 +32,7 @@ def run(session: Session) -> None:
 
 
 def _computers(session: Session) -> None:
-    while session.computer_to_move:
-        name, line = session.table.mover, session.computer_line()
+    while session.hosted.waiting:
+        name, line = session.table.mover, session.hosted.computer_line()
         verdict = session.submit(line)
         console.emit(attrs.evolve(verdict, message=f"{name}: {line}\n{verdict.message}").to_json())

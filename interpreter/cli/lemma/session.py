@@ -1,99 +1,63 @@
-"""A table with its file and its computer players' luck."""
+"""Opens the table that the command line asks for, and looks after its files."""
 
 from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from random import Random, SystemRandom
 
 from ruleboard.dsl.files import bundled_path, read_text
 from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.playing.keeper import places
 from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma
+from ruleboard.interpreter.hosting.saving import Keeper, check_free
 from ruleboard.interpreter.lemma import Table, TableError, Verdict
 from ruleboard.interpreter.lemma.log import is_log
 from ruleboard.interpreter.lemma.seats import checked_names
 
-COMPUTER = "computer"
 SUFFIX = ".lemma"
-_RULES_ALONE = 50
-"""With no person left in the game, the computers adjourn at this many rules."""
 
 
 class Session:
     """`automatic` says that the table is saved even though nobody has named a file."""
 
-    def __init__(self, table: Table, path: Path | None, seed: int | None, automatic: bool) -> None:
-        self.table, self.path, self._automatic = table, path, automatic
+    def __init__(self, hosted: HostedLemma, path: Path | None, automatic: bool) -> None:
+        self.hosted, self.table, self._automatic = hosted, hosted.table, automatic
+        self.keeper = Keeper(hosted, SUFFIX, path)
         self.export_path: Path | None = None
-        self._seed = SystemRandom().getrandbits(64) if seed is None else seed
-        self._kept = table.to_text()
         self._exported: dict[Path, bytes] = {}
-        self._turns_asked = 0
-
-    @property
-    def people(self) -> list[str]:
-        return [name for name in self.table.playing if name not in self.table.computers]
-
-    @property
-    def computer_to_move(self) -> bool:
-        return self.table.mover in self.table.computers
 
     @property
     def resume_command(self) -> str:
-        return f"ruleboard lemma {shlex.quote(str(self.path))}"
-
-    def luck(self) -> Random:
-        self._turns_asked += 1
-        return Random(f"{self._seed}:{len(self.table.rules)}:{self._turns_asked}")
-
-    def computer_line(self) -> str:
-        """What the computer says on its turn."""
-        if not self.people and len(self.table.rules) >= _RULES_ALONE:
-            return "adjourn"
-        return str(self.table.suggest(self.luck()) or "give up")
+        return f"ruleboard lemma {shlex.quote(str(self.keeper.path))}"
 
     def submit(self, line: str) -> Verdict:
-        """`undo` goes back over the computers' turns too, since they would only play again."""
-        if line.strip().casefold() != "undo":
-            return self.kept(lambda: self.table.submit(line))
-        return self.kept(self._undo)
-
-    def _undo(self) -> Verdict:
-        verdict, messages = self.table.undo(), []
-        while verdict.accepted:
-            messages.append(verdict.message)
-            if not (self.computer_to_move and self.people):
-                break
-            verdict = self.table.undo()
-        return Verdict("accepted", "\n".join(messages)) if messages else verdict
+        return self.kept(lambda: self.hosted.submit(line))
 
     def kept(self, change: Callable[[], Verdict]) -> Verdict:
         """Makes a change, and saves it before anyone is told of it."""
         try:
             return change()
         finally:
-            self.update()
+            self._update()
 
-    def update(self) -> None:
-        """Saves whatever is new. When a file fails, the next place is tried."""
-        if (self.path or self._automatic) and self.table.to_text() != self._kept:
-            for path in self._places():
-                try:
-                    self._write(path)
-                    return
-                except SaveError as error:
-                    console.report(error)
+    def _update(self) -> bool:
+        """Saves whatever is new, and says whether all is now safe."""
+        if not (self.keeper.behind and (self.keeper.path or self._automatic)):
+            return True
+        saved, failures = self.keeper.save_somewhere()
+        for failure in failures:
+            console.report(failure)
+        return saved
 
     def save(self, path: Path | None = None) -> Path:
-        path = path or next(self._places())
-        if not (self.path and path.resolve() == self.path.resolve()):
+        path = path or next(self.keeper.places())
+        if not self.keeper.owns(path):
             check_free(path)
-        self._write(path)
+        self.keeper.save(path)
         return path
 
     def export(self, path: Path) -> Path:
@@ -106,23 +70,10 @@ class Session:
 
     def leave(self) -> Path | None:
         """Saves and exports as asked. Gives the exported file."""
-        self.update()
-        if (self.path or self._automatic) and self.table.to_text() != self._kept:
+        if not self._update():
             console.say(self.table.to_text())
             raise SaveError("the table could not be saved. Its log is printed above, to copy")
         return self.export(self.export_path) if self.export_path else None
-
-    def _write(self, path: Path) -> None:
-        self.table.save(path)
-        self.path, self._kept = path, self.table.to_text()
-
-    def _places(self) -> Iterator[Path]:
-        return places(self.path, self.table.state.game.title, SUFFIX)
-
-
-def check_free(path: Path) -> None:
-    if os.path.isfile(path) and os.path.getsize(path):
-        raise SaveError(f"{path} already exists, so it was left alone: choose another name")
 
 
 def read_players(text: str) -> tuple[list[str], list[str]]:
@@ -164,7 +115,7 @@ def open_session(
             raise console.UsageError(f"--players: {error}") from None
         table = Table(names, computers, source)
     console.say_diagnostics(table.warnings)
-    session = Session(table, Path(source) if resumed else None, seed, automatic=not scripted)
+    session = Session(HostedLemma(table, seed), Path(source) if resumed else None, not scripted)
     if export:
         check_free(export)
         session.export_path = export

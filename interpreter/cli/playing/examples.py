@@ -13,7 +13,7 @@ from ruleboard.dsl.lower import lower_example
 from ruleboard.dsl.rulebook import Rulebook, rulebook_at
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import atomic_write, position_text, run_example
-from ruleboard.interpreter.players.sitting import steps_back
+from ruleboard.interpreter.hosting.game import steps_back
 
 _LISTED = 6
 """Up to this many legal moves are written out; more are counted."""

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import shlex
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
+from pathlib import Path
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.cli.playing.keeper import Keeper
 from ruleboard.interpreter.cli.playing.requests import Quit, Requests
-from ruleboard.interpreter.cli.playing.seats import Computers
 from ruleboard.interpreter.cli.prompt import Prompt
-from ruleboard.interpreter.engine import CHANCE
-from ruleboard.interpreter.players.sitting import Sitting, steps_back
+from ruleboard.interpreter.engine import CHANCE, SaveError
+from ruleboard.interpreter.hosting.game import HostedGame, history
+from ruleboard.interpreter.hosting.saving import Keeper
 
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _RECAP = 30
@@ -24,61 +26,81 @@ _LISTED = 8
 
 
 class Loop:
-    def __init__(self, sitting: Sitting, computers: Computers, keeper: Keeper) -> None:
-        self.sitting, self.computers, self.keeper = sitting, computers, keeper
-        self.requests = Requests(sitting, computers, keeper)
+    def __init__(self, hosted: HostedGame, keeper: Keeper) -> None:
+        self.hosted, self.keeper = hosted, keeper
+        self.requests = Requests(hosted, keeper)
         self.prompt = Prompt(self.requests.completions)
         self.at_keyboard: str | None = None
         self.drawn: State | None = None
         self.backend_note = ""
 
-    def run(self) -> None:
+    def run(self, path: Path | None) -> None:
         """Plays until the game ends or someone leaves. Either way it is saved."""
-        sitting = self.sitting
+        hosted = self.hosted
+        if path is not None:
+            self.requests.save_as(path)
         try:
             with _hang_up_as_interrupt():
                 self._welcome()
-                while sitting.state.outcome is None:
+                while hosted.state.outcome is None:
                     self._step()
-                    self.keeper.update()
+                    self._keep()
                 console.say()
-                console.draw(sitting.state, secrets=not sitting.people)
-                positions.say_status(sitting.state)
+                console.draw(hosted.observe(hosted.people))
+                positions.say_status(hosted.state)
         except (Quit, EOFError):
             pass
         finally:
-            if sitting.people or sitting.state.outcome is None or self.keeper.path:
-                self.keeper.leave()
+            if hosted.people or hosted.state.outcome is None or self.keeper.path:
+                self._leave()
 
     def _welcome(self) -> None:
-        sitting = self.sitting
-        seats = ", ".join(f"{player} ({who})" for player, who in sitting.seats.items())
-        console.say(f"{sitting.state.game.title}: {seats}", "bold")
-        if sitting.people:
+        hosted = self.hosted
+        seats = ", ".join(f"{player} ({who})" for player, who in hosted.seats.items())
+        console.say(f"{hosted.title}: {seats}", "bold")
+        if hosted.people:
             console.say("Type a move, or 'help'. Tab completes.")
 
     def _step(self) -> None:
-        sitting = self.sitting
-        state, mover = sitting.state, str(sitting.state.mover)
-        moves = state.moves
-        if mover in sitting.people:
+        hosted = self.hosted
+        mover, moves = str(hosted.state.mover), hosted.state.moves
+        if not hosted.waiting:
             self._ask(mover, moves)
             return
-        sitting.state = state.play(sitting.roll() if mover == CHANCE else self._think(mover))
-        console.say(f"{mover}: {sitting.told(sitting.state)}")
+        hosted.advance()
+        note = hosted.computers[hosted.seats[mover]].backend_note if mover != CHANCE else ""
+        if note and note != self.backend_note:
+            self.backend_note = note
+            console.say(f"(computer players: {note})", "dim")
+        console.say(f"{mover}: {hosted.observe(hosted.people).last_move}")
 
-    def _think(self, mover: str) -> Move:
-        player = self.computers[self.sitting.seats[mover]]
-        move = player.choose(self.sitting.state.view(mover))
-        if player.backend_note and player.backend_note != self.backend_note:
-            self.backend_note = player.backend_note
-            console.say(f"(computer players: {self.backend_note})", "dim")
-        return move
+    def _keep(self) -> None:
+        """Saves any new moves, if the game has a file. If that fails, leaving finds another."""
+        if self.keeper.path is not None and self.keeper.behind:
+            try:
+                self.keeper.save(self.keeper.path)
+            except SaveError as error:
+                console.report(error)
+                self.keeper.path = None
+
+    def _leave(self) -> None:
+        """Saves before printing anything, since the terminal may have gone."""
+        state = self.hosted.state
+        if not state.history and self.keeper.path is None:
+            return
+        saved, failures = self.keeper.save_somewhere()
+        if not saved:
+            console.say(self.hosted.text)
+            raise SaveError(f"{failures[0]}. The record is printed above, for you to copy")
+        for failure in failures:
+            console.report(failure)
+        aim, verb = ("see it again", "replay") if state.outcome else ("go on", "play")
+        console.say(f"Saved. To {aim}: ruleboard {verb} {shlex.quote(str(self.keeper.path))}")
 
     def _ask(self, person: str, moves: tuple[Move, ...]) -> None:
-        sitting = self.sitting
-        state = sitting.state
-        if sitting.shares_secrets and person != self.at_keyboard:
+        hosted = self.hosted
+        state = hosted.state
+        if hosted.must_pass(hosted.people) and person != self.at_keyboard:
             self._pass_keyboard(person)
         if state is not self.drawn:
             self.drawn = state
@@ -106,13 +128,9 @@ class Loop:
 
     def _recap(self, person: str) -> None:
         """Tells again what has happened since this person last moved."""
-        lines: list[str] = []
-        for before, after in steps_back(self.sitting.state):
-            if before.mover == person or len(lines) == _RECAP:
-                break
-            lines.append(f"{before.mover}: {self.sitting.told(after)}")
-        for line in reversed(lines):
-            console.say(line)
+        latest = history(self.hosted.state, self.hosted.observe(self.hosted.people))[::-1]
+        for _, maker, move in list(takewhile(lambda m: m[1] != person, latest[:_RECAP]))[::-1]:
+            console.say(f"{maker}: {move}")
 
 
 @contextmanager

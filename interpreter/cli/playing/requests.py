@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from ruleboard.dsl.core.types import Point
 from ruleboard.dsl.errors import suggest
 from ruleboard.dsl.spelling import normal
-from ruleboard.interpreter import State, View
+from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import console, positions, reasons
-from ruleboard.interpreter.cli.playing.keeper import Keeper
-from ruleboard.interpreter.cli.playing.seats import USUAL_STRENGTH, Computers
 from ruleboard.interpreter.cli.prompt import typed_path
+from ruleboard.interpreter.engine import Observation
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
-from ruleboard.interpreter.players.sitting import Sitting, steps_back
+from ruleboard.interpreter.hosting.game import HostedGame, as_mover_knows, history
+from ruleboard.interpreter.hosting.saving import Keeper, set_aside
 
 HELP = {
     "moves [WORD...]": "List the legal moves, or those with these words, and light them up",
@@ -38,19 +39,19 @@ class Quit(Exception):
 
 
 class Requests:
-    def __init__(self, sitting: Sitting, computers: Computers, keeper: Keeper) -> None:
-        self.sitting, self.computers, self.keeper = sitting, computers, keeper
+    def __init__(self, hosted: HostedGame, keeper: Keeper) -> None:
+        self.hosted, self.keeper = hosted, keeper
         words = (usage.split()[0] for usage in HELP)
         self._words: dict[str, Callable[..., None]] = {word: getattr(self, word) for word in words}
-        self._actions = {action.name for action in sitting.state.game.core.actions}
+        self._actions = {action.name for action in hosted.state.game.core.actions}
 
     @property
     def _state(self) -> State:
-        return self.sitting.state
+        return self.hosted.state
 
     @property
-    def _view(self) -> View:
-        return self._state.view(str(self._state.mover))
+    def _view(self) -> Observation:
+        return self.hosted.observe(self.hosted.people, self._state.mover)
 
     def obey(self, line: str) -> None:
         """Where the game has an action of the same name as a word, `/word` gives the word."""
@@ -70,7 +71,7 @@ class Requests:
 
     def _play(self, line: str) -> None:
         try:
-            self.sitting.state = self._state.play(line)
+            self.hosted.play(self.hosted.people, line)
         except UnreadableMoveError as error:
             hint = suggest(normal(line.split()[0]), self._words) or "'moves' lists the legal moves"
             raise UnreadableMoveError(f"{error}\n  {hint}") from None
@@ -94,7 +95,7 @@ class Requests:
             console.say(f"  {slash + usage:17}{meaning}")
 
     def board(self) -> None:
-        console.draw(self._view if self.sitting.has_secrets else self._state)
+        console.draw(self._view)
         positions.say_status(self._state)
 
     def pieces(self) -> None:
@@ -120,26 +121,25 @@ class Requests:
 
         state = self._state
         if text:
-            explained = explain(state, text)
+            explained = explain(as_mover_knows(state), text)
         elif state.previous is None:
             raise console.UsageError("no move has been made yet: try 'why MOVE'")
-        elif self.sitting.has_secrets and state.previous.mover != state.mover:
+        elif self.hosted.has_secrets and state.previous.mover != state.mover:
             raise console.UsageError("the reasons for that move could give away a secret")
         else:
-            explained = explain(state.previous, state.history[-1])
-        reasons.say_explanation(state.game.core, explained, effects=not self.sitting.has_secrets)
+            before = as_mover_knows(state.previous) if self.hosted.has_secrets else state.previous
+            explained = explain(before, state.history[-1])
+        reasons.say_explanation(state.game.core, explained, effects=not self.hosted.has_secrets)
 
     def hint(self) -> None:
-        for advice in self.computers[USUAL_STRENGTH].advise(self._view)[:3]:
+        for advice in self.hosted.hint(self.hosted.people)[:3]:
             console.say(f"  {advice}")
 
     def undo(self) -> None:
-        taken = [self.sitting.told(state) for state in self.sitting.undo()]
-        console.say(f"Took back: {', '.join(reversed(taken))}")
+        console.say(f"Took back: {', '.join(map(str, self.hosted.undo(self.hosted.people)))}")
 
     def history(self) -> None:
-        movers = reversed([before.mover for before, _ in steps_back(self._state)])
-        for number, (mover, move) in enumerate(zip(movers, self._view.history, strict=True), 1):
+        for number, (_, mover, move) in enumerate(history(self._state, self._view), 1):
             console.say(f"{number:4}. {mover}: {move}")
 
     def rules(self) -> None:
@@ -147,7 +147,13 @@ class Requests:
         console.say_table(rules.items())
 
     def save(self, name: str = "") -> None:
-        console.say(f"Saved in {self.keeper.save(typed_path(name) if name else None)}")
+        self.save_as(typed_path(name) if name else self.keeper.path or self.keeper.unused(Path()))
+        console.say(f"Saved in {self.keeper.path}")
+
+    def save_as(self, path: Path) -> None:
+        if not self.keeper.owns(path) and (backup := set_aside(path)):
+            console.say(f"The game that was in {path} is now in {backup}.")
+        self.keeper.save(path)
 
     def example(self, name: str = "") -> None:
         from ruleboard.interpreter.cli.playing.examples import save_example

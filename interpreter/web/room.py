@@ -1,4 +1,4 @@
-"""What every kind of table has in common."""
+"""A room is one link's worth of the page: it presents a game, a Lemma table or a draft as JSON."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar, TypeVar
 
+from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.shelf import Shelf
 
-PERSON, GUEST = "person", "guest"
 _T = TypeVar("_T")
 
 
-class Table(ABC):
+class Room(ABC):
     """The page may call the methods that `changes` and `questions` name, and no other.
 
     Each takes the request and who made it: a guest's seat, or `HOST`. A change that fails leaves
-    the table as it was, and a question gives its answer.
+    the room as it was, and a question gives its answer.
     """
 
     kind: ClassVar[str]
@@ -33,11 +33,11 @@ class Table(ABC):
 
     @classmethod
     @abstractmethod
-    def open(cls, shelf: Shelf, asked: Asked) -> Table: ...
+    def open(cls, shelf: Shelf, asked: Asked) -> Room: ...
 
     @classmethod
     @abstractmethod
-    def restore(cls, shelf: Shelf, saved: Json) -> Table: ...
+    def restore(cls, shelf: Shelf, saved: Json) -> Room: ...
 
     @abstractmethod
     def saved(self) -> Json: ...
