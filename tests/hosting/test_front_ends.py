@@ -18,7 +18,7 @@ CARDS = Path(__file__).parents[1] / "drawing/games/cards.game"
 TURNS = (
     "may place => place red e5",
     "never place when to in corners => place green d5",
-    "never place when to in gold => place green b3",
+    "never place when to in gold => place green d2",
 )
 
 
