@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from ruleboard.dsl.core.game import Option
 from ruleboard.dsl.errors import Diagnostic, OptionError, suggest
+from ruleboard.dsl.files import read_text
+from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.players.backend import Backend as Backend
-
-if TYPE_CHECKING:
-    from ruleboard.dsl.core.game import Option
-    from ruleboard.interpreter import Game
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A bundled game's name, or the path of a .game file.")
@@ -53,9 +52,6 @@ def open_game(
     name: str, settings: Sequence[str] | None = None, position: Path | None = None
 ) -> Game:
     """The game that GAME, `--set` and `--position` describe. Its warnings are printed."""
-    from ruleboard.dsl.files import read_text
-    from ruleboard.interpreter import load
-
     start = None
     if position is not None:
         start, warnings = read_text(position)
@@ -66,15 +62,8 @@ def open_game(
     return game
 
 
-def refuse_with_record(settings: Sequence[str] | None, position: Path | None) -> None:
-    if settings or position:
-        raise console.UsageError("a saved game brings its own options and starting position")
-
-
 def game_options(name: str, settings: Sequence[str] | None) -> dict[str, str]:
     """Options by name, from settings written `name=value` or as a bare value."""
-    from ruleboard.interpreter import load
-
     settings = settings or ()
     declared = () if all("=" in text for text in settings) else load(name).core.options
     options: dict[str, str] = {}

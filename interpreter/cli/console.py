@@ -13,6 +13,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
 from ruleboard.dsl.errors import Diagnostic, GameFileError, RuleboardError, printable
+from ruleboard.interpreter import Game, State
+from ruleboard.interpreter.engine import Observation
 from ruleboard.interpreter.engine.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -23,8 +25,6 @@ from ruleboard.interpreter.engine.errors import (
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ruleboard.interpreter import Game, State
-    from ruleboard.interpreter.engine import Observation
 
 _SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
 

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError, suggest
+from ruleboard.dsl.files import bundled_path, read_text
 from ruleboard.dsl.prose import counted
 from ruleboard.dsl.spelling import normal
+from ruleboard.interpreter import Game, Move, Outcome, Record, State, View
 from ruleboard.interpreter.cli import console
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter import Game, Move, Outcome, Record, State, View
+from ruleboard.interpreter.cli.arguments import open_game
+from ruleboard.interpreter.engine.errors import MoveError
+from ruleboard.interpreter.engine.record_format import opens_a_record
 
 RECORD_SUFFIX = ".record"
 
@@ -34,8 +36,6 @@ def typed_moves(game: Game, words: Sequence[str] | None) -> list[str]:
 
 def play_out(state: State, moves: Sequence[str]) -> State:
     """The state after the moves. An error says which of them is at fault."""
-    from ruleboard.interpreter.engine.errors import MoveError
-
     for number, move in enumerate(moves, 1):
         try:
             state = state.play(move)
@@ -46,11 +46,19 @@ def play_out(state: State, moves: Sequence[str]) -> State:
     return state
 
 
-def is_record(name: str) -> bool:
-    """Whether a file is a record, by its name or its headings, and not a game."""
-    from ruleboard.dsl.files import bundled_path, read_text
-    from ruleboard.interpreter.engine.record_format import opens_a_record
+def open_game_or_record(
+    name: str, settings: Sequence[str] | None, position: Path | None
+) -> tuple[Record, Path | None]:
+    """A saved game with its file, or a game at its start with none."""
+    if not _is_record(name):
+        return Record(open_game(name, settings, position).start()), None
+    if settings or position:
+        raise console.UsageError("a saved game brings its own options and starting position")
+    return open_record(name), Path(name)
 
+
+def _is_record(name: str) -> bool:
+    """Whether a file is a record, by its name or its headings, and not a game."""
     if bundled_path(name) or name.endswith(".game"):
         return False
     try:
@@ -60,8 +68,6 @@ def is_record(name: str) -> bool:
 
 
 def open_record(path: str | Path) -> Record:
-    from ruleboard.interpreter import Record
-
     record = Record.load(path)
     console.say_diagnostics(record.warnings)
     return record

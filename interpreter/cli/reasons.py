@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ruleboard.dsl.core.game import Action, Game, Rule
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.positions import outcome_json
-
-if TYPE_CHECKING:
-    from ruleboard.dsl.core.game import Action, Game, Rule
-    from ruleboard.interpreter.engine import Explanation
+from ruleboard.interpreter.engine import Explanation
 
 
 def wording(source: Rule | Action) -> str:

@@ -55,6 +55,7 @@ def scene(
         plan=plan(game, stacks, lit),
         stacks=stacks,
         lit=lit,
+        # A view with secrets is drawn as its samples are, which have no last turn to mark.
         last=frozenset() if isinstance(seen, View) and seen.hidden else _last_points(seen),
         tables=[] if board_only else tables(seen),
         hatches=hatches_of(game),

@@ -97,9 +97,7 @@ def _heap(heap: Heap, hatches: dict[str, str]) -> Box:
     items: list[tuple[Markup, int, str]] = []
     if heap.groups is None and heap.size:
         items.append((card_back(), heap.size, f"{heap.size} hidden"))
-    for token, count in heap.groups or ():
-        copies = count if token.shape == "card" and count <= 4 else 1
-        items += [(piece(token, hatches), count // copies, token.description)] * copies
+    items += [(piece(token, hatches), count, token.description) for token, count in heap.spread()]
     parts, x, y, width = [], 0.0, 0.0, 0.0
     for picture, count, title in items:
         if x > _HEAP_WIDTH:

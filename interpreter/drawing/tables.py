@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -21,6 +22,7 @@ from ruleboard.interpreter.engine.move import label
 
 NOTHING = "-"
 _MOST_ENTRIES = 64
+_CARDS_SPREAD = 4
 _MOST_SECONDS = 2
 """Figures not worked out by then are left unknown, so that no file can hang its own drawing."""
 
@@ -32,6 +34,12 @@ class Heap:
     name: str
     size: int
     groups: tuple[tuple[Token, int], ...] | None
+
+    def spread(self) -> Iterator[tuple[Token, int]]:
+        """`groups`, but with a few like cards laid out one by one, as a hand is held."""
+        for token, count in self.groups or ():
+            copies = count if token.shape == "card" and count <= _CARDS_SPREAD else 1
+            yield from [(token, count // copies)] * copies
 
 
 Entry = str | Heap

@@ -188,12 +188,10 @@ def _entry(entry: Entry, width: int) -> list[Phrase]:
         return [[(entry, PLAIN)]]
     if not entry.size or entry.groups is None:
         return [[(f"{entry.size} hidden" if entry.size else NOTHING, PLAIN)]]
-    phrases: list[Phrase] = []
-    for token, count in entry.groups:
-        if token.shape == "card" and count <= 4:
-            phrases += [[(token.symbol, chip(token))]] * count
-        else:
-            phrases.append([(f"{count} × ", PLAIN), (token.symbol, chip(token))])
+    phrases = [
+        [(f"{count} × " * (count > 1 or token.shape != "card"), PLAIN), (token.symbol, chip(token))]
+        for token, count in entry.spread()
+    ]
     cards = all(token.shape == "card" for token, _ in entry.groups)
     return _flow(phrases, width, " " if cards else ", ")
 

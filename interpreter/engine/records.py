@@ -9,7 +9,6 @@ from pathlib import PurePath
 
 from attrs import field, frozen
 
-from ruleboard.dsl import limits
 from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, printable, suggest
 from ruleboard.dsl.files import bundled_games, bundled_path, read_text
 from ruleboard.dsl.lower import lower
@@ -19,7 +18,7 @@ from ruleboard.interpreter.engine.errors import MoveError, RecordError, RuleErro
 from ruleboard.interpreter.engine.game import Game
 from ruleboard.interpreter.engine.positions import position_text
 from ruleboard.interpreter.engine.record_format import HEADING, VERSION, Sheet, problem, quoted
-from ruleboard.interpreter.engine.saving import atomic_write
+from ruleboard.interpreter.engine.saving import write_saved
 from ruleboard.interpreter.engine.state import State
 
 
@@ -39,12 +38,7 @@ class Record:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the record. If that fails, any earlier file is left as it was."""
-        text = self.text
-        if len(text.encode(errors="replace")) > limits.FILE_BYTES:
-            raise SaveError(
-                printable(f"cannot save {path}: it would pass the limit of 1 MB a file")
-            )
-        atomic_write(path, text)
+        write_saved(path, self.text)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Record:

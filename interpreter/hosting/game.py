@@ -6,7 +6,6 @@ Several methods take `held`: the seats of the people at the device that is askin
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from random import Random
 
 from ruleboard.interpreter.engine import CHANCE, Move, MoveError, Observation, Record, State
@@ -31,7 +30,7 @@ class HostedGame(Hosted[State]):
         seconds: float | None = None,
         backend: Backend = "auto",
     ) -> None:
-        super().__init__(seed)
+        super().__init__(state.game.title, seed)
         self.state, self.seats = state, dict(seats)
         self.people = [player for player, who in seats.items() if who in (PERSON, GUEST)]
         self.has_secrets = has_secrets(state.game.core)
@@ -45,19 +44,9 @@ class HostedGame(Hosted[State]):
         return self.state
 
     @property
-    def title(self) -> str:
-        return self.state.game.title
-
-    @property
     def text(self) -> str:
-        return self._record().text
-
-    def save(self, path: Path) -> None:
-        self._record().save(path)
-
-    def _record(self) -> Record:
         """A guest's link does not travel with a record, so there a guest is just a person."""
-        return Record(self.state, self.seats | dict.fromkeys(self.people, PERSON))
+        return Record(self.state, self.seats | dict.fromkeys(self.people, PERSON)).text
 
     # Turns
 

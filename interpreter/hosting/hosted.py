@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from pathlib import Path
 from random import SystemRandom
 from typing import Generic, TypeVar
 
@@ -25,7 +24,8 @@ class Hosted(ABC, Generic[_Moment]):
     """Play goes from one moment to the next. Moments never change, so undo and redo only choose
     among them, and whether anything has happened is a matter of identity."""
 
-    def __init__(self, seed: int | None) -> None:
+    def __init__(self, title: str, seed: int | None) -> None:
+        self.title = title
         self.seed = SystemRandom().getrandbits(128) if seed is None else seed
         self._undone: list[tuple[_Moment, _Moment]] = []
         """For each undo, where it went from and to."""
@@ -36,15 +36,8 @@ class Hosted(ABC, Generic[_Moment]):
 
     @property
     @abstractmethod
-    def title(self) -> str: ...
-
-    @property
-    @abstractmethod
     def text(self) -> str:
         """The record or log, which holds every secret."""
-
-    @abstractmethod
-    def save(self, path: Path) -> None: ...
 
     @property
     def can_redo(self) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from random import Random
 
 from ruleboard.interpreter.hosting.hosted import Hosted, TurnError
@@ -16,7 +15,7 @@ RULES_ALONE = 50
 
 class HostedLemma(Hosted[Standing]):
     def __init__(self, table: Table, seed: int | None = None) -> None:
-        super().__init__(seed)
+        super().__init__(table.state.game.title, seed)
         self.table = table
         self._turns_asked = 0
 
@@ -25,15 +24,8 @@ class HostedLemma(Hosted[Standing]):
         return self.table.standing
 
     @property
-    def title(self) -> str:
-        return self.table.state.game.title
-
-    @property
     def text(self) -> str:
         return self.table.to_text()
-
-    def save(self, path: Path) -> None:
-        self.table.save(path)
 
     @property
     def people(self) -> list[str]:

@@ -16,6 +16,7 @@ from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.files import read_text
 from ruleboard.interpreter.engine import SaveError, atomic_write
 from ruleboard.interpreter.engine.record_format import opens_a_record
+from ruleboard.interpreter.engine.saving import write_saved
 from ruleboard.interpreter.hosting.hosted import Hosted
 
 
@@ -36,7 +37,7 @@ class Keeper:
 
     def save(self, path: Path) -> None:
         moment = self._hosted.moment
-        self._hosted.save(path)
+        write_saved(path, self._hosted.text)
         self.path, self._kept = path, moment
 
     def save_somewhere(self) -> tuple[bool, list[SaveError]]:

@@ -9,13 +9,12 @@ from random import Random
 
 import attrs
 
-from ruleboard.dsl import limits
 from ruleboard.dsl.errors import Diagnostic, printable
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.rulebook import Rulebook
-from ruleboard.interpreter import SaveError, State
-from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter import State
 from ruleboard.interpreter.engine.records import read_saved
+from ruleboard.interpreter.engine.saving import write_saved
 from ruleboard.interpreter.lemma import log, queries, vocabulary, wording
 from ruleboard.interpreter.lemma.book import STANDARD, Book
 from ruleboard.interpreter.lemma.elements import Condition
@@ -90,12 +89,7 @@ class Table:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the log. If that fails, any earlier file is left as it was."""
-        text = self.to_text()
-        if len(text.encode(errors="replace")) > limits.FILE_BYTES:
-            raise SaveError(
-                printable(f"cannot save {path}: it would pass the limit of 1 MB a file")
-            )
-        atomic_write(path, text)
+        write_saved(path, self.to_text())
 
     def export(self) -> str:
         """The text of a `.game` file that plays on from here under the rules so far."""

@@ -21,7 +21,6 @@ from ruleboard.interpreter.web.messages import Json
 from ruleboard.interpreter.web.walls import walls
 
 MOST_MOVES = 20_000
-_CARDS_SPREAD = 4
 _HIDDEN = "?"
 
 
@@ -80,11 +79,7 @@ class _Faces:
             return entry
         if entry.groups is None:
             return [{"piece": self.add(None), "count": entry.size}] if entry.size else []
-        groups = []
-        for token, count in entry.groups:
-            copies = count if token.shape == "card" and count <= _CARDS_SPREAD else 1
-            groups += [{"piece": self.add(token), "count": count // copies}] * copies
-        return groups
+        return [{"piece": self.add(token), "count": count} for token, count in entry.spread()]
 
 
 def _actions(core: Core, moves: Sequence[Move], faces: _Faces) -> Json:

@@ -183,7 +183,7 @@ def test_a_strangers_text_cannot_drive_the_terminal(cli, home, words):
 
 def test_a_fault_in_ruleboard_itself_is_a_message(cli, monkeypatch):
     monkeypatch.delenv("RULEBOARD_DEBUG")
-    monkeypatch.setattr("ruleboard.interpreter.load", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("ruleboard.interpreter.cli.arguments.load", lambda *_, **__: 1 / 0)
     ran = cli("moves", "alquerques")
     assert ran.status == 1
     assert "ZeroDivisionError" in ran.err

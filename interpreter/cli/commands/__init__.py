@@ -1,7 +1,7 @@
 """The commands. Each is a module with a typer function called `command`, and a line here.
 
 A run imports only its own command, but `ruleboard --help` imports them all, so a module leaves
-heavy imports to the inside of its function.
+whatever lies above the engine and the players to be imported inside its function.
 """
 
 COMMANDS = {

@@ -10,16 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.arguments import (
-    BackendOption,
-    GameArgument,
-    JsonOption,
-    PositionOption,
-    SeedOption,
-    SetOption,
-    check_seconds,
-)
+from ruleboard.interpreter.engine import atomic_write
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.playtest.plan import Plan
@@ -32,7 +25,7 @@ def _count(help_: str) -> Any:
 
 
 def command(
-    game: GameArgument,
+    game: a.GameArgument,
     other: Annotated[
         str | None, typer.Argument(metavar="[OTHER]", help="A second game to compare it with.")
     ] = None,
@@ -59,20 +52,19 @@ def command(
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
     ] = None,
-    backend: BackendOption = "auto",
-    settings: SetOption = None,
-    position: PositionOption = None,
-    seed: SeedOption = None,
-    as_json: JsonOption = False,
+    backend: a.BackendOption = "auto",
+    settings: a.SetOption = None,
+    position: a.PositionOption = None,
+    seed: a.SeedOption = None,
+    as_json: a.JsonOption = False,
 ) -> int:
     """Playtest a game: balance, length, endings, and the rules that matter."""
     from ruleboard.interpreter.cli.comparing import columns
-    from ruleboard.interpreter.engine import atomic_write
     from ruleboard.interpreter.playtest.page import page
     from ruleboard.interpreter.playtest.plan import plan
     from ruleboard.interpreter.playtest.report import INTERRUPTED, OUT_OF_TIME
 
-    check_seconds(seconds)
+    a.check_seconds(seconds)
     if html and (html.is_dir() or not os.access(html.parent, os.W_OK)):
         raise console.UsageError(f"--html needs a file in a folder that can be written, not {html}")
     planned = plan(

@@ -5,48 +5,37 @@ from __future__ import annotations
 import math
 import time
 from random import Random
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from ruleboard.interpreter import State
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.arguments import (
-    BackendOption,
-    GameArgument,
-    JsonOption,
-    PositionOption,
-    SeedOption,
-    SetOption,
-    check_seconds,
-    open_game,
-)
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter import State
+from ruleboard.interpreter.players import roll
+from ruleboard.interpreter.players.backend import native_start, select
 
 _MOVE_LIMIT = 10_000
 
 
 def command(
-    game: GameArgument,
+    game: a.GameArgument,
     seconds: Annotated[
         float | None, typer.Option(metavar="S", help="How long to play for.  [default: 2]")
     ] = None,
     playouts: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop after this many games.")
     ] = None,
-    backend: BackendOption = "auto",
-    settings: SetOption = None,
-    position: PositionOption = None,
-    seed: SeedOption = None,
-    as_json: JsonOption = False,
+    backend: a.BackendOption = "auto",
+    settings: a.SetOption = None,
+    position: a.PositionOption = None,
+    seed: a.SeedOption = None,
+    as_json: a.JsonOption = False,
 ) -> None:
     """Time uniformly random playouts on one thread."""
-    from ruleboard.interpreter.players.backend import native_start, select
-
-    check_seconds(seconds)
+    a.check_seconds(seconds)
     seconds = seconds or (None if playouts else 2.0)
-    loaded = open_game(game, settings, position)
+    loaded = a.open_game(game, settings, position)
     start = loaded.start()
     native, note = select(loaded, backend)
     if native:
@@ -94,8 +83,6 @@ def command(
 def _on_the_engine(
     start: State, playouts: int | None, seconds: float | None, rng: Random
 ) -> tuple[int, int, int, float]:
-    from ruleboard.interpreter.players import roll
-
     began, games, moves, unfinished, took = time.perf_counter(), 0, 0, 0, 0.0
     while games < (playouts or math.inf) and took < (seconds or math.inf):
         state, limit = start, moves + _MOVE_LIMIT

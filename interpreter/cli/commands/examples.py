@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ruleboard.dsl.errors import Diagnostic, GameFileError
+from ruleboard.dsl.lower import lower, lower_example
 from ruleboard.dsl.prose import counted
+from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.arguments import JsonOption
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter.engine import Failure
+from ruleboard.interpreter.engine import Failure, run_example
+from ruleboard.interpreter.engine.errors import RuleError
 
 
 def command(
@@ -35,11 +36,6 @@ def command(
 
 
 def _test(name: str, *, quiet: bool) -> dict[str, Any]:
-    from ruleboard.dsl.lower import lower, lower_example
-    from ruleboard.dsl.rulebook import open_rulebook
-    from ruleboard.interpreter.engine import run_example
-    from ruleboard.interpreter.engine.errors import RuleError
-
     book = open_rulebook(name)
     own = [rule.name for rule in lower(book).rules if rule.span.source == book.source]
     console.say_diagnostics(book.warnings)

@@ -10,7 +10,9 @@ import typer
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import RuleboardError, fault
+from ruleboard.dsl.files import decode, read_text
 from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.engine import atomic_write
 
 _STANDARD_INPUT = "-"
 
@@ -44,9 +46,7 @@ def command(
 
 def _format(name: str, *, check: bool) -> bool:
     """Whether the file fails the check."""
-    from ruleboard.dsl.files import decode, read_text
     from ruleboard.dsl.format import formatted
-    from ruleboard.interpreter.engine import atomic_write
 
     if piped := name == _STANDARD_INPUT:
         name, data = "<standard input>", sys.stdin.buffer.read(limits.FILE_BYTES + 1)

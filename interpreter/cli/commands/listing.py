@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.files import bundled_games
+from ruleboard.dsl.lower import lower
+from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import JsonOption
-
-if TYPE_CHECKING:
-    from ruleboard.dsl.core.game import Game
 
 
 def command(as_json: JsonOption = False) -> None:
     """List the bundled games."""
-    from ruleboard.dsl.files import bundled_games
-    from ruleboard.dsl.lower import lower
-    from ruleboard.dsl.rulebook import open_rulebook
-
     games = {name: lower(open_rulebook(name)) for name in bundled_games()}
     if as_json:
         console.emit({"games": [_entry(name, game) for name, game in games.items()]})

@@ -10,7 +10,11 @@ from typing import Annotated
 import typer
 
 from ruleboard.dsl.errors import RuleboardError
+from ruleboard.dsl.lower import lower
+from ruleboard.dsl.rulebook import open_rulebook, rulebook_at
+from ruleboard.interpreter import Game, State
 from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.engine import atomic_write
 
 _FRESH = """\
 game {title}
@@ -54,7 +58,6 @@ def command(
 ) -> None:
     """Start a new game or variant, in a small file that plays at once."""
     from ruleboard.dsl.lineage import quoted
-    from ruleboard.interpreter.engine import atomic_write
 
     path = Path(name if name.casefold().endswith(".game") else f"{name}.game")
     words = path.name[: -len(".game")].replace("_", " ").replace("-", " ").split()
@@ -77,9 +80,6 @@ def command(
 
 def _variant(path: Path, title: str, parent: str) -> str:
     from ruleboard.dsl.lineage import quoted
-    from ruleboard.dsl.lower import lower
-    from ruleboard.dsl.rulebook import open_rulebook, rulebook_at
-    from ruleboard.interpreter import Game, State
 
     def start() -> State:
         return Game(lower(rulebook_at(path, text))).start()

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from ruleboard.interpreter import State, engine
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter import State
+from ruleboard.interpreter.players.backend import native_start, select
 
 _TRIAL_SECONDS = 0.05
 _COMPILE_SECONDS, _CACHED_SECONDS = 3.0, 0.3
@@ -46,9 +45,7 @@ def _count(
     state: State, depth: int, backend: a.Backend, *, divide: bool
 ) -> tuple[list[int], dict[str, int], str, str]:
     """The counts, their split by first turn, and which back end found them and why."""
-    from ruleboard.interpreter import engine
     from ruleboard.interpreter.native import Declined
-    from ruleboard.interpreter.players.backend import native_start, select
 
     native, why = select(state.game, backend, repays=backend == "auto" and _repays(state, depth))
     if native is not None:
@@ -72,11 +69,9 @@ def _repays(state: State, depth: int) -> bool:
 
 def _estimate(state: State, depth: int) -> float:
     """About how many seconds the engine would take, judging by the shallowest depths."""
-    from ruleboard.interpreter.engine import perft
-
     for level in range(1, depth):
         began = time.process_time()
-        counts = [1, *perft(state, level)]
+        counts = [1, *engine.perft(state, level)]
         spent = time.process_time() - began
         if not counts[-1]:
             break

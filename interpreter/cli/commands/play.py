@@ -9,6 +9,7 @@ import typer
 
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
+from ruleboard.interpreter.players.backend import select
 
 
 def command(
@@ -41,15 +42,9 @@ def command(
     from ruleboard.interpreter.cli.playing.seats import read_seats
     from ruleboard.interpreter.hosting.game import HostedGame, saved_seats
     from ruleboard.interpreter.hosting.saving import Keeper
-    from ruleboard.interpreter.players.backend import select
 
-    if positions.is_record(source):
-        a.refuse_with_record(settings, position)
-        record = positions.open_record(source)
-        state, resumed = record.state, Path(source)
-        seated = saved_seats(record) if record.players else {}
-    else:
-        state, seated, resumed = a.open_game(source, settings, position).start(), {}, None
+    record, resumed = positions.open_game_or_record(source, settings, position)
+    state, seated = record.state, saved_seats(record) if record.players else {}
     if not state.game.core.rules:
         raise console.UsageError(
             f"{state.game.title} has no rules of play yet. {state.game.core.about}"

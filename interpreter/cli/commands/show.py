@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter import State
+from ruleboard.interpreter.engine import atomic_write
 
 
 def command(
@@ -39,13 +38,8 @@ def command(
 ) -> None:
     """Draw a position or a saved game, in the terminal or as SVG."""
     from ruleboard.interpreter.drawing import to_svg
-    from ruleboard.interpreter.engine import atomic_write
 
-    if positions.is_record(source):
-        a.refuse_with_record(settings, position)
-        state = positions.open_record(source).state
-    else:
-        state = a.open_game(source, settings, position).start()
+    state = positions.open_game_or_record(source, settings, position)[0].state
     state = positions.play_out(state, positions.typed_moves(state.game, moves))
     state = state if at is None else _after_move(state, at)
     shown = state.view(positions.player_named(state.game, view)) if view else state

@@ -8,6 +8,7 @@ import typer
 
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions, reasons
+from ruleboard.interpreter.engine import explain
 
 
 def command(
@@ -21,8 +22,6 @@ def command(
     as_json: a.JsonOption = False,
 ) -> None:
     """Give every rule that permits or forbids a move, and all that it does."""
-    from ruleboard.interpreter.engine import explain
-
     opened = a.open_game(game, settings, position)
     *earlier, last = positions.typed_moves(opened, moves)
     explained = explain(positions.play_out(opened.start(), earlier), last)

@@ -11,7 +11,7 @@ from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.prompt import typed_path
-from ruleboard.interpreter.engine import Observation
+from ruleboard.interpreter.engine import Observation, explain
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
 from ruleboard.interpreter.hosting.game import HostedGame, as_mover_knows, history
 from ruleboard.interpreter.hosting.saving import Keeper, set_aside
@@ -117,8 +117,6 @@ class Requests:
         positions.say_moves(found)
 
     def why(self, text: str = "") -> None:
-        from ruleboard.interpreter.engine import explain
-
         state = self._state
         if text:
             explained = explain(as_mover_knows(state), text)
