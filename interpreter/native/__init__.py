@@ -1,18 +1,18 @@
 """The core form compiled to machine code, for perft, random playouts and tree search."""
 
-from ruleboard.interpreter.native.codec import Key, Position
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.game import NativeGame, Playouts, compile_game, is_cached
-from ruleboard.interpreter.native.search import Branch, Search
+from ruleboard.interpreter.native.runtime.codec import MoveKey, PackedPosition
+from ruleboard.interpreter.native.runtime.game import NativeGame, Playouts, compile_game, is_cached
+from ruleboard.interpreter.native.runtime.search import Branch, TreeSearch
 
 __all__ = [
     "Branch",
     "Declined",
-    "Key",
+    "MoveKey",
     "NativeGame",
+    "PackedPosition",
     "Playouts",
-    "Position",
-    "Search",
+    "TreeSearch",
     "compile_game",
     "is_cached",
 ]

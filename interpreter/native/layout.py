@@ -30,6 +30,10 @@ NONE = -(2**63)
 """None in a word."""
 STOP = 0
 """The code of the move `stop`."""
+SHAPE, PLAYER, FIXED = 0, 8, 16
+"""The offsets in a queued decision."""
+CHANCE = -1
+"""The player of a decision that chance takes."""
 QUEUE_LENGTH = 64
 WIDEST_SET = 1024
 _PLAIN_PLANES, _MOST_PLANES, _MOST_BYTES = 6, 128, 1 << 16
@@ -43,7 +47,7 @@ def pattern(offer: x.Offer) -> Pattern:
 
 
 @frozen
-class Shape:
+class DecisionShape:
     """All of a decision that is known before play. In the queue, a decision is the number of its
     shape, its player and its fixed values, a word each."""
 
@@ -51,7 +55,7 @@ class Shape:
     offers: tuple[Pattern, ...]
 
     @classmethod
-    def of(cls, node: e.Then | x.Can) -> Shape:
+    def of(cls, node: e.Then | x.Can) -> DecisionShape:
         if isinstance(node, x.Can):
             return cls("can", (pattern(node.offer),))
         return cls(node.mode, tuple(map(pattern, node.offers)))
@@ -104,7 +108,7 @@ def _never_none(player: x.Expr) -> bool:
     return isinstance(player, x.Mover) or (isinstance(player, x.Const) and player.value is not None)
 
 
-class Layout:
+class MemoryLayout:
     def __init__(self, game: Game) -> None:
         _check_equipment(game)
         self.game, self.facts = game, Facts(game)
@@ -139,7 +143,7 @@ class Layout:
             for index, action in enumerate(game.actions)
             if not action.follow_up and not permitted.isdisjoint({index, None})
         )
-        shapes = {Shape("open", tuple(opening)): None}
+        shapes = {DecisionShape("open", tuple(opening)): None}
         self.chancy = False
         """Whether the mover can ever be none."""
         self.looks_back = False
@@ -151,12 +155,12 @@ class Layout:
         for span, roots in parts(game):
             for node in walk(*roots):
                 if isinstance(node, e.Then):
-                    shapes[Shape.of(node)] = None
+                    shapes[DecisionShape.of(node)] = None
                     self.chancy |= not _never_none(node.player)
                     if len({offer.action for offer in node.offers}) < len(node.offers):
                         raise Declined("it offers one action twice in a decision", span)
                 elif isinstance(node, x.Can):
-                    shapes[Shape.of(node)] = None
+                    shapes[DecisionShape.of(node)] = None
                 elif isinstance(node, e.Assign) and node.variable == PLAYING:
                     self.all_in = False
                 elif isinstance(node, e.Assign) and node.variable == SEAT:
@@ -233,7 +237,3 @@ def _check_equipment(game: Game) -> None:
         raise Declined("its board has no edges", game.span)
     if max(game.board.size, len(game.pieces.values)) > WIDEST_SET:
         raise Declined(f"it has more than {WIDEST_SET:,} points or sorts of piece", game.span)
-    everyone = 2 ** len(game.players.labels) - 1
-    for pile in game.piles:
-        if pile.seen_by & everyone != everyone:
-            raise Declined(f"the pile '{pile.name}' is hidden from a player", game.span)

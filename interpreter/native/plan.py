@@ -17,7 +17,8 @@ from ruleboard.dsl.core.truth import NO
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, members
 from ruleboard.dsl.core.walk import N, rebuild, walk
 from ruleboard.interpreter.native.facts import set_of
-from ruleboard.interpreter.native.layout import Layout, Pattern, can_apply
+from ruleboard.interpreter.native.layout import MemoryLayout as Layout
+from ruleboard.interpreter.native.layout import Pattern, can_apply
 from ruleboard.interpreter.native.safety import precondition
 from ruleboard.interpreter.native.simplify import conjuncts, logic, negate
 from ruleboard.interpreter.native.wholesets import Optimiser, moved

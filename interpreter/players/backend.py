@@ -5,8 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 from weakref import WeakKeyDictionary
 
-from attrs import evolve
-
 from ruleboard.dsl.core import game as core
 from ruleboard.interpreter.engine import Game, State
 from ruleboard.interpreter.extras import MissingExtraError
@@ -15,28 +13,11 @@ if TYPE_CHECKING:
     from ruleboard.interpreter.native import NativeGame
 
 Backend = Literal["auto", "python", "native"]
-_face_up: WeakKeyDictionary[core.Game, Game] = WeakKeyDictionary()
 _declined: WeakKeyDictionary[core.Game, str] = WeakKeyDictionary()
 
 
-def has_secrets(game: core.Game) -> bool:
-    everyone = (1 << len(game.players.labels)) - 1
-    return any(pile.seen_by != everyone for pile in game.piles)
-
-
-def face_up(game: Game) -> Game:
-    """The same game with nothing hidden. No rule can tell the difference."""
-    if not has_secrets(game.core):
-        return game
-    if game.core not in _face_up:
-        everyone = (1 << len(game.players)) - 1
-        piles = tuple(evolve(pile, seen_by=everyone) for pile in game.core.piles)
-        _face_up[game.core] = Game(evolve(game.core, piles=piles))
-    return _face_up[game.core]
-
-
 def select(game: Game, backend: Backend, *, repays: bool = True) -> tuple[NativeGame | None, str]:
-    """The game compiled face up, or None for the engine; and the reason."""
+    """The game compiled, or None for the engine; and the reason."""
     if backend == "python":
         return None, "the engine was asked for"
     if backend == "auto" and not repays:
@@ -46,7 +27,7 @@ def select(game: Game, backend: Backend, *, repays: bool = True) -> tuple[Native
     from ruleboard.interpreter.native import Declined, compile_game
 
     try:
-        return compile_game(face_up(game)), "the game compiles to machine code"
+        return compile_game(game), "the game compiles to machine code"
     except (Declined, MissingExtraError) as error:
         if backend == "native":
             raise
@@ -56,6 +37,4 @@ def select(game: Game, backend: Backend, *, repays: bool = True) -> tuple[Native
 
 
 def native_start(native: NativeGame, state: State) -> State:
-    """`state` in the game that `select` compiled."""
-    game = native.game
-    return state if state.game.core is game.core else game.restore(state.snapshot())
+    return state

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 
 from ruleboard.interpreter.engine import State
-from ruleboard.interpreter.native import NativeGame, Search
+from ruleboard.interpreter.native import NativeGame, TreeSearch
 from ruleboard.interpreter.players.advice import Advice
-from ruleboard.interpreter.players.backend import native_start
 from ruleboard.interpreter.players.budget import Budget
 
 _NODES = 4_000_000
@@ -18,11 +17,10 @@ class CompiledSearch:
     """Searches one position after another in the same memory."""
 
     def __init__(self, native: NativeGame, first: State) -> None:
-        self._native = native
-        self._search = Search(native, native_start(native, first), 0, _NODES, _EXPLORATION)
+        self._search = TreeSearch(native, first, 0, _NODES, _EXPLORATION)
 
     def advise(self, state: State, budget: Budget, seed: int) -> list[Advice]:
-        self._search.restart(native_start(self._native, state), seed)
+        self._search.restart(state, seed)
         simulations = int(budget.simulations) if math.isfinite(budget.simulations) else None
         self._search.run(simulations, budget.seconds if math.isfinite(budget.seconds) else None)
         budget.simulations -= self._search.simulations

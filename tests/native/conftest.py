@@ -1,6 +1,6 @@
 import pytest
 
-from ruleboard.interpreter.native import jit
+from ruleboard.interpreter.native.runtime import jit
 
 pytest.importorskip("llvmlite")
 

@@ -1,7 +1,6 @@
 """Every bundled game means the same in machine code as in the engine."""
 
 import pytest
-from attrs import evolve
 from lockstep import follow_playout, lockstep
 
 from ruleboard.dsl.files import bundled_games
@@ -10,7 +9,7 @@ from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.engine import divide, perft
 from ruleboard.interpreter.native import Declined, compile_game
 
-DECLINED = {"lava": "its board has no edges", "pony_express": "the pile 'deck' is hidden"}
+DECLINED = {"lava": "its board has no edges"}
 COMPILED = [name for name in bundled_games() if name not in DECLINED]
 PUBLISHED = {
     "alquerques": [4, 5, 6, 12, 29, 109, 541, 2730, 14375, 83003],
@@ -76,9 +75,7 @@ def test_other_games_are_declined_with_the_line_and_the_reason(name, reason):
         compile_game(load(name))
 
 
-def test_chance_piles_and_a_play_block_compile_once_the_cards_are_face_up():
-    hidden = load("pony_express", {"players": 2, "course": 3}).core
-    piles = tuple(evolve(pile, seen_by=0b11) for pile in hidden.piles)
-    native = compile_game(Game(evolve(hidden, piles=piles)), optimise=False)
+def test_chance_hidden_piles_and_a_play_block_compile():
+    native = compile_game(load("pony_express", {"players": 2, "course": 3}), optimise=False)
     lockstep(native, seed=1, moves=300)
     assert native.playouts(native.game.start(), 5).unfinished == 0

@@ -3,8 +3,10 @@
 import pytest
 
 from ruleboard.interpreter import load, loads
-from ruleboard.interpreter.native import compile_game, exports, ir, is_cached, jit
-from ruleboard.interpreter.native.layout import Layout
+from ruleboard.interpreter.native import compile_game, is_cached
+from ruleboard.interpreter.native.codegen import exports, ir
+from ruleboard.interpreter.native.layout import MemoryLayout
+from ruleboard.interpreter.native.runtime import jit
 
 GAME = """
 game {title}
@@ -106,7 +108,7 @@ def test_no_text_from_the_game_reaches_the_ir():
     for old, new in words.items():
         text = text.replace(old, new)
     module = ir.Module("")
-    exports.write_game(module, Layout(loads(text).core))
+    exports.write_game(module, MemoryLayout(loads(text).core))
     assert "define" in str(module)
     assert not [
         word for word in (*words.values(), "jackdaw", "yonder") if word in str(module).lower()

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from ruleboard.interpreter import RuleError, load, loads
-from ruleboard.interpreter.native import Declined, Search, compile_game
+from ruleboard.interpreter.native import Declined, TreeSearch, compile_game
 
 HEAD = """
 game Faulty
@@ -45,7 +45,7 @@ def test_every_way_in_gives_the_engines_error(kind):
 
     jobs = [lambda: native.playouts(game.start(), 1)]
     if kind != "steps":
-        search = Search(native, game.start(), move_cap=2_000)
+        search = TreeSearch(native, game.start(), move_cap=2_000)
         jobs += [step, lambda: native.perft(game.start(), 5), lambda: search.run(500)]
     for job in jobs:
         with pytest.raises(RuleError) as caught:
@@ -91,7 +91,7 @@ def test_an_illegal_move_is_refused():
 def test_a_job_that_would_never_finish_can_be_interrupted(job):
     game = load("connect_four")
     native, start = compile_game(game), game.start()
-    search = Search(native, start, nodes=1_000)
+    search = TreeSearch(native, start, nodes=1_000)
     jobs = {
         "perft": lambda: native.perft(start, 40),
         "playouts": lambda: native.playouts(start, 10**15),

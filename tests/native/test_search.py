@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from ruleboard.interpreter import load, loads
-from ruleboard.interpreter.native import Search, compile_game
+from ruleboard.interpreter.native import TreeSearch, compile_game
 
 GAMBLE = """
 game Gamble
@@ -28,7 +28,7 @@ def after(name, *moves, **options):
 
 
 def searched(state, simulations, **settings):
-    search = Search(compile_game(state.game), state, **settings)
+    search = TreeSearch(compile_game(state.game), state, **settings)
     search.run(simulations)
     return search
 

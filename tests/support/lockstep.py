@@ -2,7 +2,7 @@
 
 import random
 
-from ruleboard.interpreter.native.game import Workspace
+from ruleboard.interpreter.native.runtime.game import Workspace
 
 
 def key(move):

@@ -6,8 +6,8 @@ from __future__ import annotations
 import math
 import struct
 
-from ruleboard.interpreter.native.context import RANDOM, Context, random_below
-from ruleboard.interpreter.native.ir import FLOAT, POINTER, WORD, Cell, Module, Val
+from ruleboard.interpreter.native.codegen.context import RANDOM, CallContext, random_below
+from ruleboard.interpreter.native.codegen.ir import FLOAT, POINTER, WORD, Cell, Module, Val
 from ruleboard.interpreter.native.layout import DECIDER, OVER, STILL_IN, WINNERS
 
 NODE = struct.Struct("=qfIIIIf")
@@ -28,7 +28,7 @@ _DEEPEST = 1024
 _UNTRIED = 1e9
 
 
-class _Node:
+class _TreeNode:
     def __init__(self, address: Val) -> None:
         self.address = address
         self.move = Cell(address.at(_MOVE))
@@ -38,12 +38,12 @@ class _Node:
         )
 
 
-class _Search:
+class _SearchWriter:
     """Writes `search(context, job, simulations)`, which gives how many simulations it ran."""
 
     def __init__(self, module: Module) -> None:
         self.f = f = module.function("search", WORD, SIGNATURE, "exported")
-        self.context = Context(f)
+        self.context = CallContext(f)
         self.job = {name: f.arguments[1].at(8 * n) for n, name in enumerate(JOB)}
         self.nodes = self.pointer("nodes")
         self.draw = f.const(1, FLOAT) / self.word("players").intrinsic("smax", 2).to(FLOAT)
@@ -54,28 +54,28 @@ class _Search:
     def pointer(self, name: str) -> Val:
         return self.job[name].load(POINTER)
 
-    def child(self, node: _Node, index: Val) -> _Node:
-        return _Node(self.nodes.at((node.first.get().to(WORD) + index) * NODE.size))
+    def child(self, node: _TreeNode, index: Val) -> _TreeNode:
+        return _TreeNode(self.nodes.at((node.first.get().to(WORD) + index) * NODE.size))
 
     def reward(self, result: Val, player: Val) -> Val:
-        share = (result & DRAWN).ne(0).pick(self.draw, 1)
-        return (result >> (player & 15).to("i32") & 1).ne(0).pick(share, 0)
+        share = (result & DRAWN).ne(0).select(self.draw, 1)
+        return (result >> (player & 15).to("i32") & 1).ne(0).select(share, 0)
 
     def result(self, position: Val) -> Val:
         winners, left = position.at(WINNERS).load(), position.at(STILL_IN).load()
         # When nobody is left, several players draw, but a lone player has lost.
-        drawn = (left.ne(0) | self.word("players").eq(1)).pick(left, DRAWN - 1) | DRAWN
-        return (winners.ne(0).pick(winners, drawn) | KNOWN).to("i32")
+        drawn = (left.ne(0) | self.word("players").eq(1)).select(left, DRAWN - 1) | DRAWN
+        return (winners.ne(0).select(winners, drawn) | KNOWN).to("i32")
 
     def write(self) -> None:
         f = self.f
-        path = f.reserve(16 * _DEEPEST)
+        path = f.alloca(16 * _DEEPEST)
         with f.count(f.arguments[2]) as done:
-            f.give_if(_Node(self.nodes).proof.get().ne(0), done)
+            f.ret_if(_TreeNode(self.nodes).proof.get().ne(0), done)
             depth = f.cell(0)
             result = self.descend(path, depth)
-            self.back_up(path, depth.get(), result)
-        f.give(f.arguments[2])
+            self.backpropagate(path, depth.get(), result)
+        f.ret(f.arguments[2])
 
     def descend(self, path: Val, depth: Cell) -> Val:
         """Goes down to a leaf and plays on from there. `path` gets each node and who chose it."""
@@ -86,7 +86,7 @@ class _Search:
         path.store(self.nodes)
         path.at(8).store(-1)
         with f.loop() as leaf:
-            node, now = _Node(here.get()), position.get()
+            node, now = _TreeNode(here.get()), position.get()
             with f.when(now.at(OVER).load().ne(0)):
                 node.proof.set(self.result(now))
                 result.set(node.proof.get())
@@ -102,11 +102,11 @@ class _Search:
             with f.when(mover < 0):
                 here.set(self.by_chance(node))
             with f.when(mover >= 0):
-                here.set(self.by_promise(node, mover))
+                here.set(self.by_ucb(node, mover))
             depth.add(1)
             path.at(depth.get() * 16).store(here.get())
             path.at(depth.get() * 16 + 8).store(mover)
-            chosen, after = _Node(here.get()), spare.get()
+            chosen, after = _TreeNode(here.get()), spare.get()
             result.set(chosen.proof.get())
             f.jump_if(result.get().ne(0), leaf)
             context.call(self.pointer("play"), now, chosen.move.get(), after)
@@ -115,7 +115,7 @@ class _Search:
             other.set(after)
         return result.get()
 
-    def expand(self, node: _Node, position: Val) -> None:
+    def expand(self, node: _TreeNode, position: Val) -> None:
         """Gives a node its children, in a random order, if the arena has room. The root has."""
         f, moves, used = self.f, self.pointer("moves"), self.word("used")
         at_root = node.address.eq(self.nodes)
@@ -142,7 +142,7 @@ class _Search:
                         )
                         child.spread.set(weight.to(FLOAT))
 
-    def by_chance(self, node: _Node) -> Val:
+    def by_chance(self, node: _TreeNode) -> Val:
         f, count = self.f, node.children.get().to(WORD)
         total, done = f.cell(0), f.label()
         with f.count(count) as index:
@@ -156,7 +156,7 @@ class _Search:
         f.place(done)
         return chosen.get()
 
-    def by_promise(self, node: _Node, mover: Val) -> Val:
+    def by_ucb(self, node: _TreeNode, mover: Val) -> Val:
         f = self.f
         # A float's bits are a near enough logarithm, and are the same on every machine.
         logarithm = ((node.visits.get() + 2).to(FLOAT).cast("bitcast", "i32") - (127 << 23)).to(
@@ -171,24 +171,24 @@ class _Search:
             with f.when(child.proof.get().ne(0), rare=True):
                 score.set(self.reward(child.proof.get(), mover))
             better = score.get() > best.get()
-            chosen.set(better.pick(child.address, chosen.get(), erratic=True))
-            best.set(better.pick(score.get(), best.get(), erratic=True))
+            chosen.set(better.select(child.address, chosen.get(), unpredictable=True))
+            best.set(better.select(score.get(), best.get(), unpredictable=True))
         return chosen.get()
 
-    def back_up(self, path: Val, depth: Val, result: Val) -> None:
+    def backpropagate(self, path: Val, depth: Val, result: Val) -> None:
         f = self.f
         with f.count(depth + 1) as up:
             step = path.at((depth - up) * 16)
-            node, mover = _Node(step.load(POINTER)), step.at(8).load()
+            node, mover = _TreeNode(step.load(POINTER)), step.at(8).load()
             node.visits.add(1)
             visits, mean = node.visits.get().to(FLOAT), node.mean.get()
             with f.when(mover >= 0):
                 node.mean.set(mean + (self.reward(result, mover) - mean) / visits)
                 node.spread.set(f.const(1, FLOAT) / visits.intrinsic("sqrt"))
             with f.when(node.proof.get().ne(0) & (up < depth)):
-                self.prove(_Node(step.at(-16).load(POINTER)), node.proof.get(), mover)
+                self.prove(_TreeNode(step.at(-16).load(POINTER)), node.proof.get(), mover)
 
-    def prove(self, parent: _Node, proof: Val, mover: Val) -> None:
+    def prove(self, parent: _TreeNode, proof: Val, mover: Val) -> None:
         """One child has a proof. A player needs one win or every child proven; chance needs every
         child proven alike."""
         f = self.f
@@ -198,11 +198,11 @@ class _Search:
             other = self.child(parent, index).proof.get()
             f.jump_if(other.eq(0) | ((mover < 0) & other.ne(proof)), open_)
             better = self.reward(other, mover) > self.reward(best.get(), mover)
-            best.set(better.pick(other, best.get()))
+            best.set(better.select(other, best.get()))
         f.place(done)
         parent.proof.set(best.get())
         f.place(open_)
 
 
 def write_search(module: Module) -> None:
-    _Search(module).write()
+    _SearchWriter(module).write()

@@ -11,13 +11,13 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Value
-from ruleboard.interpreter.native import bitsets
-from ruleboard.interpreter.native.ir import BIT, Cell, Val
+from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen.ir import BIT, Cell, Val
+from ruleboard.interpreter.native.codegen.queue import enqueue
+from ruleboard.interpreter.native.codegen.store import PositionRef
+from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
+from ruleboard.interpreter.native.codegen.values import Environment
 from ruleboard.interpreter.native.layout import OVER, WINNERS
-from ruleboard.interpreter.native.queue import enqueue
-from ruleboard.interpreter.native.store import Store
-from ruleboard.interpreter.native.tables import Held, Key, look_up
-from ruleboard.interpreter.native.values import Scene
 
 _WHOLE_SET_VALUES = 64
 
@@ -35,16 +35,16 @@ class Moment:
 
 
 @frozen(eq=False)
-class Runner:
-    scene: Scene
+class EffectWriter:
+    env: Environment
     moment: Moment
     failed: str | None = None
     """In an action's body, the label to go to when an effect fails."""
     trusted: bool = False
     """It is already known that no effect fails."""
 
-    def within(self, scene: Scene) -> Runner:
-        return evolve(self, scene=scene)
+    def within(self, env: Environment) -> EffectWriter:
+        return evolve(self, env=env)
 
     @contextmanager
     def attempt(self, possible: Val) -> Iterator[None]:
@@ -65,10 +65,10 @@ class Runner:
     def run(self, block: e.Block) -> None:
         for effect in block:
             self._run(effect)
-            self.scene.forget()
+            self.env.forget()
 
     def _run(self, effect: e.Effect) -> None:
-        scene, now, f = self.scene, self.scene.now, self.scene.now.f
+        env, now, f = self.env, self.env.now, self.env.now.f
         match effect:
             case e.Put():
                 self._put(effect)
@@ -83,88 +83,86 @@ class Runner:
             case e.Assign():
                 self._assign(effect)
             case e.Require():
-                self.insist(scene.bit(effect.condition))
+                self.insist(env.bit(effect.condition))
             case e.Bind():
-                self.within(scene.bind(effect.local.slot, scene.held(effect.value))).run(
+                self.within(env.bind(effect.local.slot, env.evaluate(effect.value))).run(
                     effect.body
                 )
             case e.If():
-                holds = scene.bit(effect.condition)
+                holds = env.bit(effect.condition)
                 for block, taken in ((effect.then, holds), (effect.otherwise, ~holds)):
                     if block and taken.const != 0:
                         with f.when(taken):
                             self.run(block)
             case e.ForEach():
-                source = scene.set(effect.set)
-                scene.forget()
-                with scene.each(effect.local, source) as (inner, _):
+                source = env.set(effect.set)
+                env.forget()
+                with env.each(effect.local, source) as (inner, _):
                     self.within(inner).run(effect.body)
             case e.While():
-                scene.forget()
+                env.forget()
                 with f.loop() as done:
-                    inner = evolve(scene, rounds=1 << 20)
+                    inner = evolve(env, rounds=1 << 20)
                     f.jump_if(~inner.bit(effect.condition), done)
-                    scene.context.spend()
+                    env.context.spend()
                     self.within(inner).run(effect.body)
             case e.Then():
-                enqueue(scene, effect, self.moment.older)
+                enqueue(env, effect, self.moment.older)
             case e.Finish():
-                now.header(WINNERS).set(scene.set(effect.winners))
+                now.header(WINNERS).set(env.set(effect.winners))
                 now.header(OVER).set(1)
                 f.jump(self.moment.finished)
             case e.Lose():
                 cell, _ = now.entry(PLAYING, ())
-                out = scene.set(x.Gather(SetOf(now.layout.game.players), (effect.player,)))
+                out = env.set(x.Gather(SetOf(now.layout.game.players), (effect.player,)))
                 self.moment.lost.set(self.moment.lost.get() | (cell.get() & out).ne(0))
                 cell.set(cell.get() & ~out)
 
     def _assign(self, effect: e.Assign) -> None:
-        scene, now = self.scene, self.scene.now
+        env, now = self.env, self.env.now
         type_, given = now.layout.game.variables[effect.variable].type, effect.value.type
-        value = scene.held(effect.value)
-        cell, valid = now.entry(effect.variable, [scene.held(key) for key in effect.keys])
+        value = env.evaluate(effect.value)
+        cell, valid = now.entry(effect.variable, [env.evaluate(key) for key in effect.keys])
         with self.attempt(valid):
             if isinstance(type_, Int) and isinstance(given, Int):
                 if given.low < type_.low or given.high > type_.high:
-                    scene.context.fault_if(~value.none & ~value.value.within(type_.low, type_.high))
+                    env.context.fault_if(~value.none & ~value.value.within(type_.low, type_.high))
             elif isinstance(type_, SetOf) and isinstance(type_.member, Int):
-                scene.context.fault_if(
-                    bitsets.some(value.value & ~now.layout.facts.universe(type_))
-                )
+                env.context.fault_if(bitsets.some(value.value & ~now.layout.facts.universe(type_)))
             now.write(effect.variable, cell, value)
 
-    def _sites(self, place: x.Expr | None) -> Callable[[], AbstractContextManager[Held]]:
+    def _sites(self, place: x.Expr | None) -> Callable[[], AbstractContextManager[Nullable]]:
         """Works out a place now, and gives a loop over its points or pile for later."""
-        scene = self.scene
-        held = scene.held(place) if place else Held.sure(scene.now.f.const(0))
+        env = self.env
+        held = env.evaluate(place) if place else Nullable.sure(env.now.f.const(0))
 
         @contextmanager
-        def each() -> Iterator[Held]:
+        def each() -> Iterator[Nullable]:
             if place is None or place.type != POINTS:
                 yield held
             else:
-                with scene.each(None, held.value) as (_, point):
-                    yield Held.sure(point)
+                with env.each(None, held.value) as (_, point):
+                    yield Nullable.sure(point)
 
         return each
 
     def _whole(self, place: x.Expr) -> Val | None:
         """The points of a place, if they can all be changed at once."""
-        layout = self.scene.now.layout
+        layout = self.env.now.layout
         if not layout.plain or layout.supplied or not e.on_board(place):
             return None
         if place.type == POINT:
-            self.insist(~self.scene.held(place).none)
-        return self.scene.points(place)
+            self.insist(~self.env.evaluate(place).none)
+        return self.env.points(place)
 
-    def _room(self, place: x.Expr, at: Held) -> Val:
-        now = self.scene.now
+    def _room(self, place: x.Expr, at: Nullable) -> Val:
+        now = self.env.now
         if not e.on_board(place):
             return ~at.none
         return ~at.none & (now.height(at.value) < now.layout.game.height)
 
-    def _add(self, place: x.Expr | None, at: Held, piece: Val) -> None:
-        now = self.scene.now
+    def _add(self, place: x.Expr | None, at: Nullable, piece: Val) -> None:
+        now = self.env.now
         if place is None:
             now.account(piece, -1)
         elif e.on_board(place):
@@ -173,10 +171,10 @@ class Runner:
             now.deposit(at.value, piece, 1)
 
     def _put(self, effect: e.Put) -> None:
-        now, piece = self.scene.now, self.scene.held(effect.piece)
+        now, piece = self.env.now, self.env.evaluate(effect.piece)
         if (points := self._whole(effect.place)) is not None:
             occupied = now.occupied.get()
-            self.insist(~bitsets.some(piece.none.pick(points, points & occupied)))
+            self.insist(~bitsets.some(piece.none.select(points, points & occupied)))
             now.paint(points if self.failed else points & ~occupied, piece)
             return
         with self._sites(effect.place)() as at:
@@ -185,7 +183,7 @@ class Runner:
                 now.account(piece.value, 1)
                 self._add(effect.place, at, piece.value)
 
-    def _arrives(self, effect: e.Transfer, source: Held, target: Held) -> Val:
+    def _arrives(self, effect: e.Transfer, source: Nullable, target: Nullable) -> Val:
         """Whether the target can take a piece from the source."""
         if effect.target is None:
             return source.none.like(1)
@@ -195,7 +193,7 @@ class Runner:
         return room | (source.value.eq(target.value) & ~target.none)
 
     def _move(self, effect: e.Transfer) -> None:
-        now, targets = self.scene.now, self._sites(effect.target)
+        now, targets = self.env.now, self._sites(effect.target)
         if effect.target is None and (points := self._whole(effect.source)) is not None:
             self.insist(~bitsets.some(points & ~now.occupied.get()))
             now.wipe(points)
@@ -210,21 +208,21 @@ class Runner:
                     self._add(effect.target, target, piece.value)
 
     @contextmanager
-    def _each_copy(self, pile: Held) -> Iterator[Val]:
+    def _each_copy(self, pile: Nullable) -> Iterator[Val]:
         """Loops over the pieces that a pile holds now, whatever the body does to it."""
-        now, f = self.scene.now, self.scene.now.f
-        contents = pile.none.pick(0, now.contents(pile.value).get())
+        now, f = self.env.now, self.env.now.f
+        contents = pile.none.select(0, now.contents(pile.value).get())
         self.insist(bitsets.some(contents))
-        counts = f.reserve(8 * len(now.layout.game.pieces.values))
+        counts = f.alloca(8 * len(now.layout.game.pieces.values))
         with bitsets.each(contents) as piece:
             counts.at(piece * 8).store(now.copies(pile.value, piece))
-        self.scene.context.spend(now.total(pile.value))
+        self.env.context.spend(now.total(pile.value))
         with bitsets.each(contents) as piece, f.count(counts.at(piece * 8).load()):
             yield piece
 
     def _draw(self, effect: e.Transfer) -> None:
-        now, pile = self.scene.now, self.scene.held(effect.source)
-        named = effect.piece and self.scene.held(effect.piece)
+        now, pile = self.env.now, self.env.evaluate(effect.source)
+        named = effect.piece and self.env.evaluate(effect.piece)
         with (
             self._sites(effect.target)() as target,
             nullcontext(named.value) if named else self._each_copy(pile) as piece,
@@ -237,14 +235,14 @@ class Runner:
                 self._add(effect.target, target, piece)
 
     def _change(self, effect: e.Change) -> None:
-        scene, now = self.scene, self.scene.now
-        value = scene.held(effect.value)
+        env, now = self.env, self.env.now
+        value = env.evaluate(effect.value)
         if self._change_whole(effect, value):
             return
 
         @contextmanager
-        def changing(old: Held) -> Iterator[Val]:
-            new = scene.changed(old, effect.field, value, effect.value.type)
+        def changing(old: Nullable) -> Iterator[Val]:
+            new = env.changed(old, effect.field, value, effect.value.type)
             supplied = now.in_supply(new.value) | now.kind(new.value).eq(now.kind(old.value))
             with self.attempt(~new.none & supplied):
                 now.account(old.value, -1)
@@ -256,16 +254,16 @@ class Runner:
                 now.pop(at.value)
                 now.push(at.value, new)
         else:
-            pile = scene.held(effect.place)
-            with self._each_copy(pile) as old, changing(Held.sure(old)) as new:
+            pile = env.evaluate(effect.place)
+            with self._each_copy(pile) as old, changing(Nullable.sure(old)) as new:
                 now.deposit(pile.value, old, -1)
                 now.deposit(pile.value, new, 1)
 
-    def _change_whole(self, effect: e.Change, value: Held) -> bool:
+    def _change_whole(self, effect: e.Change, value: Nullable) -> bool:
         """Repaints whole sets, if the change always succeeds and touches just its own field."""
-        now, field = self.scene.now, effect.field
+        now, field = self.env.now, effect.field
         layout, pieces = now.layout, now.layout.game.pieces
-        key = Key.of(layout, value, effect.value.type)
+        key = TableKey.of(layout, value, effect.value.type)
         if key.span.stop - key.span.start > _WHOLE_SET_VALUES:
             return False
 
@@ -284,20 +282,20 @@ class Runner:
             if index == field:
                 same = look_up(now.f, layout, [key], BOOL, lambda new: new == shown)  # noqa: B023
                 plane = now.plane(offset)
-                plane.set(plane.get() & ~points | same.value.pick(points & occupied, 0))
+                plane.set(plane.get() & ~points | same.value.select(points & occupied, 0))
         return True
 
     def _carry(self, effect: e.Carry) -> None:
-        scene, now, f = self.scene, self.scene.now, self.scene.now.f
-        points, targets = scene.points(effect.points), f.reserve(8 * now.layout.board.size)
+        env, now, f = self.env, self.env.now, self.env.now.f
+        points, targets = env.points(effect.points), f.alloca(8 * now.layout.board.size)
         possible = f.cell(f.const(1, BIT))
-        with scene.each(effect.local, points) as (inner, point):
-            target = inner.held(effect.target)
+        with env.each(effect.local, points) as (inner, point):
+            target = inner.evaluate(effect.target)
             targets.at(point * 8).store(target.value)
             possible.set(possible.get() & ~target.none & now.height(point).ne(0))
-        before, done, undo = Store.fresh(f, now.layout), f.label(), f.label()
+        before, done, undo = PositionRef.fresh(f, now.layout), f.label(), f.label()
         with self.attempt(possible.get()):
-            before.load(now)
+            before.copy_from(now)
             with bitsets.each(points) as point, f.count(before.height(point)):
                 now.pop(point)
             with bitsets.each(points) as point, f.count(before.height(point)) as level:
@@ -306,5 +304,5 @@ class Runner:
                 now.push(at, before.piece(point, level))
             f.jump(done)
             f.place(undo)
-            now.load(before)
+            now.copy_from(before)
             f.place(done)

@@ -8,25 +8,36 @@ from functools import cached_property, partial
 from attrs import evolve
 
 from ruleboard.dsl.core import expressions as x
-from ruleboard.interpreter.native import bitsets
-from ruleboard.interpreter.native.candidates import Candidates, RowFormat
-from ruleboard.interpreter.native.context import Context
+from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen.candidates import Candidates, RowFormat
+from ruleboard.interpreter.native.codegen.context import CallContext
+from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Val, words
+from ruleboard.interpreter.native.codegen.making import Maker
+from ruleboard.interpreter.native.codegen.queue import decision
+from ruleboard.interpreter.native.codegen.store import PositionRef
+from ruleboard.interpreter.native.codegen.tables import Nullable
+from ruleboard.interpreter.native.codegen.values import Environment
+from ruleboard.interpreter.native.codegen.writer import POSITION
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.ir import BIT, POINTER, WORD, Function, Val, words
-from ruleboard.interpreter.native.layout import NONE, OVER, QUEUED, STOP, Pattern, Shape, can_apply
-from ruleboard.interpreter.native.making import Maker
+from ruleboard.interpreter.native.layout import (
+    FIXED,
+    NONE,
+    OVER,
+    PLAYER,
+    QUEUED,
+    SHAPE,
+    STOP,
+    DecisionShape,
+    Pattern,
+    can_apply,
+)
 from ruleboard.interpreter.native.plan import Group
-from ruleboard.interpreter.native.queue import FIXED, PLAYER, SHAPE, decision
-from ruleboard.interpreter.native.store import Store
-from ruleboard.interpreter.native.tables import Held
-from ruleboard.interpreter.native.values import Scene
-from ruleboard.interpreter.native.writer import POSITION
 
 _MOST_BYTES = 1 << 20
 
 
 class Finder(Maker):
-    def groups(self, shape: Shape) -> list[Group]:
+    def groups(self, shape: DecisionShape) -> list[Group]:
         return [group for offer in shape.offers for group in self.planner.groups(offer)]
 
     @cached_property
@@ -44,7 +55,7 @@ class Finder(Maker):
             raise Declined("an action can have too many moves", widest.span)
         return max(1, rows) * self.form.size
 
-    def needs_trial(self, shape: Shape) -> bool:
+    def needs_trial(self, shape: DecisionShape) -> bool:
         return any(self.planner.needs_trial(action) for action, _ in shape.offers)
 
     def has_goal(self, duty: int) -> bool:
@@ -57,9 +68,9 @@ class Finder(Maker):
         types = [*POSITION, WORD, POINTER, *[WORD] * sum(fixed)]
         return self.define(name, types, partial(self._fill, offer))
 
-    def _fill(self, offer: Pattern, context: Context, *given: Val) -> None:
+    def _fill(self, offer: Pattern, context: CallContext, *given: Val) -> None:
         (action, fixed), f, (mover, address, *values) = offer, context.f, given[2:]
-        scene = self.scene(context, Store(self.layout, *given[:2]), mover=mover)
+        env = self.env(context, PositionRef(self.layout, *given[:2]), mover=mover)
         choices = [
             c for c, known in zip(self.game.actions[action].choices, fixed, strict=True) if known
         ]
@@ -68,32 +79,40 @@ class Finder(Maker):
             span = self.layout.facts.span(choice.local.type)
             fits = value.within(max(0, span.start), span.stop - 1)
             valid &= fits
-            scene = scene.bind(choice.local.slot, Held.sure(fits.pick(value, max(0, span.start))))
+            env = env.bind(choice.local.slot, Nullable.sure(fits.select(value, max(0, span.start))))
         rows, length = Candidates(address, self.form, f.const(0)), f.cell(0)
         for group in self.planner.groups(offer):
             with ExitStack() as loops:
-                inner = scene
+                inner = env
                 for local, source in group.loops:
                     loop = inner.each(local, inner.set(source), group.members)
                     inner, _ = loops.enter_context(loop)
                 base, stride, row = f.const(action + 1), 0, rows.row(length.get())
                 for part, (start, _) in zip(group.values, self.layout.fields[action], strict=True):
                     base += (
-                        part << start if isinstance(part, int) else inner.held(part).value << start
+                        part << start
+                        if isinstance(part, int)
+                        else inner.evaluate(part).value << start
                     )
                     stride += isinstance(part, int) << start
                 row.base.set(base)
                 row.stride.set(stride)
                 row.members.set(
-                    valid.pick(bitsets.resize(inner.set(group.members), self.form.set), 0)
+                    valid.select(bitsets.resize(inner.set(group.members), self.form.set), 0)
                 )
                 for cell, duty in zip(row.duties, group.duties, strict=True):
                     cell.set(bitsets.resize(inner.set(duty), self.form.set))
                 length.add(1)
-        f.give(length.get())
+        f.ret(length.get())
 
     def gather(
-        self, context: Context, now: Store, shape: Shape, at: Val, rows: Val, inline: bool = False
+        self,
+        context: CallContext,
+        now: PositionRef,
+        shape: DecisionShape,
+        at: Val,
+        rows: Val,
+        inline: bool = False,
     ) -> Candidates:
         """The candidates of the decision `at`, which has this shape."""
         length, offset = context.f.const(0), FIXED
@@ -106,13 +125,13 @@ class Finder(Maker):
                 length += added if any(group.loops for group in groups) else len(groups)
         return Candidates(rows, self.form, length)
 
-    def _gather_any(self, context: Context, now: Store, at: Val, rows: Val) -> Candidates:
-        def write(context: Context, registers: Val, arrays: Val, at: Val, rows: Val) -> None:
-            f, now = context.f, Store(self.layout, registers, arrays)
+    def _gather_any(self, context: CallContext, now: PositionRef, at: Val, rows: Val) -> Candidates:
+        def write(context: CallContext, registers: Val, arrays: Val, at: Val, rows: Val) -> None:
+            f, now = context.f, PositionRef(self.layout, registers, arrays)
             context.check_stack()
             for number, shape in enumerate(self.layout.shapes):
                 with f.when(at.at(SHAPE).load().eq(number)):
-                    f.give(self.gather(context, now, shape, at, rows).length)
+                    f.ret(self.gather(context, now, shape, at, rows).length)
 
         gather = self.define("gather", [*POSITION, POINTER, POINTER], write)
         return Candidates(rows, self.form, context.call(gather, *now.pointers, at, rows))
@@ -122,20 +141,20 @@ class Finder(Maker):
         offered = {action for shape in self.layout.shapes for action, _ in shape.offers}
         return [action for action in sorted(offered) if self.planner.needs_trial(action)]
 
-    def _passes(self, context: Context, now: Store, at: Val, move: Val) -> Val:
+    def _passes(self, context: CallContext, now: PositionRef, at: Val, move: Val) -> Val:
         """Whether a candidate is legal, duties aside."""
 
-        def write(context: Context, registers: Val, arrays: Val, mover: Val, move: Val) -> None:
-            f, now = context.f, Store(self.layout, registers, arrays)
+        def write(context: CallContext, registers: Val, arrays: Val, mover: Val, move: Val) -> None:
+            f, now = context.f, PositionRef(self.layout, registers, arrays)
             doubtful = f.const(0, BIT)
             for action in self._tried:
                 doubtful |= self.is_of(move, action)
-            f.give_if(~doubtful, 1)
+            f.ret_if(~doubtful, 1)
             context.spend()
-            after = Store.fresh(f, self.layout)
-            after.load(now)
+            after = PositionRef.fresh(f, self.layout)
+            after.copy_from(now)
             after.header(QUEUED).set(0)
-            f.give(context.call(self.make(), *after.pointers, *now.pointers, mover, move, 1))
+            f.ret(context.call(self.make(), *after.pointers, *now.pointers, mover, move, 1))
 
         if not self._tried:
             return context.f.const(1, BIT)
@@ -143,28 +162,28 @@ class Finder(Maker):
         return context.call(trial, *now.pointers, at.at(PLAYER).load(), move).ne(0)
 
     def exists(self) -> Function:
-        def write(context: Context, registers: Val, arrays: Val, at: Val) -> None:
-            f, now = context.f, Store(self.layout, registers, arrays)
-            with self._gather_any(context, now, at, f.reserve(self.room)).each() as (row, member):
-                f.give_if(self._passes(context, now, at, row.move(member)), 1)
-            f.give(0)
+        def write(context: CallContext, registers: Val, arrays: Val, at: Val) -> None:
+            f, now = context.f, PositionRef(self.layout, registers, arrays)
+            with self._gather_any(context, now, at, f.alloca(self.room)).each() as (row, member):
+                f.ret_if(self._passes(context, now, at, row.move(member)), 1)
+            f.ret(0)
 
         return self.define("exists", [*POSITION, POINTER], write)
 
-    def can(self, scene: Scene, node: x.Can) -> Val:
-        f = scene.now.f
-        at, found = f.reserve(self.layout.entry), f.cell(f.const(0, BIT))
-        for n, word in enumerate(decision(scene, Shape.of(node), node.player, [node.offer])):
+    def can(self, env: Environment, node: x.Can) -> Val:
+        f = env.now.f
+        at, found = f.alloca(self.layout.entry), f.cell(f.const(0, BIT))
+        for n, word in enumerate(decision(env, DecisionShape.of(node), node.player, [node.offer])):
             at.at(8 * n).store(word)
         with f.when(at.at(PLAYER).load() >= 0):
-            found.set(scene.context.call(self.exists(), *scene.now.detached().pointers, at).ne(0))
+            found.set(env.context.call(self.exists(), *env.now.detached().pointers, at).ne(0))
         return found.get()
 
-    def legal(self, context: Context, position: Val, at: Val, goals: bool = True) -> Candidates:
+    def legal(self, context: CallContext, position: Val, at: Val, goals: bool = True) -> Candidates:
         """The legal moves, bar `stop`, of a decision in a position that lies in one piece."""
 
-        def write(context: Context, position: Val, at: Val, rows: Val, goals: Val) -> None:
-            f, now = context.f, Store(self.layout, position)
+        def write(context: CallContext, position: Val, at: Val, rows: Val, goals: Val) -> None:
+            f, now = context.f, PositionRef(self.layout, position)
             found = self._gather_any(context, now, at, rows)
             if self._tried:
                 with (
@@ -179,10 +198,10 @@ class Finder(Maker):
                         found.narrow(duty)
                 else:
                     found.narrow(duty)
-            f.give(found.length)
+            f.ret(found.length)
 
         legal = self.define("legal", [POINTER, POINTER, POINTER, WORD], write)
-        rows = context.f.reserve(self.room)
+        rows = context.f.alloca(self.room)
         return Candidates(rows, self.form, context.call(legal, position, at, rows, goals))
 
     def may_stop(self, at: Val) -> Val:
@@ -193,7 +212,7 @@ class Finder(Maker):
         return found
 
     def _keep_best(
-        self, context: Context, position: Val, at: Val, found: Candidates, duty: int
+        self, context: CallContext, position: Val, at: Val, found: Candidates, duty: int
     ) -> None:
         """Leaves as meeting a duty only the moves that can reach the greatest value of its goal."""
         f = context.f
@@ -212,16 +231,22 @@ class Finder(Maker):
         that the move can reach."""
 
         def write(
-            context: Context, position: Val, at: Val, move: Val, start: Val, first: Val, best: Val
+            context: CallContext,
+            position: Val,
+            at: Val,
+            move: Val,
+            start: Val,
+            first: Val,
+            best: Val,
         ) -> None:
-            f, was = context.f, Store(self.layout, position)
+            f, was = context.f, PositionRef(self.layout, position)
             now, mover, next_ = (
-                Store.fresh(f, self.layout),
+                PositionRef.fresh(f, self.layout),
                 at.at(PLAYER).load(),
-                f.reserve(self.layout.entry),
+                f.alloca(self.layout.entry),
             )
             context.spend()
-            now.load(was, queue=True)
+            now.copy_from(was, queue=True)
             self.take(context, now, was, at, move)
             queued = now.header(QUEUED)
             with f.loop() as done:
@@ -235,18 +260,18 @@ class Finder(Maker):
                         context.call(f, now.arrays, next_, row.move(member), start, first, best)
                     with f.when(self.may_stop(next_)):
                         context.call(f, now.arrays, next_, STOP, start, first, best)
-                    f.give()
+                    f.ret()
                 queued.add(-1)
             for clause in self.planner.duties[duty].clauses:
                 if clause.action is None or clause.goal is None or not can_apply(clause):
                     continue
                 with f.when(self.is_of(first, clause.action)):
-                    scene = self.scene(context, Store(self.layout, start), mover=mover)
-                    scene = self.with_lets(
-                        self.with_choices(scene, clause.action, first), clause.action
+                    env = self.env(context, PositionRef(self.layout, start), mover=mover)
+                    env = self.with_lets(
+                        self.with_choices(env, clause.action, first), clause.action
                     )
-                    value = evolve(scene, now=now).held(self.simplify(clause.goal))
+                    value = evolve(env, now=now).evaluate(self.simplify(clause.goal))
                     best.store(best.load().intrinsic("smax", value.packed(NONE)))
-            f.give()
+            f.ret()
 
         return self.define(f"reach{duty}", [POINTER, POINTER, WORD, POINTER, WORD, POINTER], write)

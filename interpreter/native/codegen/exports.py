@@ -5,14 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ruleboard.dsl.core.game import SEAT
-from ruleboard.interpreter.native import jobs
-from ruleboard.interpreter.native.context import CULPRIT, PLAYING_OUT, RANDOM, Context, random_below
+from ruleboard.interpreter.native.codegen import jobs
+from ruleboard.interpreter.native.codegen.context import (
+    CULPRIT,
+    PLAYING_OUT,
+    RANDOM,
+    CallContext,
+    random_below,
+)
+from ruleboard.interpreter.native.codegen.finding import Finder
+from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Cell, Function, Module, Val
+from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.finding import Finder
-from ruleboard.interpreter.native.ir import BIT, POINTER, WORD, Cell, Function, Module, Val
-from ruleboard.interpreter.native.layout import DECIDER, OVER, QUEUED, STOP, Layout, Shape
-from ruleboard.interpreter.native.queue import CHANCE, PLAYER, SHAPE
-from ruleboard.interpreter.native.store import Store
+from ruleboard.interpreter.native.layout import (
+    CHANCE,
+    DECIDER,
+    OVER,
+    PLAYER,
+    QUEUED,
+    SHAPE,
+    STOP,
+    DecisionShape,
+    MemoryLayout,
+)
 
 SIGNATURES = {
     "list": (POINTER, POINTER, POINTER, WORD),
@@ -32,20 +47,20 @@ _INLINED_LINES = 5000
 class _Exporter(Finder):
     def export(self, name: str, body: Callable[..., object]) -> Function:
         f = self.module.function(name, WORD, SIGNATURES[name], "exported noinline")
-        body(Context(f), *f.arguments[1:])
+        body(CallContext(f), *f.arguments[1:])
         return f
 
-    def begin(self, context: Context, position: Val, cap: Val | int = 0) -> Store:
+    def begin(self, context: CallContext, position: Val, cap: Val | int = 0) -> PositionRef:
         context[CULPRIT].set(position)
         context[PLAYING_OUT].set(cap)
         context.mark_stack()
         context.refill()
-        return Store(self.layout, position)
+        return PositionRef(self.layout, position)
 
-    def present(self, now: Store) -> Val:
+    def present(self, now: PositionRef) -> Val:
         """A copy of the decision that is to be taken."""
         f, queued = now.f, now.header(QUEUED).get()
-        at = f.reserve(self.layout.entry)
+        at = f.alloca(self.layout.entry)
         at.at(SHAPE).store(0)
         at.at(PLAYER).store(now.read(SEAT).packed(CHANCE))
         if self.layout.queues:
@@ -54,7 +69,7 @@ class _Exporter(Finder):
                     at.at(offset).store(now.decision(queued - 1).at(offset).load())
         return at
 
-    def list(self, context: Context, position: Val, moves: Val, room: Val) -> None:
+    def list(self, context: CallContext, position: Val, moves: Val, room: Val) -> None:
         """Writes the legal moves of a game that is not over, and gives how many."""
         f, at = context.f, self.present(self.begin(context, position))
         found, count = self.legal(context, position, at), f.cell(0)
@@ -63,51 +78,53 @@ class _Exporter(Finder):
             moves.at(count.get() * 8).store(row.move(member))
             count.add(1)
         moves.at(count.get() * 8).store(STOP)
-        f.give(count.get() + self.may_stop(at).to(WORD))
+        f.ret(count.get() + self.may_stop(at).to(WORD))
 
-    def weight(self, context: Context, position: Val, move: Val) -> None:
+    def weight(self, context: CallContext, position: Val, move: Val) -> None:
         f = context.f
         for index, action in enumerate(self.game.actions):
             if weights := [choice.weight for choice in action.choices if choice.weight]:
                 with f.when(self.is_of(move, index)):
-                    scene = self.scene(context, Store(self.layout, position), mover=f.const(CHANCE))
-                    scene = self.with_lets(self.with_choices(scene, index, move), index)
+                    env = self.env(
+                        context, PositionRef(self.layout, position), mover=f.const(CHANCE)
+                    )
+                    env = self.with_lets(self.with_choices(env, index, move), index)
                     product = f.const(1)
                     for weight in weights:
-                        product *= scene.held(self.simplify(weight)).packed(0)
-                    f.give(product)
-        f.give(1)
+                        product *= env.evaluate(self.simplify(weight)).packed(0)
+                    f.ret(product)
+        f.ret(1)
 
     def settle(self) -> Function:
         """(now, was) goes on to a decision that has a legal move, a stuck player, or the end."""
 
-        def write(context: Context, position: Val, before: Val) -> None:
-            f, now = context.f, Store(self.layout, position)
+        def write(context: CallContext, position: Val, before: Val) -> None:
+            f, now = context.f, PositionRef(self.layout, position)
             with f.loop():
                 context.call(self.advance(), position, position, before, before)
                 now.header(DECIDER).set(CHANCE)
-                f.give_if(now.header(OVER).get().ne(0))
+                f.ret_if(now.header(OVER).get().ne(0))
                 at = self.present(now)
                 now.header(DECIDER).set(at.at(PLAYER).load())
-                f.give_if(context.call(self.exists(), position, position, at).ne(0))
-                f.give_if(context.call(self.pass_over(), position, position, before, before).ne(0))
+                f.ret_if(context.call(self.exists(), position, position, at).ne(0))
+                f.ret_if(context.call(self.pass_over(), position, position, before, before).ne(0))
 
         return self.define("settle", [POINTER, POINTER], write)
 
-    def play(self, context: Context, position: Val, move: Val, after: Val) -> None:
+    def play(self, context: CallContext, position: Val, move: Val, after: Val) -> None:
         """Writes the position after a legal move."""
-        was, now = self.begin(context, position), Store(self.layout, after)
-        now.load(was, queue=True)
+        was, now = self.begin(context, position), PositionRef(self.layout, after)
+        now.copy_from(was, queue=True)
         context.fault_if(~self.take(context, now, was, self.present(was), move))
-        context.f.give(context.call(self.settle(), after, position))
+        context.f.ret(context.call(self.settle(), after, position))
 
     def choose(self) -> Function:
         """(position, decision, seed) draws a move from the full list of legal ones."""
 
-        def write(context: Context, position: Val, at: Val, seed: Val) -> None:
+        def write(context: CallContext, position: Val, at: Val, seed: Val) -> None:
             f, found = context.f, self.legal(context, position, at)
             total, stop = found.total(), self.may_stop(at).to(WORD)
-            f.give_if(total.eq(0), _NO_MOVE)
+            f.ret_if(total.eq(0), _NO_MOVE)
             if self._weighted:
                 with f.when(at.at(PLAYER).load().eq(CHANCE)):
                     weigh, left = self.module.functions["weight"], f.cell(stop)
@@ -116,11 +133,11 @@ class _Exporter(Finder):
                     left.set(random_below(Cell(seed), left.get()))
                     with found.each() as (row, member):
                         left.set(left.get() - context.call(weigh, position, row.move(member)))
-                        f.give_if(left.get() < 0, row.move(member))
-                    f.give(STOP)
+                        f.ret_if(left.get() < 0, row.move(member))
+                    f.ret(STOP)
             rank = random_below(Cell(seed), total + stop)
-            f.give_if(rank.eq(total), STOP)
-            f.give(found.move(rank))
+            f.ret_if(rank.eq(total), STOP)
+            f.ret(found.move(rank))
 
         return self.define("choose", [POINTER, POINTER, POINTER], write)
 
@@ -128,33 +145,33 @@ class _Exporter(Finder):
     def _weighted(self) -> bool:
         return self.layout.chancy and any(c.weight for a in self.game.actions for c in a.choices)
 
-    def _duties(self, shape: Shape) -> tuple[int, ...]:
+    def _duties(self, shape: DecisionShape) -> tuple[int, ...]:
         rules = enumerate(self.planner.duties)
         return tuple(
             n for n, rule in rules if any(self.planner.clause(rule, a) for a, _ in shape.offers)
         )
 
-    def _guessable(self, shape: Shape) -> bool:
+    def _guessable(self, shape: DecisionShape) -> bool:
         """Whether drawing candidates until one proves legal gives every move the same chance."""
         doubtful_stop = shape.mode == "may" and self.needs_trial(shape)
         return not doubtful_stop and not any(map(self.has_goal, self._duties(shape)))
 
-    def playout(self, context: Context, position: Val, cap: Val, after: Val) -> None:
+    def playout(self, context: CallContext, position: Val, cap: Val, after: Val) -> None:
         """Writes the position after up to `cap` random moves, and gives how many were made."""
         f, layout, start = context.f, self.layout, self.begin(context, position, cap)
         self.make(), self.advance()
         lines = sum(len(function.lines) for function in self.module.functions.values())
         inline = layout.plain and lines < _INLINED_LINES
-        now, was = (Store.fresh(f, layout, apart=inline) for _ in range(2))
+        now, was = (PositionRef.fresh(f, layout, apart=inline) for _ in range(2))
         shapes = {n: shape for n, shape in enumerate(layout.shapes) if shape.mode != "can"}
         doubtful = any(map(self.needs_trial, shapes.values()))
         if not (doubtful or layout.looks_back):
             was = now
-        now.load(start, queue=True)
+        now.copy_from(start, queue=True)
         if was is not now:
-            was.load(start)
+            was.copy_from(start)
         seed, made, guesses = f.cell(context[RANDOM].get()), f.cell(0), f.cell(0)
-        move, rows = f.cell(0), f.reserve(self.room)
+        move, rows = f.cell(0), f.alloca(self.room)
         decide, chosen, none, onward, ended = (f.label() for _ in range(5))
         f.place(decide)
         at = self.present(now)
@@ -179,8 +196,12 @@ class _Exporter(Finder):
                 move.set(found.move(rank))
                 f.jump(chosen)
         if hopeful.const is None or not all(map(self._guessable, shapes.values())):
-            whole, copy, lent = Store.fresh(f, layout), f.reserve(layout.entry), f.cell(seed.get())
-            whole.load(now, queue=True)
+            whole, copy, lent = (
+                PositionRef.fresh(f, layout),
+                f.alloca(layout.entry),
+                f.cell(seed.get()),
+            )
+            whole.copy_from(now, queue=True)
             f.copy(copy, at, layout.entry)
             move.set(context.call(self.choose(), whole.arrays, copy, lent.address))
             seed.set(lent.get())
@@ -192,9 +213,9 @@ class _Exporter(Finder):
         made.add(1)
         context.refill()
         with f.when(made.get() >= cap, rare=True):
-            result, before = Store(layout, after), Store.fresh(f, layout)
-            result.load(now, queue=True)
-            before.load(was)
+            result, before = PositionRef(layout, after), PositionRef.fresh(f, layout)
+            result.copy_from(now, queue=True)
+            before.copy_from(was)
             context.call(self.settle(), after, before.arrays)
             f.jump(ended)
         f.jump(onward)
@@ -206,16 +227,16 @@ class _Exporter(Finder):
         context.call(self.advance(), *now.pointers, *was.pointers, inline=inline)
         f.jump_if(now.header(OVER).get().eq(0), decide)
         now.header(DECIDER).set(CHANCE)
-        Store(layout, after).load(now)
+        PositionRef(layout, after).copy_from(now)
         f.place(ended)
         context[RANDOM].set(seed.get())
-        f.give(made.get())
+        f.ret(made.get())
 
     def _attempt(
         self,
-        context: Context,
-        now: Store,
-        was: Store,
+        context: CallContext,
+        now: PositionRef,
+        was: PositionRef,
         at: Val,
         move: Val,
         guesses: Cell,
@@ -227,31 +248,31 @@ class _Exporter(Finder):
         f, layout = context.f, self.layout
         if not doubtful:
             if was is not now:
-                was.load(now)
+                was.copy_from(now)
             self.take(context, now, was, at, move, inline)
             return
         # `was` must outlast an illegal guess, in case the decision is passed over.
-        backup = Store.fresh(f, layout, apart=inline) if layout.looks_back else was
-        backup.load(now)
+        backup = PositionRef.fresh(f, layout, apart=inline) if layout.looks_back else was
+        backup.copy_from(now)
         with f.when(~self.take(context, now, backup, at, move, inline), rare=True):
-            now.load(backup)
+            now.copy_from(backup)
             if layout.queues:
                 with f.when(now.header(QUEUED).get().ne(0)):
                     f.copy(now.decision(now.header(QUEUED).get() - 1), at, layout.entry)
             guesses.add(1)
             f.jump(again)
         if backup is not was:
-            was.load(backup)
+            was.copy_from(backup)
 
 
-def write_game(module: Module, layout: Layout) -> None:
+def write_game(module: Module, layout: MemoryLayout) -> None:
     try:
         _write_exports(_Exporter(module, layout), layout)
     except Declined as error:
         raise Declined(error.reason, error.span or layout.game.span) from None
 
 
-def _write_exports(exporter: _Exporter, layout: Layout) -> None:
+def _write_exports(exporter: _Exporter, layout: MemoryLayout) -> None:
     names = ("list", "weight", "play", "playout")
     list_, _, play, playout = (exporter.export(name, getattr(exporter, name)) for name in names)
     exporter.export("playouts", lambda c, job: jobs.write_playouts(c, job, layout, playout))

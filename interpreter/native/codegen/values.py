@@ -14,13 +14,13 @@ from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
 from ruleboard.dsl.core.walk import Node, children
-from ruleboard.interpreter.native import bitsets, floods, geometry
-from ruleboard.interpreter.native.context import Context
+from ruleboard.interpreter.native.codegen import bitsets, floods, geometry
+from ruleboard.interpreter.native.codegen.context import CallContext
+from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Val, bits, words
+from ruleboard.interpreter.native.codegen.store import PositionRef
+from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
 from ruleboard.interpreter.native.facts import MOVER, Slide
-from ruleboard.interpreter.native.ir import BIT, WORD, Val, bits, words
 from ruleboard.interpreter.native.simplify import only
-from ruleboard.interpreter.native.store import Store
-from ruleboard.interpreter.native.tables import Held, Key, look_up
 from ruleboard.interpreter.native.wholesets import Optimiser
 
 _QUICK = {
@@ -36,42 +36,50 @@ _JOIN = {"and": operator.and_, "or": operator.or_, "&": operator.and_, "|": oper
 
 
 @frozen(eq=False)
-class Scene:
+class Environment:
     """Where an expression is worked out."""
 
-    context: Context
+    context: CallContext
     optimiser: Optimiser
-    can: Callable[[Scene, x.Can], Val]
-    now: Store
-    was: Store
-    locals: Mapping[int, Held]
+    can: Callable[[Environment, x.Can], Val]
+    now: PositionRef
+    was: PositionRef
+    locals: Mapping[int, Nullable]
     """By slot. Between moves the mover is not among them."""
     rounds: int = 1
 
-    def bind(self, slot: int, value: Held) -> Scene:
+    def bind(self, slot: int, value: Nullable) -> Environment:
         return evolve(self, locals={**self.locals, slot: value})
 
     def bit(self, node: x.Expr) -> Val:
-        return self.held(node).value
+        return self.evaluate(node).value
 
     def set(self, node: x.Expr, type_: Type | None = None) -> Val:
-        found = self.held(node).value
+        found = self.evaluate(node).value
         return found if type_ is None else bitsets.resize(found, self._words(type_))
 
     def _words(self, type_: Type) -> str:
         return words(self.now.layout.words(type_))
 
-    def constant(self, type_: Type, value: Value) -> Held:
+    def constant(self, type_: Type, value: Value) -> Nullable:
         f = self.now.f
         if isinstance(type_, Bool | SetOf):
-            return Held.sure(f.const(value or 0, BIT if type_ == Bool() else self._words(type_)))
-        return Held(f.const(value or 0), f.const(value is None, BIT))
+            return Nullable.sure(
+                f.const(value or 0, BIT if type_ == Bool() else self._words(type_))
+            )
+        return Nullable(f.const(value or 0), f.const(value is None, BIT))
 
-    def typed(self, node: x.Expr, type_: Type) -> Held:
-        return Held.sure(self.set(node, type_)) if isinstance(type_, SetOf) else self.held(node)
+    def typed(self, node: x.Expr, type_: Type) -> Nullable:
+        return (
+            Nullable.sure(self.set(node, type_))
+            if isinstance(type_, SetOf)
+            else self.evaluate(node)
+        )
 
     @contextmanager
-    def each(self, local: x.Local | None, source: Val, *body: Node) -> Iterator[tuple[Scene, Val]]:
+    def each(
+        self, local: x.Local | None, source: Val, *body: Node
+    ) -> Iterator[tuple[Environment, Val]]:
         """Loops over a set. What is slow in `body` and the same every round is worked out first."""
         for node in body:
             self._hoist(node)
@@ -80,7 +88,7 @@ class Scene:
             self.context.spend(bitsets.count(source))
         with bitsets.each(source) as member:
             inner = evolve(self, rounds=rounds)
-            yield inner.bind(local.slot, Held.sure(member)) if local else inner, member
+            yield inner.bind(local.slot, Nullable.sure(member)) if local else inner, member
 
     def _hoist(self, node: Node) -> None:
         traits = self.optimiser.facts.of(node)
@@ -88,7 +96,7 @@ class Scene:
             return
         ready = traits.free.keys() <= {MOVER, *self.locals} and x.Can not in traits.kinds
         if ready and isinstance(node, _SLOW):
-            self.held(node)
+            self.evaluate(node)
         else:
             for child in children(node):
                 self._hoist(child)
@@ -98,7 +106,7 @@ class Scene:
         for scope in self.now.f.scopes:
             scope.clear()
 
-    def held(self, node: x.Expr) -> Held:
+    def evaluate(self, node: x.Expr) -> Nullable:
         facts = self.optimiser.facts
         traits = facts.of(node)
         if (
@@ -119,15 +127,17 @@ class Scene:
             return self._compute(node)
         name = (node, id(self.now), *(self.locals.get(slot) for slot in traits.free))
         for scope in self.now.f.scopes:
-            if isinstance(known := scope.get(name), Held):
+            if isinstance(known := scope.get(name), Nullable):
                 return known
         found = self.now.f.scopes[-1][name] = self._compute(node)
         return found
 
-    def _key(self, node: x.Expr) -> Key:
-        return Key.of(self.now.layout, self.held(node), node.type)
+    def _key(self, node: x.Expr) -> TableKey:
+        return TableKey.of(self.now.layout, self.evaluate(node), node.type)
 
-    def _look_up(self, keys: Sequence[Key], type_: Type, entry: Callable[..., Value]) -> Held:
+    def _look_up(
+        self, keys: Sequence[TableKey], type_: Type, entry: Callable[..., Value]
+    ) -> Nullable:
         layout = self.now.layout
         gaps = ~layout.board.points
 
@@ -139,21 +149,23 @@ class Scene:
 
         return look_up(self.now.f, layout, keys, type_, checked)
 
-    def _strict(self, node: x.Expr, keys: Sequence[Key], entry: Callable[..., Value]) -> Held:
+    def _strict(
+        self, node: x.Expr, keys: Sequence[TableKey], entry: Callable[..., Value]
+    ) -> Nullable:
         """A table for a function that gives the blank when any operand is none."""
         return self._look_up(
             keys, node.type, lambda *values: blank(node.type) if None in values else entry(*values)
         )
 
-    def _bounded(self, node: x.Expr, values: Sequence[int]) -> Key:
+    def _bounded(self, node: x.Expr, values: Sequence[int]) -> TableKey:
         """A key of which only these values matter."""
         key = self._key(node)
         return (
             evolve(key, span=range(min(values), max(values) + 1)) if key.loose and values else key
         )
 
-    def _compute(self, node: x.Expr) -> Held:
-        held, now = self.held, self.now
+    def _compute(self, node: x.Expr) -> Nullable:
+        evaluate, now = self.evaluate, self.now
         pieces, board = now.layout.game.pieces, now.layout.board
         match node:
             case x.Const():
@@ -163,7 +175,7 @@ class Scene:
             case x.Mover():
                 return self.locals.get(MOVER) or now.read(SEAT)
             case x.Let():
-                return self.bind(node.local.slot, held(node.value)).held(node.body)
+                return self.bind(node.local.slot, evaluate(node.value)).evaluate(node.body)
             case x.Lookup():
                 entries, missing = node.table.entries, blank(node.type)
                 keys = [self._bounded(k, [e[n] for e in entries]) for n, k in enumerate(node.keys)]
@@ -171,9 +183,9 @@ class Scene:
             case x.Choose():
                 return self._choose(node)
             case x.Arithmetic():
-                return _arithmetic(node.op, held(node.left), held(node.right))
+                return _arithmetic(node.op, evaluate(node.left), evaluate(node.right))
             case x.Count():
-                return Held.sure(bitsets.count(self.set(node.set)))
+                return Nullable.sure(bitsets.count(self.set(node.set)))
             case x.First():
                 return self._first(node)
             case x.Fold():
@@ -193,44 +205,46 @@ class Scene:
                 return self._strict(node, keys, board.at)
             case x.FieldOf():
                 return now.of_piece(
-                    held(node.piece), node.type, lambda p: pieces.read(p, node.field)
+                    evaluate(node.piece), node.type, lambda p: pieces.read(p, node.field)
                 )
             case x.WithField():
-                return self.changed(held(node.piece), node.field, held(node.value), node.value.type)
+                return self.changed(
+                    evaluate(node.piece), node.field, evaluate(node.value), node.value.type
+                )
             case x.Read():
-                return now.read(node.variable, [held(key) for key in node.keys])
+                return now.read(node.variable, [evaluate(key) for key in node.keys])
             case x.Top() if node.place.type == POINT:
-                return now.top(held(node.place))
+                return now.top(evaluate(node.place))
             case x.Top():
                 return _lowest(self.set(x.Contents(SetOf(pieces.type), node.place)))
             case x.Tally():
-                return Held.sure(self._tally(node))
+                return Nullable.sure(self._tally(node))
             case x.Was():
-                return evolve(self, now=self.was).held(node.operand)
-        return Held.sure(self._set(node) if isinstance(node.type, SetOf) else self._test(node))
+                return evolve(self, now=self.was).evaluate(node.operand)
+        return Nullable.sure(self._set(node) if isinstance(node.type, SetOf) else self._test(node))
 
-    def changed(self, piece: Held, field: int, value: Held, type_: Type) -> Held:
+    def changed(self, piece: Nullable, field: int, value: Nullable, type_: Type) -> Nullable:
         layout = self.now.layout
         pieces = layout.game.pieces
-        key = Key.of(layout, value, type_)
+        key = TableKey.of(layout, value, type_)
         if key.loose:
             key = evolve(key, span=layout.facts.span(pieces.fields[field].type))
-        keys = [Key.of(layout, piece, pieces.type), key]
+        keys = [TableKey.of(layout, piece, pieces.type), key]
         return self._look_up(keys, pieces.type, lambda p, v: pieces.changed(p, field, v))
 
-    def _choose(self, node: x.Choose) -> Held:
+    def _choose(self, node: x.Choose) -> Nullable:
         f, condition = self.now.f, self.bit(node.condition)
         sides = node.then, node.otherwise
         if not any(self.optimiser.facts.of(side).costly for side in sides):
             a, b = (self.typed(side, node.type) for side in sides)
-            return Held(condition.pick(a.value, b.value), condition.pick(a.none, b.none))
+            return Nullable(condition.select(a.value, b.value), condition.select(a.none, b.none))
         value, none = f.cell(self.constant(node.type, 0).value), f.cell(f.const(0, BIT))
         for side, taken in zip(sides, (condition, ~condition), strict=True):
             with f.when(taken):
                 found = self.typed(side, node.type)
                 value.set(found.value)
                 none.set(found.none)
-        return Held(value.get(), none.get())
+        return Nullable(value.get(), none.get())
 
     def _test(self, node: x.Expr) -> Val:
         f = self.now.f
@@ -252,11 +266,11 @@ class Scene:
                 widest = max(node.left.type, node.right.type, key=self.now.layout.words)
                 return ~bitsets.some(self.set(node.left, widest) ^ self.set(node.right, widest))
             case x.Compare():
-                a, b = self.held(node.left), self.held(node.right)
+                a, b = self.evaluate(node.left), self.evaluate(node.right)
                 op = {"==": "eq", "<": "slt", "<=": "sle"}[node.op]
                 return a.value.test(op, b.value) & ~a.none & ~b.none
             case x.IsNone():
-                return self.held(node.operand).none
+                return self.evaluate(node.operand).none
             case x.Member():
                 source = self.set(node.set)
                 item = self._fitted(node.item, source.type)
@@ -267,13 +281,13 @@ class Scene:
         assert isinstance(node, x.Can), node
         return self.can(self, node)
 
-    def _fitted(self, node: x.Expr, type_: str) -> Held:
+    def _fitted(self, node: x.Expr, type_: str) -> Nullable:
         """A value as a member of a set: none if it is outside the set's type."""
         key = self._key(node)
         if not key.loose:
             return key.held
         fits = key.held.value.within(0, bits(type_) - 1)
-        return Held(fits.pick(key.held.value, 0), key.held.none | ~fits)
+        return Nullable(fits.select(key.held.value, 0), key.held.none | ~fits)
 
     def _set(self, node: x.Expr) -> Val:
         f, board, type_ = self.now.f, self.now.layout.board, self._words(node.type)
@@ -281,7 +295,7 @@ class Scene:
         match node:
             case x.Gather():
                 for item in (self._fitted(item, type_) for item in node.items):
-                    found |= item.none.pick(0, bitsets.single(item.value, type_))
+                    found |= item.none.select(0, bitsets.single(item.value, type_))
                 return found
             case x.Combine():
                 parts = [self.set(operand, node.type) for operand in node.operands]
@@ -290,22 +304,22 @@ class Scene:
                 kept, source = f.cell(found), self.set(node.set, node.type)
                 with self.each(node.local, source, node.condition) as (inner, member):
                     passes = inner.bit(node.condition)
-                    kept.set(kept.get() | passes.pick(bitsets.single(member, type_), 0))
+                    kept.set(kept.get() | passes.select(bitsets.single(member, type_), 0))
                 return kept.get()
             case Slide():
                 return bitsets.slide(self.set(node.set), node.offset)
             case x.Shift():
                 points = self.set(node.points)
                 for direction, taken in self._directions(node.directions).items():
-                    found |= taken.pick(geometry.shift(board, node.way, direction, points), 0)
+                    found |= taken.select(geometry.shift(board, node.way, direction, points), 0)
                 return found
             case x.Rays():
                 ways, through = self._directions(node.directions), self.set(node.through)
                 if (origin := only(node.points)) is None:
                     return geometry.rays(board, node.way, ways, self.set(node.points), through)
-                point = self.held(origin)
+                point = self.evaluate(origin)
                 found = geometry.rays_from(board, node.way, ways, point.value, through)
-                return point.none.pick(0, found)
+                return point.none.select(0, found)
             case x.Spread():
                 if self.rounds * bits(type_) > _FREE_ROUNDS:
                     self.context.spend()
@@ -313,11 +327,11 @@ class Scene:
             case x.Occupied():
                 return self.now.occupied.get()
             case x.Having():
-                return self.now.having(node.field, self.held(node.value))
+                return self.now.having(node.field, self.evaluate(node.value))
         assert isinstance(node, x.Contents), node
         if node.place.type not in (POINT, POINTS):
-            pile = self.held(node.place)
-            return pile.none.pick(0, self.now.contents(pile.value).get())
+            pile = self.evaluate(node.place)
+            return pile.none.select(0, self.now.contents(pile.value).get())
         kept = f.cell(found)
         with self._pieces(node.place) as piece:
             kept.set(kept.get() | bitsets.single(piece, type_))
@@ -334,7 +348,7 @@ class Scene:
         seats = len(layout.game.players.labels)
         if within is None or (memo := self.context.memo(size * (seats + 1))) is None:
             return None
-        memo = memo.at(self.held(x.Mover(layout.game.players)).packed(seats) * size)
+        memo = memo.at(self.evaluate(x.Mover(layout.game.players)).packed(seats) * size)
         region = reduce(operator.and_, map(self.set, rest))
         steps = floods.moves(layout.board, spreads[0], self.set)
         joined = floods.resumed(memo, region, self.set(within), steps)
@@ -362,30 +376,30 @@ class Scene:
         among = None if node.among is None else self.set(node.among)
         total = f.cell(0)
         if node.place.type not in (POINT, POINTS):
-            pile = self.held(node.place)
+            pile = self.evaluate(node.place)
             if among is None:
-                return pile.none.pick(0, now.total(pile.value))
+                return pile.none.select(0, now.total(pile.value))
             with self.each(None, now.contents(pile.value).get() & among) as (_, piece):
                 total.add(now.copies(pile.value, piece))
-            return pile.none.pick(0, total.get())
+            return pile.none.select(0, total.get())
         if among is None and node.place.type == POINT:
-            point = self.held(node.place)
-            return point.none.pick(0, now.height(point.value))
+            point = self.evaluate(node.place)
+            return point.none.select(0, now.height(point.value))
         if among is None and now.layout.game.height == 1:
             return bitsets.count(self.set(node.place) & now.occupied.get())
         with self._pieces(node.place) as piece:
             total.add(1 if among is None else bitsets.has(among, piece).to(WORD))
         return total.get()
 
-    def _first(self, node: x.First) -> Held:
+    def _first(self, node: x.First) -> Nullable:
         source = self.set(node.set)
         if node.start is not None:
             start = self._fitted(node.start, source.type)
-            later = source & bitsets.from_member(start.none.pick(0, start.value), source.type)
-            source = bitsets.some(later).pick(later, source)
+            later = source & bitsets.from_member(start.none.select(0, start.value), source.type)
+            source = bitsets.some(later).select(later, source)
         return _lowest(source)
 
-    def _fold(self, node: x.Fold) -> Held:
+    def _fold(self, node: x.Fold) -> Nullable:
         f, op = self.now.f, node.op
         total = f.cell(self.constant(node.type, op == "every").value)
         none, done = f.cell(f.const(op in ("min", "max"), BIT)), f.label()
@@ -397,28 +411,28 @@ class Scene:
             elif op in ("sum", "union"):
                 total.set(before + found.packed(0) if op == "sum" else before | found.value)
             else:
-                best = none.get().pick(found.value, before.intrinsic(f"s{op}", found.value))
-                total.set(found.none.pick(before, best))
+                best = none.get().select(found.value, before.intrinsic(f"s{op}", found.value))
+                total.set(found.none.select(before, best))
                 none.set(none.get() & found.none)
         f.place(done)
-        return Held(total.get(), none.get() if op in ("min", "max") else f.const(0, BIT))
+        return Nullable(total.get(), none.get() if op in ("min", "max") else f.const(0, BIT))
 
 
-def _lowest(source: Val) -> Held:
+def _lowest(source: Val) -> Nullable:
     some = bitsets.some(source)
-    return Held(some.pick(bitsets.first(source), 0), ~some)
+    return Nullable(some.select(bitsets.first(source), 0), ~some)
 
 
-def _arithmetic(op: str, left: Held, right: Held) -> Held:
+def _arithmetic(op: str, left: Nullable, right: Nullable) -> Nullable:
     a, b, none = left.value, right.value, left.none | right.none
     if op in ("min", "max"):
-        return Held(a.intrinsic(f"s{op}", b), none)
+        return Nullable(a.intrinsic(f"s{op}", b), none)
     if op in "+-*":
-        return Held(a + b if op == "+" else a - b if op == "-" else a * b, none)
+        return Nullable(a + b if op == "+" else a - b if op == "-" else a * b, none)
     none |= b.eq(0)
-    b = none.pick(1, b)
+    b = none.select(1, b)
     rest = a.binary("srem", b)
     behind = rest.ne(0) & ((rest ^ b) < 0)
     if op == "/":
-        return Held(a.binary("sdiv", b) - behind.to(WORD), none)
-    return Held(rest + behind.pick(b, 0), none)
+        return Nullable(a.binary("sdiv", b) - behind.to(WORD), none)
+    return Nullable(rest + behind.select(b, 0), none)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleboard.dsl import limits
-from ruleboard.interpreter.native.ir import WORD, Cell, Function, Val
+from ruleboard.interpreter.native.codegen.ir import WORD, Cell, Function, Val
 
 RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, _MEMOS = range(0, 48, 8)
 """After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
@@ -14,7 +14,7 @@ FAULT = -1
 _STACK_BYTES = 1 << 21
 
 
-class Context:
+class CallContext:
     """A function's first argument."""
 
     def __init__(self, f: Function) -> None:
@@ -24,7 +24,7 @@ class Context:
         return Cell(self.address.at(offset))
 
     def fault_if(self, condition: Val) -> None:
-        self.f.give_if(condition, FAULT, rare=True)
+        self.f.ret_if(condition, FAULT, rare=True)
 
     def call(self, target: Function | Val, *given: Val | int, inline: bool = False) -> Val:
         """Calls a function that takes the context, and passes its fault on."""
@@ -47,7 +47,7 @@ class Context:
         self.fault_if(left < 0)
 
     def _depth(self) -> Val:
-        return self.f.reserve(8).cast("ptrtoint", WORD)
+        return self.f.alloca(8).cast("ptrtoint", WORD)
 
     def mark_stack(self) -> None:
         self[STACK_FLOOR].set(self._depth() - _STACK_BYTES)

@@ -9,11 +9,11 @@ from attrs import frozen
 
 from ruleboard.dsl import limits
 from ruleboard.interpreter.engine import State
-from ruleboard.interpreter.native import tree
-from ruleboard.interpreter.native.codec import Key, Position
-from ruleboard.interpreter.native.game import MOVE_ROOM, NativeGame, Workspace
-from ruleboard.interpreter.native.jit import Unit
-from ruleboard.interpreter.native.memory import Job, Memory, bursts
+from ruleboard.interpreter.native.codegen import tree
+from ruleboard.interpreter.native.runtime.codec import MoveKey, PackedPosition
+from ruleboard.interpreter.native.runtime.game import MOVE_ROOM, NativeGame, Workspace
+from ruleboard.interpreter.native.runtime.jit import MachineCode
+from ruleboard.interpreter.native.runtime.memory import JobBlock, Memory, bursts
 
 Proven = Literal["win", "draw", "loss"]
 
@@ -22,7 +22,7 @@ Proven = Literal["win", "draw", "loss"]
 class Branch:
     """What the search knows of one move, from the side of the player who makes it."""
 
-    move: Key
+    move: MoveKey
     visits: int
     value: float
     """1 for a win and 0 for a loss. A draw is worth one over the number of players, at most 0.5."""
@@ -30,11 +30,11 @@ class Branch:
 
 
 @cache
-def _unit() -> Unit:
-    return Unit("search", tree.write_search, optimise=True)
+def _unit() -> MachineCode:
+    return MachineCode("search", tree.write_search, optimise=True)
 
 
-class Search:
+class TreeSearch:
     """A tree of at most `nodes` nodes, 32 bytes each. Once it is full, it is refined but not grown.
 
     The same seed and number of simulations give the same tree, however `run` shares them out.
@@ -43,7 +43,7 @@ class Search:
     def __init__(
         self,
         native: NativeGame,
-        start: State | Position,
+        start: State | PackedPosition,
         seed: int = 0,
         nodes: int = 1_000_000,
         exploration: float = 0.7,
@@ -57,7 +57,7 @@ class Search:
         self._search = _unit().function("search", tree.SIGNATURE)
         self._arena, self._root = Memory(tree.NODE.size * (nodes + MOVE_ROOM)), native.place()
         self._work = Workspace()
-        self._job = Job(
+        self._job = JobBlock(
             tree.JOB,
             root=self._root,
             left=native.place(),
@@ -72,7 +72,7 @@ class Search:
         )
         self.restart(start, seed)
 
-    def restart(self, start: State | Position, seed: int = 0) -> None:
+    def restart(self, start: State | PackedPosition, seed: int = 0) -> None:
         """Forgets the tree, to search another position in the same memory."""
         self.position = self.native.position(start)
         if self.position.winners is not None:
@@ -108,7 +108,7 @@ class Search:
             for code, mean, visits, _, _, proof, _ in tree.NODE.iter_unpack(rows)
         ]
 
-    def _branch(self, move: Key, visits: int, mean: float, proof: int) -> Branch:
+    def _branch(self, move: MoveKey, visits: int, mean: float, proof: int) -> Branch:
         mover = self.position.mover
         if not proof or mover is None:
             return Branch(move, visits, mean, None)
@@ -118,7 +118,7 @@ class Search:
             return Branch(move, visits, 1 / max(2, self._job["players"]), "draw")
         return Branch(move, visits, 1.0, "win")
 
-    def best(self) -> Key:
+    def best(self) -> MoveKey:
         """A proven win; else the most visited move that is not a proven loss, if there is one."""
         branches = self.branches()
         best = max(

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from attrs import frozen
 
-from ruleboard.interpreter.native import bitsets
-from ruleboard.interpreter.native.ir import WORD, Cell, Val, bits
+from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen.ir import WORD, Cell, Val, bits
 
 
 @frozen
@@ -21,7 +21,7 @@ class RowFormat:
         return 24 + bits(self.set) // 8 * (1 + self.duties)
 
 
-class Row:
+class MoveRow:
     """Each member of `members` stands for the move `base + member * stride`."""
 
     def __init__(self, address: Val, form: RowFormat) -> None:
@@ -43,10 +43,10 @@ class Candidates:
     form: RowFormat
     length: Val
 
-    def row(self, index: Val) -> Row:
-        return Row(self.address.at(index * self.form.size), self.form)
+    def row(self, index: Val) -> MoveRow:
+        return MoveRow(self.address.at(index * self.form.size), self.form)
 
-    def for_rows(self, act: Callable[[Row], object]) -> None:
+    def for_rows(self, act: Callable[[MoveRow], object]) -> None:
         f = self.address.f
         if self.length.const is None:
             with f.count(self.length) as index:
@@ -56,7 +56,7 @@ class Candidates:
                 act(self.row(f.const(n)))
 
     @contextmanager
-    def each(self, duty: int | None = None) -> Iterator[tuple[Row, Val]]:
+    def each(self, duty: int | None = None) -> Iterator[tuple[MoveRow, Val]]:
         """Loops over the moves, or those that meet a duty, as a row and a member."""
         with self.address.f.count(self.length) as index:
             row = self.row(index)
@@ -71,7 +71,7 @@ class Candidates:
         f = self.address.f
         met = f.cell(f.const(0, self.form.set))
         self.for_rows(lambda row: met.set(met.get() | row.members.get() & row.duties[duty].get()))
-        spared = bitsets.some(met.get()).pick(f.const(0, self.form.set), -1, erratic=True)
+        spared = bitsets.some(met.get()).select(f.const(0, self.form.set), -1, unpredictable=True)
         self.for_rows(
             lambda row: row.members.set(row.members.get() & (row.duties[duty].get() | spared))
         )
@@ -80,7 +80,7 @@ class Candidates:
         """Counts the moves, noting in each row how many come before it."""
         total = self.address.f.cell(0)
 
-        def add(row: Row) -> None:
+        def add(row: MoveRow) -> None:
             row.before.set(total.get())
             total.add(bitsets.count(row.members.get()))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ruleboard.interpreter.native.ir import BIT, WORD, Function, Val, bits, words
+from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Function, Val, bits, words
 
 
 def length(set_: Val) -> int:
@@ -117,7 +117,7 @@ def first(set_: Val) -> Val:
         return _trailing(set_)
     if size == 2:
         low, high = word(set_, 0), word(set_, 1)
-        return low.ne(0).pick(_trailing(low), _trailing(high) + 64, erratic=True)
+        return low.ne(0).select(_trailing(low), _trailing(high) + 64, unpredictable=True)
     used = f.emit(f"<{size} x i1>", f"icmp ne {set_}, zeroinitializer")
     index = _trailing(used.cast("bitcast", f"i{size}").to(WORD) | 1 << size - 1)
     return index * 64 + _trailing(word(set_, index))
@@ -140,9 +140,9 @@ def nth(set_: Val, rank: Val) -> Val:
     for index in range(1, length(set_)):
         total += word(set_, index - 1).intrinsic("ctpop")
         beyond = rank >= total
-        chosen = beyond.pick(word(set_, index), chosen, erratic=True)
+        chosen = beyond.select(word(set_, index), chosen, unpredictable=True)
         base += beyond.to(WORD) << 6
-        before = beyond.pick(total, before, erratic=True)
+        before = beyond.select(total, before, unpredictable=True)
     if "+bmi2" in f.module.features:
         bit = f.external("llvm.x86.bmi.pdep.64", WORD, f.const(1) << rank - before, chosen)
         return base + bit.intrinsic("cttz", f.const(1, BIT))

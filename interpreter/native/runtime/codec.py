@@ -15,6 +15,7 @@ from ruleboard.dsl.core.types import Bool, SetOf, Value, members
 from ruleboard.interpreter.engine import Decision, Snapshot
 from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.layout import (
+    CHANCE,
     COUNTER,
     DECIDER,
     MOVES_IN_TURN,
@@ -26,11 +27,10 @@ from ruleboard.interpreter.native.layout import (
     TURN_COUNT,
     WINNERS,
     Array,
-    Layout,
+    MemoryLayout,
 )
-from ruleboard.interpreter.native.queue import CHANCE
 
-Key = tuple[int, tuple[int, ...]]
+MoveKey = tuple[int, tuple[int, ...]]
 """A move as its action's index and its choices' values. `stop` is `(-1, ())`."""
 _WORD = struct.Struct("=q")
 
@@ -41,7 +41,7 @@ def word(data: bytes, offset: int) -> int:
 
 
 @frozen
-class Position:
+class PackedPosition:
     """A position of a compiled game, at a decision or at the end."""
 
     data: bytes
@@ -63,28 +63,28 @@ class Position:
 
 
 class Codec:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self.layout, self.game = layout, layout.game
 
-    def key(self, code: int) -> Key:
+    def key(self, code: int) -> MoveKey:
         if code == STOP:
             return -1, ()
         action = (code & 2**self.layout.action_bits - 1) - 1
         return action, tuple(code >> start & mask for start, mask in self.layout.fields[action])
 
-    def code(self, key: Key) -> int:
+    def code(self, key: MoveKey) -> int:
         action, values = key
         fields = self.layout.fields[action] if action >= 0 else ()
         return action + 1 + sum(v << start for v, (start, _) in zip(values, fields, strict=True))
 
-    def trim(self, data: bytes) -> Position:
-        return Position(data[: self.layout.size + word(data, QUEUED) * self.layout.entry])
+    def trim(self, data: bytes) -> PackedPosition:
+        return PackedPosition(data[: self.layout.size + word(data, QUEUED) * self.layout.entry])
 
     def _entries(self, variable: int) -> Iterator[tuple[int, tuple[int, ...]]]:
         spans = map(self.layout.facts.span, self.game.variables[variable].keys)
         return enumerate(product(*spans))
 
-    def encode(self, snapshot: Snapshot) -> Position:
+    def encode(self, snapshot: Snapshot) -> PackedPosition:
         winners = snapshot.result and snapshot.result.winners
         seat = snapshot.variables.get((SEAT, ()), self.game.variables[SEAT].initial)
         mover = snapshot.pending[0].player if snapshot.pending else seat
@@ -136,7 +136,7 @@ class Codec:
             kinds = Counter(pieces.values[piece][KIND] or 0 for place in places for piece in place)
             for kind, used in kinds.items():
                 put(layout.used, kind, used)
-        return Position(b"".join((data, *map(self._decision, reversed(snapshot.pending)))))
+        return PackedPosition(b"".join((data, *map(self._decision, reversed(snapshot.pending)))))
 
     def _decision(self, decision: Decision) -> bytes:
         """The engine leaves out an offer that has a choice fixed to none; a shape keeps it."""
@@ -150,7 +150,7 @@ class Codec:
                 return b"".join(map(_WORD.pack, words)).ljust(self.layout.entry, b"\0")
         raise Declined("no rule queues a decision that this position holds", self.game.span)
 
-    def decode(self, position: Position) -> Snapshot:
+    def decode(self, position: PackedPosition) -> Snapshot:
         layout, data, pieces = self.layout, position.data, self.game.pieces
 
         def get(array: Array, index: int, signed: bool = True) -> int:

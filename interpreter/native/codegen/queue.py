@@ -9,23 +9,32 @@ from operator import and_, or_
 
 from ruleboard.dsl.core.effects import Then
 from ruleboard.dsl.core.expressions import Expr, Offer
-from ruleboard.interpreter.native.ir import BIT, Val
-from ruleboard.interpreter.native.layout import NONE, QUEUE_LENGTH, QUEUED, Pattern, Shape
-from ruleboard.interpreter.native.values import Scene
+from ruleboard.interpreter.native.codegen.ir import BIT, Val
+from ruleboard.interpreter.native.codegen.values import Environment
+from ruleboard.interpreter.native.layout import (
+    CHANCE,
+    FIXED,
+    NONE,
+    PLAYER,
+    QUEUE_LENGTH,
+    QUEUED,
+    DecisionShape,
+    Pattern,
+)
 
-SHAPE, PLAYER, FIXED = 0, 8, 16
-"""The offsets in a decision."""
-CHANCE = -1
 
-
-def decision(scene: Scene, shape: Shape, player: Expr, offers: Iterable[Offer]) -> list[Val]:
-    f, layout = scene.now.f, scene.now.layout
-    words = [f.const(layout.shapes.index(shape)), scene.held(player).packed(CHANCE)]
-    words += (scene.held(value).packed(NONE) for offer in offers for value in offer.fixed if value)
+def decision(
+    env: Environment, shape: DecisionShape, player: Expr, offers: Iterable[Offer]
+) -> list[Val]:
+    f, layout = env.now.f, env.now.layout
+    words = [f.const(layout.shapes.index(shape)), env.evaluate(player).packed(CHANCE)]
+    words += (
+        env.evaluate(value).packed(NONE) for offer in offers for value in offer.fixed if value
+    )
     return words + [f.const(0)] * (layout.entry // 8 - len(words))
 
 
-def _offers(shape: Shape, words: Sequence[Val]) -> dict[Pattern, tuple[Val, list[Val]]]:
+def _offers(shape: DecisionShape, words: Sequence[Val]) -> dict[Pattern, tuple[Val, list[Val]]]:
     """For each offer, whether a choice fixed to none makes it void, and its fixed values."""
     found, rest = {}, iter(words[FIXED // 8 :])
     for offer in shape.offers:
@@ -35,7 +44,9 @@ def _offers(shape: Shape, words: Sequence[Val]) -> dict[Pattern, tuple[Val, list
     return found
 
 
-def _same(shape: Shape, words: Sequence[Val], other_shape: Shape, other: Sequence[Val]) -> Val:
+def _same(
+    shape: DecisionShape, words: Sequence[Val], other_shape: DecisionShape, other: Sequence[Val]
+) -> Val:
     """Whether two decisions of one mode are equal, once their void offers are left out."""
     mine, theirs = _offers(shape, words), _offers(other_shape, other)
     same = words[PLAYER // 8].eq(other[PLAYER // 8])
@@ -51,19 +62,19 @@ def _same(shape: Shape, words: Sequence[Val], other_shape: Shape, other: Sequenc
     return same
 
 
-def enqueue(scene: Scene, then: Then, older: Val) -> None:
+def enqueue(env: Environment, then: Then, older: Val) -> None:
     """Queues a decision behind all but the `older` ones, unless it is there already."""
-    now, f = scene.now, scene.now.f
-    words = decision(scene, Shape.of(then), then.player, then.offers)
+    now, f = env.now, env.now.f
+    words = decision(env, DecisionShape.of(then), then.player, then.offers)
     queued, done = now.header(QUEUED).get(), f.label()
     with f.when(queued.ne(0), rare=True):
         with f.count(queued) as index:
             other = [now.decision(index).at(8 * n).load() for n in range(len(words))]
             for number, shape in enumerate(now.layout.shapes):
                 if shape.mode == then.mode:
-                    same = _same(Shape.of(then), words, shape, other)
+                    same = _same(DecisionShape.of(then), words, shape, other)
                     f.jump_if(other[0].eq(number) & same, done)
-        scene.context.fault_if(queued >= QUEUE_LENGTH)
+        env.context.fault_if(queued >= QUEUE_LENGTH)
         with f.count(queued - older) as index:
             f.copy(now.decision(queued - index), now.decision(queued - index - 1), now.layout.entry)
     for n, word in enumerate(words):

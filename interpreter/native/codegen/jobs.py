@@ -5,9 +5,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ruleboard.interpreter.native.context import Context
-from ruleboard.interpreter.native.ir import POINTER, WORD, Cell, Function, Val
-from ruleboard.interpreter.native.layout import OVER, TURN_COUNT, WINNERS, Layout
+from ruleboard.interpreter.native.codegen.context import CallContext
+from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Cell, Function, Val
+from ruleboard.interpreter.native.layout import OVER, TURN_COUNT, WINNERS, MemoryLayout
 
 PLAYOUTS = (
     *("fuel", "root", "left", "right", "wanted", "cap", "current", "progress"),
@@ -26,14 +26,16 @@ def _cells(job: Val, names: Sequence[str]) -> dict[str, Cell]:
     return {name: Cell(job.at(8 * n)) for n, name in enumerate(names)}
 
 
-def write_playouts(context: Context, address: Val, layout: Layout, playout: Function) -> None:
+def write_playouts(
+    context: CallContext, address: Val, layout: MemoryLayout, playout: Function
+) -> None:
     f, job = context.f, _cells(address, PLAYOUTS)
     root, left, right = (job[name].address.load(POINTER) for name in ("root", "left", "right"))
     with f.loop():
-        f.give_if((job["fuel"].get() <= 0) | (job["games"].get() >= job["wanted"].get()))
+        f.ret_if((job["fuel"].get() <= 0) | (job["games"].get() >= job["wanted"].get()))
         progress = job["progress"].get()
-        start = progress.eq(0).pick(root, job["current"].address.load(POINTER))
-        end = start.eq(left).pick(right, left)
+        start = progress.eq(0).select(root, job["current"].address.load(POINTER))
+        end = start.eq(left).select(right, left)
         made = context.call(
             playout, start, (job["cap"].get() - progress).intrinsic("smin", _LEG), end
         )
@@ -53,7 +55,7 @@ def write_playouts(context: Context, address: Val, layout: Layout, playout: Func
 
 
 def write_perft(
-    context: Context, address: Val, layout: Layout, list_: Function, play: Function
+    context: CallContext, address: Val, layout: MemoryLayout, list_: Function, play: Function
 ) -> None:
     """Gives 1 when it has finished."""
     f, job = context.f, _cells(address, PERFT)
@@ -73,8 +75,8 @@ def write_perft(
         enter(f.const(0), f.const(0), f.const(0))
     with f.loop():
         level = job["level"].get()
-        f.give_if(level < 0, 1)
-        f.give_if(job["fuel"].get() <= 0, 0)
+        f.ret_if(level < 0, 1)
+        f.ret_if(job["fuel"].get() <= 0, 0)
         start, end, turns = (frames.at(level * FRAME + offset) for offset in (0, 8, 16))
         job["level"].set(level - 1)
         with f.when(start.load() < end.load()):

@@ -9,12 +9,12 @@ from math import prod
 from attrs import frozen
 
 from ruleboard.dsl.core.types import POINT, Bool, Int, SetOf, Type, Value
-from ruleboard.interpreter.native.ir import BIT, WORD, Function, Val, words
-from ruleboard.interpreter.native.layout import Layout
+from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Function, Val, words
+from ruleboard.interpreter.native.layout import MemoryLayout
 
 
 @frozen(eq=False)
-class Held:
+class Nullable:
     """A value in machine code: a bit, a word or a set. When a point or enum is none, its word is
     still within its type, so that it is safe as an index."""
 
@@ -22,28 +22,28 @@ class Held:
     none: Val
 
     @classmethod
-    def sure(cls, value: Val) -> Held:
+    def sure(cls, value: Val) -> Nullable:
         return cls(value, value.f.const(0, BIT))
 
     @classmethod
-    def unpacked(cls, word: Val, none: int) -> Held:
+    def unpacked(cls, word: Val, none: int) -> Nullable:
         missing = word.eq(none)
-        return cls(missing.pick(0, word), missing)
+        return cls(missing.select(0, word), missing)
 
     def packed(self, none: int) -> Val:
-        return self.none.pick(none, self.value)
+        return self.none.select(none, self.value)
 
 
 @frozen(eq=False)
-class Key:
-    held: Held
+class TableKey:
+    held: Nullable
     span: range
     loose: bool = False
     """The value may lie outside `span`. All such values share the entry of the one just past it."""
     point: bool = False
 
     @classmethod
-    def of(cls, layout: Layout, held: Held, type_: Type) -> Key:
+    def of(cls, layout: MemoryLayout, held: Nullable, type_: Type) -> TableKey:
         return cls(held, layout.facts.span(type_), isinstance(type_, Int), type_ == POINT)
 
     def cases(self) -> list[Value]:
@@ -56,12 +56,16 @@ class Key:
         digit = self.held.value.to(WORD) - self.span.start
         if self.loose:
             digit = digit.intrinsic("umin", len(self.span))
-        return self.held.none.pick(len(self.span) + self.loose, digit)
+        return self.held.none.select(len(self.span) + self.loose, digit)
 
 
 def look_up(
-    f: Function, layout: Layout, keys: Sequence[Key], type_: Type, entry: Callable[..., Value]
-) -> Held:
+    f: Function,
+    layout: MemoryLayout,
+    keys: Sequence[TableKey],
+    type_: Type,
+    entry: Callable[..., Value],
+) -> Nullable:
     """`entry` of the keys' values, as a value of `type_`."""
     layout.facts.allowance.spend(prod(max(1, key.span.stop - key.span.start) for key in keys))
     cases = [key.cases() for key in keys]
@@ -71,13 +75,13 @@ def look_up(
         if len(case) > 1:
             index = index * len(case) + key.digit()
     if isinstance(type_, Bool):
-        return Held.sure(_bit(index, [bool(value) for value in entries]))
+        return Nullable.sure(_bit(index, [bool(value) for value in entries]))
     if isinstance(type_, SetOf):
         size, masks = layout.words(type_), [value or 0 for value in entries]
         if len(set(masks)) == 1:
-            return Held.sure(f.const(masks[0], words(size)))
-        return Held.sure(f.table(masks, 8 * size).at(index * (8 * size)).load(words(size)))
-    return Held(_number(index, entries), _bit(index, [value is None for value in entries]))
+            return Nullable.sure(f.const(masks[0], words(size)))
+        return Nullable.sure(f.table(masks, 8 * size).at(index * (8 * size)).load(words(size)))
+    return Nullable(_number(index, entries), _bit(index, [value is None for value in entries]))
 
 
 def _bit(index: Val, entries: Sequence[bool]) -> Val:

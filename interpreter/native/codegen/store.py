@@ -6,17 +6,26 @@ from collections.abc import Callable, Sequence
 
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import BOOL, Bool, Int, SetOf, Type, Value
-from ruleboard.interpreter.native import bitsets
-from ruleboard.interpreter.native.ir import BIT, POINTER, VOID, WORD, Cell, Function, Val, words
-from ruleboard.interpreter.native.layout import NONE, QUEUED, Array, Layout
-from ruleboard.interpreter.native.tables import Held, Key, look_up
+from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen.ir import (
+    BIT,
+    POINTER,
+    VOID,
+    WORD,
+    Cell,
+    Function,
+    Val,
+    words,
+)
+from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
+from ruleboard.interpreter.native.layout import NONE, QUEUED, Array, MemoryLayout
 
 
-class Store:
+class PositionRef:
     """A position, reached by one pointer for its registers and one for the rest. Offsets are the
     same from both, so for a position that lies in one piece the two are equal."""
 
-    def __init__(self, layout: Layout, registers: Val, arrays: Val | None = None) -> None:
+    def __init__(self, layout: MemoryLayout, registers: Val, arrays: Val | None = None) -> None:
         self.layout, self.f = layout, registers.f
         self.registers, self.arrays = registers, registers if arrays is None else arrays
         self.pointers = self.registers, self.arrays
@@ -24,11 +33,11 @@ class Store:
         self.pieces = words(layout.words(SetOf(layout.game.pieces.type)))
 
     @classmethod
-    def fresh(cls, f: Function, layout: Layout, *, apart: bool = False) -> Store:
-        arrays = f.reserve(layout.capacity)
-        return cls(layout, f.reserve(layout.registers) if apart else arrays, arrays)
+    def fresh(cls, f: Function, layout: MemoryLayout, *, apart: bool = False) -> PositionRef:
+        arrays = f.alloca(layout.capacity)
+        return cls(layout, f.alloca(layout.registers) if apart else arrays, arrays)
 
-    def load(self, other: Store, *, queue: bool = False) -> None:
+    def copy_from(self, other: PositionRef, *, queue: bool = False) -> None:
         start, size = self.layout.registers, self.layout.size
         self.f.copy(self.registers, other.registers, start)
         self.f.copy(self.arrays.at(start), other.arrays.at(start), size - start)
@@ -37,13 +46,13 @@ class Store:
             with self.f.when(queued.ne(0)):
                 self.f.copy(self.arrays.at(size), other.arrays.at(size), queued * self.layout.entry)
 
-    def detached(self) -> Store:
+    def detached(self) -> PositionRef:
         """The same position for a function to read, without giving the registers an address."""
         if self.registers is self.arrays:
             return self
-        registers = self.f.reserve(self.layout.registers)
+        registers = self.f.alloca(self.layout.registers)
         self.f.copy(registers, self.registers, self.layout.registers)
-        return Store(self.layout, registers, self.arrays)
+        return PositionRef(self.layout, registers, self.arrays)
 
     def header(self, offset: int) -> Cell:
         return Cell(self.registers.at(offset))
@@ -68,13 +77,15 @@ class Store:
     def _add(self, array: Array, index: Val, change: int) -> None:
         self._item(array, index).add(change)
 
-    def of_piece(self, piece: Held, type_: Type, entry: Callable[[int | None], Value]) -> Held:
-        key = Key.of(self.layout, piece, self.layout.game.pieces.type)
+    def of_piece(
+        self, piece: Nullable, type_: Type, entry: Callable[[int | None], Value]
+    ) -> Nullable:
+        key = TableKey.of(self.layout, piece, self.layout.game.pieces.type)
         return look_up(self.f, self.layout, [key], type_, entry)
 
     # Variables
 
-    def entry(self, variable: int, keys: Sequence[Held]) -> tuple[Cell, Val]:
+    def entry(self, variable: int, keys: Sequence[Nullable]) -> tuple[Cell, Val]:
         """Where an entry lies, and whether there is such an entry."""
         declared = self.layout.game.variables[variable]
         index, valid = self.f.const(0), self.f.const(1, BIT)
@@ -86,22 +97,22 @@ class Store:
             index = index * len(span) + (key.value - span.start)
         array = self.layout.variables[variable]
         type_name = words(array.item // 8) if isinstance(declared.type, SetOf) else ""
-        return self._item(array, valid.pick(index, 0), type_name), valid
+        return self._item(array, valid.select(index, 0), type_name), valid
 
-    def read(self, variable: int, keys: Sequence[Held] = ()) -> Held:
+    def read(self, variable: int, keys: Sequence[Nullable] = ()) -> Nullable:
         cell, valid = self.entry(variable, keys)
         type_ = self.layout.game.variables[variable].type
         if isinstance(type_, SetOf):
-            return Held.sure(valid.pick(cell.get(), 0))
+            return Nullable.sure(valid.select(cell.get(), 0))
         if isinstance(type_, Bool):
-            return Held.sure(valid & cell.get().ne(0))
+            return Nullable.sure(valid & cell.get().ne(0))
         stored = cell.get().to(WORD, signed=True)
         if self.layout.never_none(variable):
-            return Held.sure(stored)
-        held = Held.unpacked(stored, self.layout.variables[variable].none)
-        return Held(held.value, held.none | ~valid)
+            return Nullable.sure(stored)
+        held = Nullable.unpacked(stored, self.layout.variables[variable].none)
+        return Nullable(held.value, held.none | ~valid)
 
-    def write(self, variable: int, cell: Cell, held: Held) -> None:
+    def write(self, variable: int, cell: Cell, held: Nullable) -> None:
         if isinstance(self.layout.game.variables[variable].type, SetOf):
             cell.set(bitsets.resize(held.value, cell.type))
         elif held.value.type == BIT:
@@ -111,7 +122,7 @@ class Store:
 
     # Points
 
-    def having(self, field: int, value: Held) -> Val:
+    def having(self, field: int, value: Nullable) -> Val:
         planes = {v: at for (index, v), at in self.layout.planes.items() if index == field}
         type_ = self.layout.game.pieces.fields[field].type
         found = self.f.const(0, self.points)
@@ -119,8 +130,8 @@ class Store:
         for n, (known, offset) in enumerate(planes.items()):
             same = self.f.const(1, BIT) if covered and not n else value.value.eq(known)
             if same.const != 0:
-                found = same.pick(self.plane(offset).get(), found)
-        return value.none.pick(0, found)
+                found = same.select(self.plane(offset).get(), found)
+        return value.none.select(0, found)
 
     def height(self, point: Val) -> Val:
         if self.layout.plain:
@@ -141,21 +152,21 @@ class Store:
             ): p
             for p, values in enumerate(pieces.values)
         }
-        key = Key(Held.sure(code), range(2 ** len(layout.own_planes)))
+        key = TableKey(Nullable.sure(code), range(2 ** len(layout.own_planes)))
         return look_up(self.f, layout, [key], pieces.type, known.get).value
 
-    def top(self, point: Held) -> Held:
+    def top(self, point: Nullable) -> Nullable:
         height = self.height(point.value)
         piece = self.piece(point.value, (height - 1).intrinsic("smax", 0))
-        return Held(piece, point.none | height.eq(0))
+        return Nullable(piece, point.none | height.eq(0))
 
-    def paint(self, points: Val, piece: Held) -> None:
+    def paint(self, points: Val, piece: Nullable) -> None:
         """Adds points, which show nothing now, to the sets that a piece belongs to."""
-        self.occupied.set(self.occupied.get() | piece.none.pick(0, points))
+        self.occupied.set(self.occupied.get() | piece.none.select(0, points))
         pieces = self.layout.game.pieces
         for (field, value), offset in self.layout.own_planes.items():
             shows = self.of_piece(piece, BOOL, lambda p: pieces.read(p, field) == value)  # noqa: B023
-            self.plane(offset).set(self.plane(offset).get() | shows.value.pick(points, 0))
+            self.plane(offset).set(self.plane(offset).get() | shows.value.select(points, 0))
 
     def wipe(self, points: Val) -> None:
         for offset in (self.layout.occupied, *self.layout.own_planes.values()):
@@ -164,7 +175,7 @@ class Store:
     def push(self, point: Val, piece: Val) -> None:
         """Puts a piece on a point that has room."""
         if self.layout.plain:
-            self.paint(bitsets.single(point, self.points), Held.sure(piece))
+            self.paint(bitsets.single(point, self.points), Nullable.sure(piece))
         else:
             self.f.call(self._restack(), *self.pointers, point, piece)
 
@@ -181,22 +192,24 @@ class Store:
         both = start ^ bitsets.single(target, self.points)
         self.occupied.set(self.occupied.get() ^ both)
         for plane in map(self.plane, self.layout.own_planes.values()):
-            plane.set(plane.get() ^ bitsets.some(plane.get() & start).pick(both, 0, erratic=True))
+            plane.set(
+                plane.get() ^ bitsets.some(plane.get() & start).select(both, 0, unpredictable=True)
+            )
 
     def _restack(self) -> Function:
         module, layout = self.f.module, self.layout
         if "restack" not in module.functions:
             f = module.function("restack", VOID, [POINTER, POINTER, WORD, WORD], "noinline")
-            store, (point, piece) = Store(layout, *f.arguments[:2]), f.arguments[2:]
+            store, (point, piece) = PositionRef(layout, *f.arguments[:2]), f.arguments[2:]
             popping, height = piece.eq(NONE), store.height(point)
             level = height - popping.to(WORD)
             cell = store._item(layout.stacks, point * layout.game.height + level)
-            cell.set(popping.pick(0, piece).to(cell.type))
-            store._item(layout.heights, point).set(popping.pick(level, level + 1).to("i8"))
+            cell.set(popping.select(0, piece).to(cell.type))
+            store._item(layout.heights, point).set(popping.select(level, level + 1).to("i8"))
             bit = bitsets.single(point, store.points)
             store.wipe(bit)
-            store.paint(bit, store.top(Held.sure(point)))
-            f.give()
+            store.paint(bit, store.top(Nullable.sure(point)))
+            f.ret()
         return module.functions["restack"]
 
     # Piles and the supply
@@ -215,11 +228,11 @@ class Store:
         self._add(self.layout.totals, pile, change)
         bit, held = bitsets.single(piece, self.pieces), self.contents(pile).get()
         kept = self.copies(pile, piece).ne(0) if change < 0 else self.f.const(1, BIT)
-        self.contents(pile).set(kept.pick(held | bit, held & ~bit))
+        self.contents(pile).set(kept.select(held | bit, held & ~bit))
 
     def kind(self, piece: Val) -> Val:
         pieces = self.layout.game.pieces
-        return self.of_piece(Held.sure(piece), Int(0, 0), lambda p: pieces.read(p, KIND)).value
+        return self.of_piece(Nullable.sure(piece), Int(0, 0), lambda p: pieces.read(p, KIND)).value
 
     def in_supply(self, piece: Val) -> Val:
         """Whether one more of this piece's kind may come into the game."""
@@ -227,7 +240,9 @@ class Store:
             return self.f.const(1, BIT)
         pieces = self.layout.game.pieces
         supply = self.of_piece(
-            Held.sure(piece), Int(0, 0), lambda p: pieces.kinds[pieces.read(p, KIND) or 0].supply
+            Nullable.sure(piece),
+            Int(0, 0),
+            lambda p: pieces.kinds[pieces.read(p, KIND) or 0].supply,
         )
         return supply.none | (self._number(self.layout.used, self.kind(piece)) < supply.value)
 

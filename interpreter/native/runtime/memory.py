@@ -24,7 +24,7 @@ class Memory:
         self.view[: len(start)] = start
 
 
-class Job(Memory):
+class JobBlock(Memory):
     """Words that have names, and perhaps more after them."""
 
     def __init__(self, names: Sequence[str], more: int = 0, /, **values: int | Memory) -> None:

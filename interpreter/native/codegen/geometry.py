@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from ruleboard.dsl.core.board import FixedBoard, Way
 from ruleboard.dsl.core.types import members
-from ruleboard.interpreter.native import bitsets
-from ruleboard.interpreter.native.ir import Val, words
+from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen.ir import Val, words
 
 _TABLED_WORDS = 4
 Directions = Mapping[int, Val]
@@ -24,7 +24,7 @@ def shift(board: FixedBoard, way: Way, direction: int, points: Val) -> Val:
 def rays(board: FixedBoard, way: Way, directions: Directions, points: Val, through: Val) -> Val:
     found = points.like(0)
     for direction, taken in directions.items():
-        found |= _fill(board, way, direction, taken.pick(points, 0), through)
+        found |= _fill(board, way, direction, taken.select(points, 0), through)
     return found
 
 
@@ -58,7 +58,7 @@ def rays_from(board: FixedBoard, way: Way, directions: Directions, point: Val, t
         if len(signs) == 1 and bitsets.length(through) <= _TABLED_WORDS:
             sloping[signs.pop()][direction] = taken
         elif signs:
-            start = taken.pick(bitsets.single(point, through.type), 0)
+            start = taken.select(bitsets.single(point, through.type), 0)
             found |= _fill(board, way, direction, start, through)
     lanes = max(map(len, sloping.values()))
     if not lanes:
@@ -90,7 +90,7 @@ def _unblocked(
     row = f.table(entries, 8).at(point * (8 * size * lanes))
     alive = f.const(0, type_)
     for lane, taken in enumerate(directions.values()):
-        alive |= taken.pick(f.const(2**64 - 1 << 64 * lane, type_), 0)
+        alive |= taken.select(f.const(2**64 - 1 << 64 * lane, type_), 0)
     parts = {}
     for index in range(size)[:: 1 if rising else -1]:
         ray = row.at(8 * index * lanes).load(type_)

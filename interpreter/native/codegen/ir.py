@@ -131,13 +131,15 @@ class Val:
             return self.f.const(low <= self.const <= high, BIT)
         return (self - low).test("ule", high - low)
 
-    def pick(self, yes: Operand, no: Operand, *, erratic: bool = False) -> Val:
-        """`yes` if this bit is set, else `no`. An erratic bit is never branched on."""
+    def select(self, yes: Operand, no: Operand, *, unpredictable: bool = False) -> Val:
+        """`yes` if this bit is set, else `no`. An unpredictable bit is never branched on."""
         model = yes if isinstance(yes, Val) else no if isinstance(no, Val) else self.f.const(0)
         a, b = model.like(yes), model.like(no)
         if self.const is not None or a.ref == b.ref:
             return a if self.const else b
-        return self.f.emit(a.type, f"select {self}, {a}, {b}" + ", !unpredictable !1" * erratic)
+        return self.f.emit(
+            a.type, f"select {self}, {a}, {b}" + ", !unpredictable !1" * unpredictable
+        )
 
     def cast(self, op: str, type_: str) -> Val:
         return self if type_ == self.type else self.f.emit(type_, f"{op} {self} to {type_}")
@@ -231,7 +233,7 @@ class Function:
         self.write(f"{name} = {instruction}")
         return Val(self, type_, name)
 
-    def reserve(self, size: int) -> Val:
+    def alloca(self, size: int) -> Val:
         """Some bytes on the stack."""
         name = f"%{self.label()}"
         self._allocas.append(f"{name} = alloca [{size} x i8], align 16")
@@ -286,7 +288,7 @@ class Function:
             on = self.label()
             self.write(f"br {condition}, label %{label}, label %{on}{', !prof !0' * rare}\n{on}:")
 
-    def give(self, value: Operand = 0) -> None:
+    def ret(self, value: Operand = 0) -> None:
         if self.result == VOID:
             result = VOID
         else:
@@ -308,10 +310,10 @@ class Function:
             yield
         self.place(after)
 
-    def give_if(self, condition: Val, value: Operand = 0, *, rare: bool = False) -> None:
+    def ret_if(self, condition: Val, value: Operand = 0, *, rare: bool = False) -> None:
         if condition.const != 0:
             with self.when(condition, rare=rare):
-                self.give(value)
+                self.ret(value)
 
     @contextmanager
     def loop(self) -> Iterator[str]:

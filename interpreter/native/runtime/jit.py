@@ -16,8 +16,8 @@ from typing import Any
 
 import platformdirs
 
-from ruleboard.dsl import core
-from ruleboard.interpreter.native.ir import Module
+from ruleboard.dsl import limits
+from ruleboard.interpreter.native.codegen.ir import Module
 
 _DIGEST = hashlib.sha256().digest_size
 _ENTRIES = 500
@@ -39,17 +39,21 @@ def _host() -> tuple[str, str]:
     return _llvm().get_host_cpu_name(), _llvm().get_host_cpu_features().flatten()
 
 
+def sources() -> list[Path]:
+    """Every file that bears on the code generated for a core form. Lowering does not: whatever it
+    changes shows in the game's fingerprint."""
+    dsl = Path(limits.__file__).parent
+    folders = Path(__file__).parents[1], dsl / "core", dsl / "passes"
+    return [dsl / "limits.py", *(path for top in folders for path in sorted(top.rglob("*.py")))]
+
+
 @cache
 def _compiler() -> bytes:
     """A digest of all that decides the object code, apart from the game."""
     digest = hashlib.sha256(
         repr((_llvm().llvm_version_info, _llvm().get_process_triple())).encode()
     )
-    folders = Path(__file__).parent, Path(core.__file__).parent
-    for path in (
-        *(p for f in folders for p in sorted(f.glob("*.py"))),
-        folders[1].parent / "limits.py",
-    ):
+    for path in sources():
         digest.update(path.read_bytes())
     return digest.digest()
 
@@ -58,7 +62,7 @@ def folder() -> Path:
     return platformdirs.user_cache_path("ruleboard") / "native"
 
 
-class Entry:
+class CacheEntry:
     """A file of the cache. It starts with a digest of its key and its code, so that one that is
     damaged, or was made for another game, compiler or processor, is never run."""
 
@@ -118,13 +122,13 @@ def _assemble(source: Module, optimise: bool) -> bytes:
     return code
 
 
-class Unit:
+class MachineCode:
     """Loaded machine code, which stays in memory for as long as this object does."""
 
     def __init__(self, meaning: str, write: Callable[[Module], object], optimise: bool) -> None:
         began = time.perf_counter()
         with _LOCK:
-            llvm, entry = _llvm(), Entry(meaning, optimise)
+            llvm, entry = _llvm(), CacheEntry(meaning, optimise)
             code = entry.read()
             self.cached = code is not None
             if code is None:

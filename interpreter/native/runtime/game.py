@@ -22,20 +22,20 @@ from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.engine import Game, Snapshot, State
 from ruleboard.interpreter.engine.counting import checked_depth
 from ruleboard.interpreter.extras import has_extra, require_extra
-from ruleboard.interpreter.native import context, jobs
-from ruleboard.interpreter.native.codec import Codec, Key, Position
+from ruleboard.interpreter.native.codegen import context, jobs
+from ruleboard.interpreter.native.codegen.exports import SIGNATURES, write_game
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.exports import SIGNATURES, write_game
-from ruleboard.interpreter.native.jit import Entry, Unit
-from ruleboard.interpreter.native.layout import QUEUE_LENGTH, Layout
-from ruleboard.interpreter.native.memory import Job, Memory, bursts
+from ruleboard.interpreter.native.layout import QUEUE_LENGTH, MemoryLayout
+from ruleboard.interpreter.native.runtime.codec import Codec, MoveKey, PackedPosition
+from ruleboard.interpreter.native.runtime.jit import CacheEntry, MachineCode
+from ruleboard.interpreter.native.runtime.memory import JobBlock, Memory, bursts
 
 MOVE_CAP = 10_000
 """The moves after which a playout is given up as unfinished."""
 MOVE_ROOM = limits.STEPS + 1
 """The longest list of moves that there can be."""
 _PERFT_BYTES = 1 << 27
-_compiled: WeakKeyDictionary[core.Game, dict[bool, Unit]] = WeakKeyDictionary()
+_compiled: WeakKeyDictionary[core.Game, dict[bool, MachineCode]] = WeakKeyDictionary()
 
 
 @frozen
@@ -64,13 +64,13 @@ class Workspace(Memory):
         return self.words[offset // 8]
 
 
-def _layout(game: Game) -> Layout:
+def _layout(game: Game) -> MemoryLayout:
     """The setup is left to the engine, unless it queues a decision."""
     queues = any(isinstance(node, Then) for node in walk(*game.core.setup))
-    return Layout(game.core if queues else evolve(game.core, setup=()))
+    return MemoryLayout(game.core if queues else evolve(game.core, setup=()))
 
 
-def _meaning(layout: Layout) -> str:
+def _meaning(layout: MemoryLayout) -> str:
     return repr((fingerprint(layout.game), layout.variables, layout.fields, layout.capacity))
 
 
@@ -82,7 +82,9 @@ def compile_game(game: Game, *, optimise: bool = True) -> NativeGame:
     units = _compiled.setdefault(game.core, {})
     known = optimise in units
     if not known:
-        units[optimise] = Unit(_meaning(layout), partial(write_game, layout=layout), optimise)
+        units[optimise] = MachineCode(
+            _meaning(layout), partial(write_game, layout=layout), optimise
+        )
     unit = units[optimise]
     return NativeGame(game, layout, unit, known or unit.cached, time.perf_counter() - began)
 
@@ -92,16 +94,16 @@ def is_cached(game: Game) -> bool:
     if True in _compiled.get(game.core, {}):
         return True
     try:
-        return has_extra("native") and Entry(_meaning(_layout(game)), True).read() is not None
+        return has_extra("native") and CacheEntry(_meaning(_layout(game)), True).read() is not None
     except Declined:
         return False
 
 
 class NativeGame:
-    """Wherever a method takes a `start`, that is an engine's state or a `Position`."""
+    """Wherever a method takes a `start`, that is an engine's state or a `PackedPosition`."""
 
     def __init__(
-        self, game: Game, layout: Layout, unit: Unit, cached: bool, seconds: float
+        self, game: Game, layout: MemoryLayout, unit: MachineCode, cached: bool, seconds: float
     ) -> None:
         self.game, self.layout, self.unit = game, layout, unit
         self.cached, self.compile_seconds = cached, seconds
@@ -109,14 +111,14 @@ class NativeGame:
         self._functions = {name: unit.function(name, types) for name, types in SIGNATURES.items()}
         self._local = threading.local()
 
-    def position(self, start: State | Position) -> Position:
-        return start if isinstance(start, Position) else self.codec.encode(start.snapshot())
+    def position(self, start: State | PackedPosition) -> PackedPosition:
+        return start if isinstance(start, PackedPosition) else self.codec.encode(start.snapshot())
 
-    def snapshot(self, position: Position) -> Snapshot:
+    def snapshot(self, position: PackedPosition) -> Snapshot:
         """For the engine to restore. It does not say how a finished game ended."""
         return self.codec.decode(position)
 
-    def place(self, position: Position | None = None) -> Memory:
+    def place(self, position: PackedPosition | None = None) -> Memory:
         return Memory(self.layout.capacity, position.data if position else b"")
 
     def _scratch(self) -> tuple[Workspace, Memory, Memory, Memory]:
@@ -158,7 +160,7 @@ class NativeGame:
             state.play(move).moves  # noqa: B018
         raise self._beyond()
 
-    def _codes(self, position: Position) -> list[int]:
+    def _codes(self, position: PackedPosition) -> list[int]:
         work, before, _, moves = self._scratch()
         before.view[: len(position.data)] = position.data
         if position.winners is not None:
@@ -167,17 +169,17 @@ class NativeGame:
             : self.call("list", work, before.address, moves.address, MOVE_ROOM)
         ].tolist()
 
-    def moves(self, start: State | Position) -> list[Key]:
+    def moves(self, start: State | PackedPosition) -> list[MoveKey]:
         """The legal moves, in no particular order."""
         return list(map(self.codec.key, self._codes(self.position(start))))
 
-    def weights(self, start: State | Position) -> list[int]:
+    def weights(self, start: State | PackedPosition) -> list[int]:
         """How chance weighs each of `moves`."""
         work, before, _, _ = self._scratch()
         codes = self._codes(self.position(start))
         return [self.call("weight", work, before.address, code) for code in codes]
 
-    def play(self, start: State | Position, move: Key) -> Position:
+    def play(self, start: State | PackedPosition, move: MoveKey) -> PackedPosition:
         work, before, after, _ = self._scratch()
         code = self.codec.code(move)
         if code not in self._codes(self.position(start)):
@@ -185,13 +187,13 @@ class NativeGame:
         self.call("play", work, before.address, code, after.address)
         return self.codec.trim(bytes(after.view))
 
-    def perft(self, start: State | Position, depth: int) -> list[int]:
+    def perft(self, start: State | PackedPosition, depth: int) -> list[int]:
         """How many sequences of whole turns there are, of each length from 1 to `depth`."""
         position, counts = self.position(start), Memory(8 * checked_depth(depth))
         if depth < 1 or position.winners is not None:
             return [0] * depth
         levels, room = _PERFT_BYTES // self.layout.capacity, 4 * MOVE_ROOM
-        job = Job(
+        job = JobBlock(
             jobs.PERFT,
             positions=Memory(levels * self.layout.capacity, position.data),
             frames=Memory(levels * jobs.FRAME),
@@ -222,7 +224,7 @@ class NativeGame:
 
     def playouts(
         self,
-        start: State | Position,
+        start: State | PackedPosition,
         count: int | None = None,
         *,
         seconds: float | None = None,
@@ -240,7 +242,7 @@ class NativeGame:
             return Playouts(games, 0, 0, wins, games * (not position.winners), 0, 0.0)
         places = {"root": self.place(position), "left": self.place(), "right": self.place()}
         job, work = (
-            Job(jobs.PLAYOUTS, players, wanted=wanted, cap=move_cap, **places),
+            JobBlock(jobs.PLAYOUTS, players, wanted=wanted, cap=move_cap, **places),
             Workspace(seed),
         )
         for limit in (seconds, None):

@@ -1,0 +1,1 @@
+"""Compiles the IR, loads the machine code, and calls it from Python."""
