@@ -14,6 +14,10 @@ _UNSAFE = {"Cc", "Cs", "Zl", "Zp"}
 _REORDERING = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}
 _QUOTED_WIDTH = 160
 
+Cause = Literal["layout", "no-action", "no-file", "undeclared"]
+"""The faults whose hints speak of files, which a table or a browser has to put in its own words:
+a line that is laid out wrongly, and an action, a file or any other name that does not exist."""
+
 
 class RuleboardError(Exception):
     """The base of every error that Ruleboard raises on purpose."""
@@ -84,6 +88,10 @@ class Diagnostic:
     hint: str = ""
     code: str = "invalid"
     severity: Literal["error", "warning"] = "error"
+    cause: Cause | None = field(default=None, kw_only=True, repr=False)
+    """Finer than `code`, and never shown. Code goes by these two, never by the wording."""
+    subject: str = field(default="", kw_only=True, repr=False)
+    """For an `OptionError`, the option as the caller spelt it."""
 
     def __str__(self) -> str:
         head = f"{self.severity}: {self.message}"
@@ -129,7 +137,11 @@ class OptionError(GameFileError):
 
 
 def fault(
-    message: str, span: Span | None = None, hint: str = "", code: str = "invalid"
+    message: str,
+    span: Span | None = None,
+    hint: str = "",
+    code: str = "invalid",
+    cause: Cause | None = None,
 ) -> GameFileError:
     """An error that holds one diagnostic."""
-    return GameFileError([Diagnostic(message, span, hint, code)])
+    return GameFileError([Diagnostic(message, span, hint, code, cause=cause)])

@@ -255,9 +255,11 @@ class _Reader:
         if bundled:
             return _bundled(bundled), None
         known = disk.libraries() if library else disk.bundled_games()
-        hint = suggest(stem.casefold(), known) or f"put {stem}.game beside this file"
-        what = "library" if library else "game"
-        raise fault(f"there is no {what} called '{written}'", reference.span, hint, "unknown")
+        message = f"there is no {'library' if library else 'game'} called '{written}'"
+        if near := suggest(stem.casefold(), known):
+            raise fault(message, reference.span, near, "unknown")
+        hint = f"put {stem}.game beside this file"
+        raise fault(message, reference.span, hint, "unknown", "no-file")
 
 
 def _check_version(declarations: tuple[s.Declaration, ...]) -> None:

@@ -8,7 +8,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import equipment, moves, rules
 from ruleboard.dsl.english.conditions import claim
-from ruleboard.dsl.english.scope import Scope, Vocabulary
+from ruleboard.dsl.english.topic import Topic, Vocabulary
 from ruleboard.dsl.rulebook import Rulebook
 
 __all__ = ["read_back"]
@@ -22,16 +22,16 @@ def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | Non
     A condition comes back as a clause, in which the choices of the rule it is `within` are known.
     """
     limits.allow_deep_trees()
-    scope = Scope(_vocabulary(book))
+    topic = Topic(_vocabulary(book))
     match node:
         case s.Expr():
             return claim(
-                moves.enter(scope, moves.actions_of(scope, within) if within else ()), node
+                moves.enter(topic, moves.actions_of(topic, within) if within else ()), node
             )
         case s.Rule():
-            return rules.rule(scope, node)
+            return rules.rule(topic, node)
         case s.Action():
-            return rules.action(scope, node)
+            return rules.action(topic, node)
         case s.Def() | s.Phase():
-            return rules.definition(scope, node)
-    return equipment.declaration(scope, node)
+            return rules.definition(topic, node)
+    return equipment.declaration(topic, node)

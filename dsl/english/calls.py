@@ -10,7 +10,7 @@ from attrs import evolve
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import phrases, terms
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
-from ruleboard.dsl.english.scope import Scope
+from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import clipped, listed, owned, singular, spaced
 
 _DEEPEST = 4
@@ -62,16 +62,16 @@ def has_template(found: s.Declaration) -> bool:
     return bool(found.description) and not found.description[0].isupper()
 
 
-def given(scope: Scope, keys: Sequence[str], arguments: Sequence[s.Argument]) -> dict[str, Phrase]:
+def given(topic: Topic, keys: Sequence[str], arguments: Sequence[s.Argument]) -> dict[str, Phrase]:
     return {
         a.name.key if a.name else keys[at] if at < len(keys) else str(at): terms.term(
-            scope, a.value
+            topic, a.value
         )
         for at, a in enumerate(arguments)
     }
 
 
-def filled(scope: Scope, template: str, values: Mapping[str, Phrase], effect: bool = False) -> str:
+def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bool = False) -> str:
     """An argument that the template has no place for follows it in brackets."""
     template = clipped(template.partition(";")[0])
     of_one = phrases.described(template, "") is not None
@@ -87,7 +87,7 @@ def filled(scope: Scope, template: str, values: Mapping[str, Phrase], effect: bo
         if lead.endswith("} "):
             return found.bare(several=True)
         if effect and (found.piece or found.noun == "point") and not _after_preposition(lead):
-            return terms.top(scope, found)
+            return terms.top(topic, found)
         return found.some() if of_one else found.whole() if found.piece else found.value()
 
     used = {key.casefold() for key in _SLOT.findall(template)}
@@ -111,46 +111,46 @@ def _after_preposition(lead: str) -> bool:
 
 
 def arguments_of(
-    scope: Scope, found: s.Def | s.Phase, call: Sequence[s.Argument]
+    topic: Topic, found: s.Def | s.Phase, call: Sequence[s.Argument]
 ) -> dict[str, Phrase]:
-    values = given(scope, [parameter.name.key for parameter in found.parameters], call)
+    values = given(topic, [parameter.name.key for parameter in found.parameters], call)
     for parameter in found.parameters:
         key, default = parameter.name.key, parameter.default
         wants_points = isinstance(parameter.type, s.Name) and parameter.type.key == "points"
         if wants_points and key in values and values[key].piece and not values[key].many:
             values[key] = values[key].as_group()
         if default and f"{{{key}}}" in found.description and key not in values:
-            deeper = Scope(scope.words, depth=scope.depth + 1)
-            values[key] = terms.term(deeper, default) if scope.depth < _DEEPEST else thing(key)
+            deeper = Topic(topic.words, depth=topic.depth + 1)
+            values[key] = terms.term(deeper, default) if topic.depth < _DEEPEST else thing(key)
     return values
 
 
-def call(scope: Scope, node: s.Call) -> Phrase:
-    words, key = scope.words, node.name.key
+def call(topic: Topic, node: s.Call) -> Phrase:
+    words, key = topic.words, node.name.key
     found = words.definition(node.name)
     takes = getattr(found, "parameters", None) or getattr(found, "keys", None)
     is_own = found is not None and node.span.source not in words.book.libraries
     if found and takes and (key not in _BUILT_IN or is_own) and key not in words.attributes:
-        return use(scope, found, node.arguments)
-    if key in words.kinds or key in scope.names:
-        return _new_piece(scope, node)
+        return use(topic, found, node.arguments)
+    if key in words.kinds or key in topic.names:
+        return _new_piece(topic, node)
     if key in _FOLDS:
-        return _fold(scope, node)
+        return _fold(topic, node)
     if key in _BUILT_IN and not (key == "point" and len(node.arguments) == 1):
         keys, template, noun = _BUILT_IN[key]
-        values = given(scope, keys, node.arguments)
+        values = given(topic, keys, node.arguments)
         if "steps" in values:
             template = template.replace("one step", "{steps} steps")
-        text = filled(scope, template, values)
+        text = filled(topic, template, values)
         return phrases.described(text, words.plain) or thing(text, noun)
-    parts = [terms.term(scope, argument.value) for argument in node.arguments]
+    parts = [terms.term(topic, argument.value) for argument in node.arguments]
     if len(parts) == 1:
-        return _of_one(scope, key, parts[0])
+        return _of_one(topic, key, parts[0])
     return thing(f"the {spaced(key)} of {listed(part.value() for part in parts)}")
 
 
-def _of_one(scope: Scope, key: str, part: Phrase) -> Phrase:
-    plain = scope.words.plain
+def _of_one(topic: Topic, key: str, part: Phrase) -> Phrase:
+    plain = topic.words.plain
     match key:
         case "point":
             return thing(part.value(), "point")
@@ -174,51 +174,51 @@ def _of_one(scope: Scope, key: str, part: Phrase) -> Phrase:
             verb = "held" if part.piece else "been"
             tails = (f"that {have} ever {verb} {part.some()}" for have in ("has", "have"))
             return group("point").narrowed(*tails)
-    is_field = key in ("kind", "owner", *scope.words.attributes)
+    is_field = key in ("kind", "owner", *topic.words.attributes)
     holder = part.value()
     if is_field and part.form == "group":
         holder = f"the {part.bare()}"
     elif is_field and part.noun == "point" and not part.many:
-        holder = terms.top(scope, part)
+        holder = terms.top(topic, part)
     noun = "player" if key == "owner" else spaced(key)
     return thing(f"the {spaced(key)} of {holder}", noun)
 
 
-def _fold(scope: Scope, node: s.Call) -> Phrase:
+def _fold(topic: Topic, node: s.Call) -> Phrase:
     key, values = node.name.key, [argument.value for argument in node.arguments]
     if len(values) == 1 and isinstance(values[0], s.Generator):
-        body, over = terms.generated(scope, values[0])
+        body, over = terms.generated(topic, values[0])
         words = f"{_FOLDS[key]} {body.value()}, taken over {over}"
     else:
         body = thing("", "point")
-        words = f"{_FOLDS[key]} {listed(terms.value(scope, one) for one in values)}"
+        words = f"{_FOLDS[key]} {listed(terms.value(topic, one) for one in values)}"
     if key in ("union", "intersection"):
         return area(words, body.noun or "point")
     return thing(words, "number")
 
 
-def _new_piece(scope: Scope, node: s.Call) -> Phrase:
+def _new_piece(topic: Topic, node: s.Call) -> Phrase:
     fields = [
-        f"{spaced(a.name.key)} {terms.value(scope, a.value)}"
+        f"{spaced(a.name.key)} {terms.value(topic, a.value)}"
         if a.name
-        else terms.value(scope, a.value)
+        else terms.value(topic, a.value)
         for a in node.arguments
     ]
-    return terms.term(scope, node.name).narrowed(f"with {listed(fields)}")
+    return terms.term(topic, node.name).narrowed(f"with {listed(fields)}")
 
 
-def use(scope: Scope, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase:
+def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase:
     """A declared name, with its arguments or keys."""
-    words, name = scope.words, spaced(found.name.key)
+    words, name = topic.words, spaced(found.name.key)
     if isinstance(found, s.Option):
         return thing(f"the {name} option", "option")
     if isinstance(found, s.Region):
         single = isinstance(found.points, s.Name) and found.points.key[-1].isdigit()
         return thing(f"the {name}", "point") if single else phrases.region(name)
     if isinstance(found, s.Def) and has_template(found):
-        text = filled(scope, found.description, arguments_of(scope, found, arguments))
-        return phrases.described(text, words.plain) or _like(_sort(scope, found), text)
-    parts = [terms.term(scope, argument.value) for argument in arguments]
+        text = filled(topic, found.description, arguments_of(topic, found, arguments))
+        return phrases.described(text, words.plain) or _like(_sort(topic, found), text)
+    parts = [terms.term(topic, argument.value) for argument in arguments]
     text = f"the {name}"
     if parts and (parts[0].noun == "player" or parts[0].name[:1].isupper()):
         text = owned(parts.pop(0).name, name)
@@ -228,7 +228,7 @@ def use(scope: Scope, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
     if isinstance(found, s.Pile):
         return area(text, words.plain, piece=True)
     if isinstance(found, s.Def):
-        sort = _sort(scope, found)
+        sort = _sort(topic, found)
         if sort.many and not arguments:
             return group(sort.noun or "point", singular(name), piece=sort.piece)
         return _like(sort, text)
@@ -247,9 +247,9 @@ def _like(sort: Phrase, text: str) -> Phrase:
     return thing(text, sort.noun, sort.piece)
 
 
-def parameters(scope: Scope, found: s.Def | s.Phase) -> Scope:
-    """The scope of a definition's body."""
-    inner = Scope(scope.words, depth=scope.depth + 1)
+def parameters(topic: Topic, found: s.Def | s.Phase) -> Topic:
+    """The topic of a definition's body."""
+    inner = Topic(topic.words, depth=topic.depth + 1)
     for parameter in found.parameters:
         key = parameter.name.key
         type_ = parameter.type.key if isinstance(parameter.type, s.Name) else ""
@@ -259,9 +259,9 @@ def parameters(scope: Scope, found: s.Def | s.Phase) -> Scope:
     return inner
 
 
-def _sort(scope: Scope, found: s.Def) -> Phrase:
-    sorts = scope.words.sorts
-    if found not in sorts and scope.depth < _DEEPEST and not isinstance(found.body, tuple):
+def _sort(topic: Topic, found: s.Def) -> Phrase:
+    sorts = topic.words.sorts
+    if found not in sorts and topic.depth < _DEEPEST and not isinstance(found.body, tuple):
         sorts[found] = thing("")
-        sorts[found] = terms.term(parameters(scope, found), found.body)
+        sorts[found] = terms.term(parameters(topic, found), found.body)
     return sorts.get(found, thing(""))

@@ -10,8 +10,8 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import calls, terms
 from ruleboard.dsl.english.conditions import claim, offers
 from ruleboard.dsl.english.phrases import Phrase
-from ruleboard.dsl.english.scope import Scope
 from ruleboard.dsl.english.terms import term, top, value
+from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import capital, indefinite, listed, spaced
 
 
@@ -48,52 +48,52 @@ def _outline(step: Step, margin: str) -> Iterator[str]:
         yield from _outline(inner, f"{margin}  ")
 
 
-def steps(scope: Scope, suite: s.Suite) -> tuple[Step, ...]:
+def steps(topic: Topic, suite: s.Suite) -> tuple[Step, ...]:
     found: list[Step] = []
     for node in suite:
         if isinstance(node, s.Let):
-            meaning, name = term(scope, node.value), f'"{spaced(node.name.key)}"'
+            meaning, name = term(topic, node.value), f'"{spaced(node.name.key)}"'
             found.append(Step(f"let {name} be {meaning.value()}"))
             named = Phrase("area" if meaning.many else "one", name, meaning.noun, meaning.piece)
-            scope = scope.bind(node.name.key, named)
+            topic = topic.bind(node.name.key, named)
         elif isinstance(node, s.If):
-            found.append(Step(f"if {claim(scope, node.condition)}", steps(scope, node.then)))
+            found.append(Step(f"if {claim(topic, node.condition)}", steps(topic, node.then)))
             if node.otherwise:
-                found.append(Step("otherwise", steps(scope, node.otherwise)))
+                found.append(Step("otherwise", steps(topic, node.otherwise)))
         else:
-            found.append(_step(scope, node))
+            found.append(_step(topic, node))
     return tuple(found)
 
 
-def _step(scope: Scope, node: s.Statement) -> Step:
+def _step(topic: Topic, node: s.Statement) -> Step:
     match node:
         case s.For():
-            inner, over = terms.each(scope, node.binders, node.condition)
-            start = f", starting with {value(scope, node.start)}" if node.start else ""
+            inner, over = terms.each(topic, node.binders, node.condition)
+            start = f", starting with {value(topic, node.start)}" if node.start else ""
             return Step(f"for {over}{start}", steps(inner, node.body))
         case s.While():
-            return Step(f"as long as {claim(scope, node.condition)}", steps(scope, node.body))
+            return Step(f"as long as {claim(topic, node.condition)}", steps(topic, node.body))
         case s.Repeat():
-            often = f"{value(scope, node.count)} times over" if node.count else "again and again"
-            return Step(often, steps(scope, node.body))
+            often = f"{value(topic, node.count)} times over" if node.count else "again and again"
+            return Step(often, steps(topic, node.body))
         case s.Turn() if node.body is not None:
-            return Step(f"as a turn for {value(scope, node.player)}", steps(scope, node.body))
-    return Step(_simple(scope, node))
+            return Step(f"as a turn for {value(topic, node.player)}", steps(topic, node.body))
+    return Step(_simple(topic, node))
 
 
-def _simple(scope: Scope, node: s.Statement) -> str:
+def _simple(topic: Topic, node: s.Statement) -> str:
     match node:
         case s.Do():
-            return _do(scope, node.call)
+            return _do(topic, node.call)
         case s.Start():
-            return f"start at {_do(scope, node.call)}"
+            return f"start at {_do(topic, node.call)}"
         case s.Assign():
-            return _assign(scope, node)
+            return _assign(topic, node)
         case s.Require():
-            return f"check that {claim(scope, node.condition)}"
+            return f"check that {claim(topic, node.condition)}"
         case s.Then():
-            who = value(scope, node.player) if node.player else "the mover"
-            what = offers(scope, node.offers)
+            who = value(topic, node.player) if node.player else "the mover"
+            what = offers(topic, node.offers)
             return {
                 "plain": f"{who} goes on to {what}, if possible",
                 "may": f"{who} may go on to {what}",
@@ -101,15 +101,15 @@ def _simple(scope: Scope, node: s.Statement) -> str:
             }[node.mode]
         case s.Ask():
             verb = "may" if node.optional else "is to"
-            return f"{value(scope, node.player)} {verb} {offers(scope, node.offers)}"
+            return f"{value(topic, node.player)} {verb} {offers(topic, node.offers)}"
         case s.Turn():
-            return f"{value(scope, node.player)} takes a turn"
+            return f"{value(topic, node.player)} takes a turn"
         case s.Result(word="draw"):
             return "the game is drawn"
         case s.Result():
-            return f"{value(scope, node.player) if node.player else 'the mover'} {node.word}s"
+            return f"{value(topic, node.player) if node.player else 'the mover'} {node.word}s"
         case s.ByScore():
-            inner = scope.bind("player", Phrase("one", "that player", "player"))
+            inner = topic.bind("player", Phrase("one", "that player", "player"))
             ties = "a tie is a draw" if node.ties == "draw" else "those who tie share the win"
             return f"the player with {terms.ranked(inner, node.rank)} wins, and {ties}"
     assert isinstance(node, s.Diagram)
@@ -117,12 +117,12 @@ def _simple(scope: Scope, node: s.Statement) -> str:
     return "lay out the pieces as drawn" + (f", mirrored for {mirrored}" if mirrored else "")
 
 
-def _do(scope: Scope, call: s.Call) -> str:
-    key, found = call.name.key, scope.words.definition(call.name)
+def _do(topic: Topic, call: s.Call) -> str:
+    key, found = call.name.key, topic.words.definition(call.name)
     if isinstance(found, (s.Def, s.Phase)) and calls.has_template(found):
-        values = calls.arguments_of(scope, found, call.arguments)
-        return calls.filled(scope, found.description, values, effect=True)
-    parts = [term(scope, argument.value) for argument in call.arguments]
+        values = calls.arguments_of(topic, found, call.arguments)
+        return calls.filled(topic, found.description, values, effect=True)
+    parts = [term(topic, argument.value) for argument in call.arguments]
     by = bool(call.arguments) and getattr(call.arguments[-1].name, "key", "") == "by"
     match key, parts:
         case "put", [piece, place]:
@@ -130,13 +130,13 @@ def _do(scope: Scope, call: s.Call) -> str:
         case "move", [source, way] if by:
             return f"move the stacks on {source.whole()} all at once, by {way.value()}"
         case "move", [source, target]:
-            return f"move {top(scope, source)} {_onto(target, 'to')}"
+            return f"move {top(topic, source)} {_onto(target, 'to')}"
         case "move", [piece, pile, target]:
             return f"move {piece.some()} from {pile.value()} {_onto(target, 'to')}"
         case "move_stack", [source, target]:
             return f"move the whole stack on {source.whole()} to {target.whole()}"
         case "remove", [place]:
-            return f"remove {top(scope, place)}"
+            return f"remove {top(topic, place)}"
         case "remove", [piece, pile]:
             return f"remove {piece.some()} from {pile.value()}"
         case "setup", []:
@@ -159,12 +159,12 @@ def _onto(place: Phrase, word: str) -> str:
     return f"{word} {place.whole()}"
 
 
-def _assign(scope: Scope, node: s.Assign) -> str:
-    target, new = node.target, term(scope, node.value)
+def _assign(topic: Topic, node: s.Assign) -> str:
+    target, new = node.target, term(topic, node.value)
     if isinstance(target, s.Attribute) and node.op == "=":
         key = target.name.key
-        if key in ("kind", "owner", *scope.words.attributes):
-            pieces = top(scope, term(scope, target.value))
+        if key in ("kind", "owner", *topic.words.attributes):
+            pieces = top(topic, term(topic, target.value))
             if key == "kind" and new.piece:
                 return f"turn {pieces} into {indefinite(evolve(new, after=()).bare())}"
             if key == "owner":
@@ -172,7 +172,7 @@ def _assign(scope: Scope, node: s.Assign) -> str:
             if new.name in ("yes", "no", "true", "false"):
                 return f"mark {pieces} as {'not ' * (new.name in ('no', 'false'))}{spaced(key)}"
             return f"set the {spaced(key)} of {pieces} to {new.value()}"
-    old = value(scope, target)
+    old = value(topic, target)
     if node.op == "=":
         return f"set {old} to {new.value()}"
     return f"add {new.value()} to {old}" if node.op == "+=" else f"take {new.value()} from {old}"

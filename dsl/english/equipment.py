@@ -6,8 +6,8 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english.conditions import claim
 from ruleboard.dsl.english.effects import Step, steps, told
 from ruleboard.dsl.english.phrases import thing
-from ruleboard.dsl.english.scope import Scope
 from ruleboard.dsl.english.terms import term, value
+from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import capital, listed, spaced
 
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
@@ -15,80 +15,80 @@ _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}
 _SEERS = {"owner": "only its owner", "nobody": "nobody"}
 
 
-def declaration(scope: Scope, node: s.Declaration) -> str:
+def declaration(topic: Topic, node: s.Declaration) -> str:
     if isinstance(node, (s.Setup, s.Play)):
         head = "to set up" if isinstance(node, s.Setup) else "to play the game"
-        return told(Step(head, steps(scope, node.body)))
+        return told(Step(head, steps(topic, node.body)))
     if isinstance(node, s.Board):
         spots = sum(isinstance(part, s.Spot) for part in node.parts)
         said = [f"The board has {spots} listed points."] if spots else []
-        parts = (_part(scope, part) for part in node.parts if not isinstance(part, s.Spot))
+        parts = (_part(topic, part) for part in node.parts if not isinstance(part, s.Spot))
         return " ".join([*said, *(told(Step(part)) for part in parts)])
-    return told(Step(_data(scope, node) or _about_the_file(scope, node)))
+    return told(Step(_data(topic, node) or _about_the_file(topic, node)))
 
 
 def _names(names: tuple[s.Name, ...], word: str = "and") -> str:
     return listed((spaced(name.key) for name in names), word)
 
 
-def _where(scope: Scope, condition: s.Expr) -> str:
+def _where(topic: Topic, condition: s.Expr) -> str:
     for key, name in (("x", "the column number"), ("y", "the row number")):
-        scope = scope.bind(key, thing(name, "number"))
-    return f"where {claim(scope, condition)}"
+        topic = topic.bind(key, thing(name, "number"))
+    return f"where {claim(topic, condition)}"
 
 
-def _extent(scope: Scope, node: s.Expr, what: str) -> str:
+def _extent(topic: Topic, node: s.Expr, what: str) -> str:
     if isinstance(node, s.Range):
-        return f"{what} {value(scope, node.low)} to {value(scope, node.high)}"
-    size = value(scope, node)
+        return f"{what} {value(topic, node.low)} to {value(topic, node.high)}"
+    size = value(topic, node)
     return f"{size} {what.removesuffix('s') if size == '1' else what}"
 
 
-def _part(scope: Scope, node: s.Node) -> str:
+def _part(topic: Topic, node: s.Node) -> str:
     match node:
         case s.Grid():
             words = "the board is a grid without edges"
             if node.columns and node.rows:
-                size = f"{_extent(scope, node.columns, 'columns')} and "
-                size += _extent(scope, node.rows, "rows")
+                size = f"{_extent(topic, node.columns, 'columns')} and "
+                size += _extent(topic, node.rows, "rows")
                 words = f"the board is a {'hexagonal ' * (node.shape == 'hex')}grid of {size}"
             if node.condition:
-                words += f", keeping the points {_where(scope, node.condition)}"
+                words += f", keeping the points {_where(topic, node.condition)}"
             return words + (f", with {_names(node.layers)} too" if node.layers else "")
         case s.Lines():
             ways = listed(_WAYS.get(name.key, name.key) for name in node.directions)
-            where = f" {_where(scope, node.condition)}" if node.condition else ""
+            where = f" {_where(topic, node.condition)}" if node.condition else ""
             return f"lines join the points {ways}{where}"
         case s.Line():
             return f"a line runs through {_names(node.points)}"
         case s.Numbering():
             corner = f"{node.vertical.key} {node.horizontal.key}"
-            return f"the {_extent(scope, node.numbers, 'points are numbered')} from the {corner}"
+            return f"the {_extent(topic, node.numbers, 'points are numbered')} from the {corner}"
     assert isinstance(node, s.Region)
     if node.condition:
-        return f'"{spaced(node.name.key)}" means the points {_where(scope, node.condition)}'
+        return f'"{spaced(node.name.key)}" means the points {_where(topic, node.condition)}'
     assert node.points
-    return f'"{spaced(node.name.key)}" means {value(scope, node.points)}'
+    return f'"{spaced(node.name.key)}" means {value(topic, node.points)}'
 
 
-def _type(scope: Scope, node: s.Expr) -> str:
+def _type(topic: Topic, node: s.Expr) -> str:
     if isinstance(node, s.Name):
         return "yes or no" if node.key == "bool" else spaced(node.key)
     if isinstance(node, s.SetType):
-        return f"a set of {_type(scope, node.member)}"
-    return term(scope, node).choice()
+        return f"a set of {_type(topic, node.member)}"
+    return term(topic, node).choice()
 
 
-def _per(scope: Scope, keys: tuple[s.Expr, ...]) -> str:
-    each = (_type(scope, key).removeprefix("a ") for key in keys)
+def _per(topic: Topic, keys: tuple[s.Expr, ...]) -> str:
+    each = (_type(topic, key).removeprefix("a ") for key in keys)
     return f" for each {listed(each)}" if keys else ""
 
 
-def _data(scope: Scope, node: s.Declaration) -> str:
+def _data(topic: Topic, node: s.Declaration) -> str:
     name = spaced(node.name.key) if isinstance(node, s.Named) else ""
     match node:
         case s.Region():
-            return _part(scope, node)
+            return _part(topic, node)
         case s.Players():
             seats = (
                 capital(spaced(seat.name.key))
@@ -98,40 +98,40 @@ def _data(scope: Scope, node: s.Declaration) -> str:
             return f"the players, in order, are {listed(seats)}"
         case s.Piece():
             fields = listed(
-                spaced(a.name.key) + (f" ({_type(scope, a.type)})" if a.type else "")
+                spaced(a.name.key) + (f" ({_type(topic, a.type)})" if a.type else "")
                 for a in node.attributes
             )
             words = f"a piece may be of the kind {_names(node.names, 'or')}"
             words += "" if node.owned else ", which nobody owns"
             return words + (f", marked with {fields}" if fields else "")
         case s.Supply():
-            return f"there are {value(scope, node.count)} each of {_names(node.names)}"
+            return f"there are {value(topic, node.count)} each of {_names(node.names)}"
         case s.Stacks():
-            return f"a point holds a stack of up to {value(scope, node.height)} pieces"
+            return f"a point holds a stack of up to {value(topic, node.height)} pieces"
         case s.Enum():
             items = (
                 spaced(i.name.key) + (f" to {i.last.key}" if i.last else "") for i in node.items
             )
             return f'"{name}" is {listed(items, "or")}'
         case s.Var():
-            start = f", which starts at {value(scope, node.initial)}" if node.initial else ""
-            kept = f'the game keeps "{name}" ({_type(scope, node.type)})'
-            return f"{kept}{_per(scope, node.keys)}{start}"
+            start = f", which starts at {value(topic, node.initial)}" if node.initial else ""
+            kept = f'the game keeps "{name}" ({_type(topic, node.type)})'
+            return f"{kept}{_per(topic, node.keys)}{start}"
         case s.Pile():
             seer = _SEERS.get(node.seen_by.key if node.seen_by else "", "everyone")
-            return f'there is a pile called "{name}"{_per(scope, node.keys)}, which {seer} may see'
+            return f'there is a pile called "{name}"{_per(topic, node.keys)}, which {seer} may see'
         case s.DataTable():
-            return f'a table gives "{name}"{_per(scope, node.keys)}'
+            return f'a table gives "{name}"{_per(topic, node.keys)}'
         case s.Option():
-            default = f", and {value(scope, node.default)} unless it is set" if node.default else ""
+            default = f", and {value(topic, node.default)} unless it is set" if node.default else ""
             values = node.values.operands if isinstance(node.values, s.Chain) else (node.values,)
             return (
-                f"the {name} option is {listed((_type(scope, v) for v in values), 'or')}{default}"
+                f"the {name} option is {listed((_type(topic, v) for v in values), 'or')}{default}"
             )
     return ""
 
 
-def _about_the_file(scope: Scope, node: s.Declaration) -> str:
+def _about_the_file(topic: Topic, node: s.Declaration) -> str:
     match node:
         case s.Header():
             parent = f", a variant of {node.parent.span.text}" if node.parent else ""
@@ -151,12 +151,12 @@ def _about_the_file(scope: Scope, node: s.Declaration) -> str:
             return f"the rules {_names(node.names)} overlap on purpose"
         case s.Symbols():
             return listed(
-                f"the symbol {symbol.value} stands for {term(scope, piece).some()}"
+                f"the symbol {symbol.value} stands for {term(topic, piece).some()}"
                 for symbol, piece in node.entries
             )
         case s.Look():
             return f"this sets the look of {node.subject.span.text}"
         case s.Show():
-            return f"beside the board, {spaced(node.name.key)} shows {value(scope, node.value)}"
+            return f"beside the board, {spaced(node.name.key)} shows {value(topic, node.value)}"
     assert isinstance(node, s.Example)
     return f"an example shows that {node.title}"

@@ -8,8 +8,8 @@ from attrs import frozen
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english.phrases import Phrase, group, thing
-from ruleboard.dsl.english.scope import Scope
 from ruleboard.dsl.english.terms import term
+from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import listed, spaced, with_s
 
 _ROLES = {
@@ -22,8 +22,8 @@ _ROLES = {
 _ORDER = ("piece", "at", "from", "over", "to")
 
 
-def actions_of(scope: Scope, rule: s.Rule) -> list[s.Action]:
-    known = scope.words.actions
+def actions_of(topic: Topic, rule: s.Rule) -> list[s.Action]:
+    known = topic.words.actions
     if rule.defines:
         return [rule.defines]
     if [name.key for name in rule.actions] == ["any"]:
@@ -31,9 +31,9 @@ def actions_of(scope: Scope, rule: s.Rule) -> list[s.Action]:
     return [known[name.key] for name in rule.actions if name.key in known]
 
 
-def enter(scope: Scope, actions: Sequence[s.Action]) -> Scope:
-    """The scope in which the choices of these actions are known."""
-    plain = scope.words.plain
+def enter(topic: Topic, actions: Sequence[s.Action]) -> Topic:
+    """The topic in which the choices of these actions are known."""
+    plain = topic.words.plain
     for action in actions:
         for part in (*action.choices, *action.body):
             if not isinstance(part, (s.Binder, s.Let)):
@@ -45,10 +45,10 @@ def enter(scope: Scope, actions: Sequence[s.Action]) -> Scope:
             elif key == "piece":
                 meaning = thing(f"the new {plain}", plain, piece=True)
             else:
-                sort = term(scope, part.source if isinstance(part, s.Binder) else part.value)
+                sort = term(topic, part.source if isinstance(part, s.Binder) else part.value)
                 meaning = thing(f"the {spaced(key)}", sort.noun, sort.piece)
-            scope = scope.bind(key, meaning)
-    return scope
+            topic = topic.bind(key, meaning)
+    return topic
 
 
 def conjuncts(node: s.Expr | None) -> Iterator[s.Expr]:
@@ -60,7 +60,7 @@ def conjuncts(node: s.Expr | None) -> Iterator[s.Expr]:
 
 
 @frozen
-class Move:
+class MovePhrase:
     verbs: tuple[str, ...]
     lead: str
     """The object of the verb when the rule does not narrow it: `a disk`."""
@@ -80,17 +80,17 @@ def _conjugated(verb: str) -> str:
     return f"{with_s(first)}{space}{rest}"
 
 
-def move(scope: Scope, rule: s.Rule, condition: s.Expr | None) -> Move:
-    actions = actions_of(scope, rule)
+def move(topic: Topic, rule: s.Rule, condition: s.Expr | None) -> MovePhrase:
+    actions = actions_of(topic, rule)
     verbs = tuple("make a move" if name.key == "any" else spaced(name.key) for name in rule.actions)
     several = verbs == ("make a move",) or len({_shape(action) for action in actions}) != 1
     narrowed: dict[str, Phrase] = {}
     rest = []
     for part in conjuncts(condition):
-        key, found = _narrowing(scope, part)
+        key, found = _narrowing(topic, part)
         # Once the move is made, the pieces on its points are no longer those that it found there.
         stale = (
-            rule.form.startswith("after") and key in ("from", "to", "at") and _changes(part, scope)
+            rule.form.startswith("after") and key in ("from", "to", "at") and _changes(part, topic)
         )
         if found is None or stale or key in narrowed or (several and key in ("piece", "at")):
             rest.append(part)
@@ -98,7 +98,7 @@ def move(scope: Scope, rule: s.Rule, condition: s.Expr | None) -> Move:
             narrowed[key] = found
     keys = () if several else _shape(actions[0])
     covers = "piece" in keys and any(
-        choice.name.key == "to" and term(scope, choice.source).piece
+        choice.name.key == "to" and term(topic, choice.source).piece
         for choice in actions[0].choices
     )
     details = [
@@ -108,36 +108,36 @@ def move(scope: Scope, rule: s.Rule, condition: s.Expr | None) -> Move:
     ]
     object_ = "to" if covers else "at" if "at" in keys else "piece"
     needs_object = "piece" in keys or (
-        "at" in keys and term(scope, actions[0].choices[keys.index("at")].source).piece
+        "at" in keys and term(topic, actions[0].choices[keys.index("at")].source).piece
     )
     has_object = any(key == object_ and not text.startswith("at ") for key, text in details)
-    lead = group(scope.words.plain).some() if needs_object and not has_object else ""
-    return Move(verbs, lead, tuple(text for _, text in details), tuple(rest))
+    lead = group(topic.words.plain).some() if needs_object and not has_object else ""
+    return MovePhrase(verbs, lead, tuple(text for _, text in details), tuple(rest))
 
 
 def _shape(action: s.Action) -> tuple[str, ...]:
     return tuple(choice.name.key for choice in action.choices)
 
 
-def _changes(node: s.Expr, scope: Scope) -> bool:
+def _changes(node: s.Expr, topic: Topic) -> bool:
     """Whether a test may depend on where the pieces are. Only plain regions surely do not."""
     assert isinstance(node, s.Compare)
     return any(
-        not isinstance(scope.words.definition(name), s.Region) and not name.key[-1].isdigit()
+        not isinstance(topic.words.definition(name), s.Region) and not name.key[-1].isdigit()
         for name in s.walk(node.right)
         if isinstance(name, s.Name)
     )
 
 
-def _narrowing(scope: Scope, node: s.Expr) -> tuple[str, Phrase | None]:
+def _narrowing(topic: Topic, node: s.Expr) -> tuple[str, Phrase | None]:
     """For `to in corners`, the choice and the set, if the set speaks of no choice itself."""
     if not (isinstance(node, s.Compare) and node.op in ("is", "in")):
         return "", None
     key = node.left.key if isinstance(node.left, s.Name) else ""
     names = {part.key for part in s.walk(node.right) if isinstance(part, s.Name)}
-    if key not in _ORDER or key not in scope.names or names & {*scope.names, "none"}:
+    if key not in _ORDER or key not in topic.names or names & {*topic.names, "none"}:
         return "", None
-    found = term(scope, node.right)
+    found = term(topic, node.right)
     return key, found if found.piece or key != "piece" else None
 
 

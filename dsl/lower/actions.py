@@ -49,7 +49,7 @@ def index(game: Context, name: s.Name) -> int:
         hint = importing or f"define it with 'action {name.key}(...):'"
         own = list(game.action_nodes)[:8]
         hint = f"this game has {', '.join(own)}; or {hint}" if own else hint
-    raise fault(f"no action is called '{name.span.text}'", name.span, hint, "unknown")
+    raise fault(f"no action is called '{name.span.text}'", name.span, hint, "unknown", "no-action")
 
 
 def _where_to_find(key: str) -> str:

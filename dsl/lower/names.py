@@ -8,7 +8,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.types import POINT, Enum, SetOf, Type
-from ruleboard.dsl.errors import GameFileError, fault, suggest
+from ruleboard.dsl.errors import Cause, GameFileError, fault, suggest
 from ruleboard.dsl.lower.context import Context, Scope, Spoilt
 
 Meaning = x.Expr | s.Named
@@ -73,5 +73,6 @@ def unknown(
     wanted = expected.member if isinstance(expected, SetOf) else expected
     if not hint and isinstance(wanted, Enum) and 0 < len(wanted.labels) <= 12:
         hint = f"write one of {', '.join(wanted.labels)}"
+    cause: Cause | None = None if hint else "undeclared"
     hint = hint or "declare it with 'def' or 'var', or import it with 'use'"
-    return fault(f"{what} is called '{name.span.text}'", name.span, hint, "unknown")
+    return fault(f"{what} is called '{name.span.text}'", name.span, hint, "unknown", cause)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from attrs import evolve
+
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Option
@@ -40,7 +42,7 @@ def declare(
             key = _option(allowed, normal(str(name).replace("-", "_")), None)
             values[key] = _choose(allowed, key, str(value), None)
         except GameFileError as error:
-            faults += error.diagnostics
+            faults += (evolve(found, subject=str(name)) for found in error.diagnostics)
     if faults and not game.faults:
         raise OptionError(faults)
     for key, chosen in values.items():

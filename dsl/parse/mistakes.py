@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from ruleboard.dsl.errors import Diagnostic, Source, suggest
+from ruleboard.dsl.errors import Cause, Diagnostic, Source, suggest
 from ruleboard.dsl.parse.keywords import RESERVED
 from ruleboard.dsl.parse.tokens import Token
 from ruleboard.dsl.prose import listing
+
+
+class _Layout(str):
+    """A hint that is a guess at how the lines were meant to be laid out."""
+
+    cause: Cause = "layout"
+
 
 END = "the end of the line"
 _FOUND = {"newline": END, "dedent": "the end of the block", "row": "a row of a diagram"}
@@ -20,8 +27,8 @@ _OTHER_WORDS = {
     "import": "write 'use actions: step, jump'",
     "extends": 'it goes on the first line: game "My Variant" extends parent',
     "if": "a rule starts with may, never, must, always, before, after, win, lose or draw",
-    "grid": "indent this under a line 'board:'",
-    "lines": "indent this under a line 'board:'",
+    "grid": _Layout("indent this under a line 'board:'"),
+    "lines": _Layout("indent this under a line 'board:'"),
 }
 
 
@@ -42,14 +49,16 @@ def describe(
     head = tokens[start]
 
     def error(message: str, hint: str, place: Token = token) -> Diagnostic:
-        return Diagnostic(message, place.span(source), hint, "syntax")
+        cause = hint.cause if isinstance(hint, _Layout) else None
+        return Diagnostic(message, place.span(source), str(hint), "syntax", cause=cause)
 
     if token.kind == "indent":
         hint = "line it up with the line above, or end that line with ':'"
         return error("this line is indented, but the line above opens no block", hint)
     if "an indented block" in expected:
-        return error("nothing is indented under this ':'", "indent the lines that belong to it",
-                     tokens[max(0, start - 2)] if at == start else token)  # fmt: skip
+        hint = _Layout("indent the lines that belong to it")
+        colon = tokens[max(0, start - 2)] if at == start else token
+        return error("nothing is indented under this ':'", hint, colon)
     if (
         at == start + 1
         and tokens[max(0, start - 3)].text in ("setup", "given")
@@ -61,14 +70,18 @@ def describe(
     if head.text == "|" and at == start and "a diagram" in expected:
         return error("this row of the diagram has no end", "end it with '|'")
     if head.kind == "row" or (head.text == "|" and at == start):
-        hint = "each row is indented under 'setup:' or 'given:', and starts and ends with '|'"
+        hint = _Layout(
+            "each row is indented under 'setup:' or 'given:', and starts and ends with '|'"
+        )
         return error("a row of a diagram cannot stand here", hint, head)
     if head.kind == "word" and head.text not in openers and at <= start + 1:
         hint = _OTHER_WORDS.get(head.text) or suggest(head.text, openers)
         if not hint and start == 0 and token.text == ":":
             hint = f"a rule with a name starts 'rule {head.text}:'"
         elif not hint and start == 0:
-            hint = "start with a word such as rule, may, never, piece or def, or indent the line"
+            hint = _Layout(
+                "start with a word such as rule, may, never, piece or def, or indent the line"
+            )
         if hint:
             return error(f"a line here cannot start with '{head.text}'", hint, head)
     before = tokens[at - 1] if at else token
@@ -141,5 +154,5 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
     if token.kind in ("newline", "dedent"):
         return f"finish the line after '{before.text}'" if before.text else "finish the block"
     if "when" in expected:
-        return "put 'when' before a condition"
+        return _Layout("put 'when' before a condition")
     return "add what is missing before this, or remove it"

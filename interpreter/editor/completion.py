@@ -10,7 +10,7 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english.scope import Vocabulary
+from ruleboard.dsl.english.topic import Vocabulary
 from ruleboard.dsl.errors import GameFileError, printable
 from ruleboard.dsl.lower.names import FUNCTIONS
 from ruleboard.dsl.parse.parser import literals

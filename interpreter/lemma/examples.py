@@ -20,8 +20,8 @@ from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import Game, IllegalMoveError, Move, MoveError, RuleError, State
 from ruleboard.interpreter.engine import explain
 from ruleboard.interpreter.lemma.book import Book
+from ruleboard.interpreter.lemma.validation import LONGEST
 from ruleboard.interpreter.lemma.verdicts import Refusal, refuse
-from ruleboard.interpreter.lemma.wording import LONGEST
 
 STOP = "stop"
 _COMMA = re.compile(r"[;\n]|(?<![0-9]),|,(?!-?[0-9])")

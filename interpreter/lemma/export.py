@@ -13,7 +13,7 @@ from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine import position_text
 from ruleboard.interpreter.lemma.book import STANDARD, Book, standard, unused
 from ruleboard.interpreter.lemma.standing import Standing
-from ruleboard.interpreter.lemma.wording import form
+from ruleboard.interpreter.lemma.validation import form
 
 
 def export(standing: Standing) -> str:

@@ -9,11 +9,11 @@ from ruleboard.dsl.core.types import members
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, fault, printable
 from ruleboard.interpreter import MoveError, RuleError
 from ruleboard.interpreter.engine import explain
+from ruleboard.interpreter.lemma.arbiter import quoted
 from ruleboard.interpreter.lemma.examples import Trial
 from ruleboard.interpreter.lemma.expansion import expression
-from ruleboard.interpreter.lemma.referee import quoted
 from ruleboard.interpreter.lemma.standing import Standing
-from ruleboard.interpreter.lemma.wording import LONGEST
+from ruleboard.interpreter.lemma.validation import LONGEST
 
 _SHOWING = "showing a set"
 

@@ -10,8 +10,8 @@ from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.elements import conjuncts, denial
 from ruleboard.interpreter.lemma.expansion import bare, replaced, tight
+from ruleboard.interpreter.lemma.validation import written
 from ruleboard.interpreter.lemma.verdicts import Objection, numbered
-from ruleboard.interpreter.lemma.wording import written
 from ruleboard.interpreter.prover import CONTRADICTIONS, Finding
 
 _FINDINGS = {

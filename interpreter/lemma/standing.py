@@ -15,7 +15,7 @@ from ruleboard.dsl.core.types import members
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Span
 from ruleboard.interpreter import Game, MoveError, RecordError, RuleError, State
-from ruleboard.interpreter.lemma import wording
+from ruleboard.interpreter.lemma import validation
 from ruleboard.interpreter.lemma.book import Book, Definition
 from ruleboard.interpreter.lemma.verdicts import Refusal
 
@@ -129,7 +129,9 @@ class Standing:
         rules = []
         for number in range(1, self.book.count + 1):
             node = self.book.rule(number)
-            entry = said.get(number) or Entry("rule", EQUIPMENT, wording.form(node) if node else "")
+            entry = said.get(number) or Entry(
+                "rule", EQUIPMENT, validation.form(node) if node else ""
+            )
             name, example = node.name.key if node and node.name else "", ", ".join(entry.moves)
             words = reading(self.book, node) if node else entry.text
             vote = entry.vote if node else "house"
@@ -182,7 +184,7 @@ def _with_entry(book: Book, entry: Entry) -> Book:
     if entry.kind not in ("rule", "definition"):
         return book
     try:
-        nodes = wording.parsed(book, entry.text)
+        nodes = validation.parsed(book, entry.text)
     except Refusal as refusal:
         raise _damaged(entry, f"this cannot be read: {refusal}") from None
     for node in nodes:

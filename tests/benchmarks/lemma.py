@@ -19,13 +19,13 @@ from random import Random
 
 from ruleboard.interpreter import loads
 from ruleboard.interpreter.lemma import Table
+from ruleboard.interpreter.lemma.arbiter import Arbiter
 from ruleboard.interpreter.lemma.inventor import Inventor
-from ruleboard.interpreter.lemma.referee import Referee
 
 TARGETS = {"median (s)": 0.3, "95% (s)": 2, "undecided (%)": 1, "memory (MB)": 500}
 
 
-class TimedReferee(Referee):
+class TimedArbiter(Arbiter):
     def __init__(self, clock):
         super().__init__()
         self.clock, self.timed, self.timing = clock, [], True
@@ -44,19 +44,19 @@ class TimedReferee(Referee):
 def play(seed, rules, clock):
     rng, players = Random(seed), [f"player {n}" for n in range(1, 3 + seed % 5)]
     table = Table(players, players)
-    referee = table._referee = TimedReferee(clock)
+    arbiter = table._referee = TimedArbiter(clock)
     while table.mover and len(table.rules) < rules:
-        table.check(Inventor(referee, table.standing, rng).idea())
+        table.check(Inventor(arbiter, table.standing, rng).idea())
         turn = table.suggest(rng)
-        referee.timing = False  # Its verdict has just been timed, and is remembered.
+        arbiter.timing = False  # Its verdict has just been timed, and is remembered.
         verdict = table.play(turn.rule, turn.example) if turn else table.give_up()
-        referee.timing = True
+        arbiter.timing = True
         assert verdict.accepted, verdict.message
     resumed = Table.from_text(table.to_text())
     assert (resumed.rules, resumed.state) == (table.rules, table.state)
     if not table.outcome:
         assert loads(table.export()).start().board == table.state.board
-    return table, referee.timed
+    return table, arbiter.timed
 
 
 def main():

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from ruleboard.interpreter import GameFileError
-from ruleboard.interpreter.lemma import Table, TableError, referee
+from ruleboard.interpreter.lemma import Table, TableError, arbiter
 from ruleboard.interpreter.prover import ProofCancelled, Prover, Review, Unproved
 
 THREE = ["Ann", "Bob", "Cy"]
@@ -105,7 +105,7 @@ def test_a_vote_does_not_allow_a_contradiction():
 def test_an_open_question_is_undecided_until_the_table_votes(monkeypatch):
     stumped = Prover()
     stumped.review = lambda *_, **__: Review(None, (Unproved(None, None, "it is too hard"),))
-    monkeypatch.setattr(referee, "Prover", lambda: stumped)
+    monkeypatch.setattr(arbiter, "Prover", lambda: stumped)
     table = played()
     verdict = table.submit("may place => place red e5")
     assert (verdict.verdict, verdict.reason, table.rules) == ("undecided", None, ())

@@ -119,16 +119,18 @@ def _plain_noun(pieces: list[s.Piece], kinds: list[str]) -> str:
 
 
 @frozen
-class Scope:
+class Topic:
+    """What is being spoken of: a game, and the words for each name bound around this place."""
+
     words: Vocabulary
     names: Mapping[str, Phrase] = field(factory=dict)
     depth: int = 0
     """How many definitions deep the reading has gone."""
 
-    def bind(self, key: str, phrase: Phrase) -> Scope:
+    def bind(self, key: str, phrase: Phrase) -> Topic:
         return evolve(self, names={**self.names, key: phrase})
 
-    def introduce(self, key: str, source: Phrase) -> tuple[Scope, str]:
+    def introduce(self, key: str, source: Phrase) -> tuple[Topic, str]:
         """Binds a name to a member of a set. It is "that point" unless those words are taken,
         and then it needs a label, which is returned."""
         noun = source.noun or "member"

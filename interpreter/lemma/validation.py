@@ -1,0 +1,228 @@
+"""The checks that need no proof: `syntax`, `outside`, `repeal` and `unintroduced`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+import attrs
+from attrs import frozen
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
+from ruleboard.dsl.files import plain_lines
+from ruleboard.dsl.parse import parse
+from ruleboard.dsl.prose import listing
+from ruleboard.dsl.spelling import normal
+from ruleboard.interpreter.lemma import vocabulary
+from ruleboard.interpreter.lemma.book import PLACE, Book, Definition
+from ruleboard.interpreter.lemma.verdicts import Refusal, refuse
+
+LONGEST = 4_000
+"""Characters in a rule, a definition or an example."""
+_NAMED = re.compile(r"^(?:rule|replace)\s+[^\s:]+\s*:\s*", re.IGNORECASE)
+_REDEFINING = (s.Drop, s.Header, s.Note, s.Setting, s.Players, s.Board, s.Supply, s.Stacks)
+_REDEFINING_TOO = (s.Setup, s.Play, s.Symbols, s.Look)
+
+
+@frozen
+class Statement:
+    """A rule or a definition that has passed these checks, and the book with it added."""
+
+    text: str
+    node: s.Rule | Definition
+    book: Book
+
+
+def written(node: s.Node) -> str:
+    return node.span.text.strip()
+
+
+def form(rule: s.Rule) -> str:
+    """A rule's text without its name."""
+    return _NAMED.sub("", written(rule))
+
+
+def parsed(book: Book, text: str) -> tuple[s.Declaration, ...]:
+    """Everything that a text declares. Several declarations may share a line, parted by `;`."""
+    if len(text) > LONGEST:
+        raise refuse("syntax", None, f"it is longer than the limit of {LONGEST:,} characters")
+    name = f"rule {book.count + 1}"
+    whole = parse(Source(name, plain_lines(text).strip()))
+    if whole.faults:
+        several: list[s.Declaration] = []
+        rest = ""
+        for piece in text.split(";") if text.count(";") < 20 else ():
+            rest = f"{rest};{piece}" if rest else piece.strip()
+            found = parse(Source(name, rest))
+            if not found.faults:
+                several, rest = [*several, *found.declarations], ""
+        if rest or not several:
+            raise _unreadable([_for_a_player(text, fault) for fault in whole.faults])
+        return tuple(several)
+    if not whole.declarations:
+        raise refuse("syntax", None, "there is no rule here", "A rule reads like 'may place'.")
+    return whole.declarations
+
+
+def _for_a_player(text: str, fault: Diagnostic) -> Diagnostic:
+    """A syntax error with a hint for someone who may be typing plain English."""
+    hint = fault.hint
+    if "->" in text:
+        hint = "put '=>' between the rule and its example"
+    elif text.rstrip().endswith("."):
+        hint = "leave out the full stop"
+    elif fault.cause == "layout":
+        hint = "a rule reads like 'may place when piece is red'; try 'hint' or 'words'"
+    return attrs.evolve(fault, hint=hint)
+
+
+def _unreadable(faults: Sequence[Diagnostic]) -> Refusal:
+    return refuse("syntax", None, faults[0].message, diagnostics=tuple(faults))
+
+
+def read(book: Book, text: str, players: Iterable[str] = ()) -> Statement:
+    """Raises the first refusal that the words alone call for, `compound` for several statements."""
+    nodes = parsed(book, text)
+    after, repeals, strays = book, [], []
+    for node in nodes:
+        repeal = _repeal(after, node)
+        repeals += [repeal] if repeal else []
+        if isinstance(node, s.Rule) and not (repeal and node.defines):
+            after = after.with_rule(s.evolve(node, name=None) if repeal else node)
+        elif not repeal and isinstance(node, Definition) and not getattr(node, "follow_up", False):
+            after = after.with_declarations(node)
+        elif not repeal:
+            strays.append(node)
+    _check_names(after, nodes, {normal(player) for player in players})
+    if strays:
+        why = "it is neither a rule nor a definition, and the equipment is fixed"
+        advice = "Start with may, never, must, always, after, win, lose, draw or def."
+        raise refuse("outside", 5, why, advice)
+    if repeals:
+        raise repeals[0]
+    for node in nodes:
+        if isinstance(node, s.Rule) and node.form != "may":
+            _check_introduced(after, node)
+    if len(nodes) > 1:
+        why = f"it makes {len(nodes)} statements"
+        raise refuse("compound", 4, why, f"Say just one of them, such as: {written(nodes[0])}")
+    [node] = nodes
+    assert isinstance(node, s.Rule | Definition)
+    return Statement(written(node), after.rules[-1] if isinstance(node, s.Rule) else node, after)
+
+
+def _repeal(book: Book, node: s.Declaration) -> Refusal | None:
+    def repeal(why: str, advice: str = "Choose another name.", *names: s.Name) -> Refusal:
+        rules = sorted({book.numbers[name.key] for name in names if name.key in book.numbers})
+        return refuse("repeal", 2, why, advice, rules=tuple(rules))
+
+    hem = "A rule can be hemmed in, with 'never ACTION when ...', but not taken back."
+    if isinstance(node, s.Drop):
+        return repeal("it takes a rule back", hem, *node.names)
+    if isinstance(node, s.Rule) and node.name and node.replaces:
+        return repeal("it replaces a rule", hem, node.name)
+    if isinstance(node, s.Rule) and node.name and node.name.key in book.numbers:
+        why = f"there is already a rule called '{node.name.key}'"
+        return repeal(why, "Choose another name.", node.name)
+    if node.replaces or isinstance(node, (*_REDEFINING, *_REDEFINING_TOO)):
+        return repeal("it changes what is already settled", "Add a rule instead.")
+    named = node.defines if isinstance(node, s.Rule) else node
+    if isinstance(named, s.Action):
+        key = named.name.key
+        if key in book.actions:
+            advice = f"Write 'may {key} when ...' or 'after {key}: ...', or choose another name."
+            return repeal(f"it redefines the action '{key}'", advice)
+        if key in vocabulary.values(book):
+            return repeal(f"'{key}' already means something")
+        return None
+    names = named.names if isinstance(named, s.Piece) else ()
+    for name in (named.name,) if isinstance(named, s.Named) else names:
+        if name.key in vocabulary.taken(book):
+            return repeal(f"'{name.key}' already means something")
+    return None
+
+
+def _check_names(book: Book, nodes: Sequence[s.Declaration], players: set[str]) -> None:
+    """A known name that is misused is `syntax`; one that Lemma does not know is `outside`."""
+    try:
+        book.core  # noqa: B018
+    except GameFileError as error:
+        known = vocabulary.taken(book) | book.numbers.keys()
+        faults = [_at_the_table(book, fault, known) for fault in error.diagnostics]
+        misused = [fault for fault in faults if fault.code != "outside"]
+        if misused:
+            raise _unreadable(misused) from None
+        word = faults[0].span.text if faults[0].span else ""
+        why = f"'{word}' names a particular player" if normal(word) in players else None
+        why = why or (faults[0].message if faults[0].cause == "no-action" else None)
+        why = why or f"'{word}' is no part of the board, the disks or the moves made"
+        raise refuse("outside", 5, why, diagnostics=tuple(faults)) from None
+    for node in nodes:
+        _check_memories(node)
+        _check_players(book, node)
+
+
+def _at_the_table(book: Book, fault: Diagnostic, known: set[str]) -> Diagnostic:
+    """The fault with a hint that makes sense where nothing can be imported."""
+    word = normal(fault.span.text) if fault.span else ""
+    if fault.code != "unknown" or not word.isidentifier():
+        return fault
+    hint = fault.hint
+    if fault.cause == "no-action":
+        near = suggest(word, book.actions)
+        hint = near or f"define it as you permit it: may {word}(at in occupied): EFFECT"
+    elif fault.cause == "undeclared":
+        hint = "'words' lists what a rule can speak of"
+    return attrs.evolve(fault, hint=hint, code="unknown" if word in known else "outside")
+
+
+def _check_memories(node: s.Declaration) -> None:
+    """What `ever` remembers is saved under the words in its brackets, so they must stand alone."""
+    outer = {name.span for name in _free_names(s.walk(node))}
+    for call in s.walk(node):
+        if isinstance(call, s.Call) and call.name.key == "ever":
+            for name in (name for name in _free_names(s.walk(call)) if name.span not in outer):
+                message = f"at the table, 'ever' cannot depend on '{name.key}'"
+                hint = "name the set itself, as in ever(red)"
+                raise _unreadable([Diagnostic(message, name.span, hint, "type")])
+
+
+def _check_players(book: Book, node: s.Declaration) -> None:
+    def outside(why: str, span: Span) -> Refusal:
+        hint = "a rule knows only 'mover', 'mine' and 'theirs'"
+        return refuse("outside", 5, why, diagnostics=(Diagnostic(why, span, hint, "outside"),))
+
+    for name in _free_names(s.walk(node)):
+        if name.key in vocabulary.seats(book):
+            raise outside(f"'{name.key}' names a particular player", name.span)
+        if name.key == "chance":
+            raise outside("it uses chance", name.span)
+        if name.key in vocabulary.seating(book):
+            raise outside(f"'{name.key}' speaks of the players or where they sit", name.span)
+    for part in s.walk(node):
+        player = part.player if isinstance(part, s.Then | s.Can) else None
+        if player and not (isinstance(player, s.Name) and player.key == "mover"):
+            raise outside("it hands a move to someone other than the mover", player.span)
+
+
+def _free_names(nodes: Iterable[s.Node]) -> list[s.Name]:
+    """The names that stand for something, leaving out labels and those bound on the spot."""
+    parts = list(nodes)
+    bound = {p.name.key for p in parts if isinstance(p, s.Binder | s.Let | s.Parameter)}
+    labels = {p.name for p in parts if isinstance(p, s.Argument | s.Rule | s.Named)}
+    return [p for p in parts if isinstance(p, s.Name) and p not in labels and p.key not in bound]
+
+
+def _check_introduced(book: Book, rule: s.Rule) -> None:
+    spoken = [name.key for name in (*rule.actions, *_free_names(book.reached(rule)))]
+    missing = [
+        name
+        for name in dict.fromkeys(spoken)
+        if name in book.actions
+        and name not in (PLACE, *book.introduced)
+        and not book.actions[name].follow_up
+    ]
+    if missing:
+        why = f"no rule has introduced {listing([repr(name) for name in missing], 'or')}"
+        raise refuse("unintroduced", 4, why, f"Introduce it first: may {missing[0]}")
