@@ -1,6 +1,8 @@
 """The limits that keep a stranger's file from hanging the program or filling memory."""
 
 import sys
+import threading
+from contextlib import ContextDecorator
 
 FILE_BYTES = 1_000_000
 NESTING = 200
@@ -22,8 +24,36 @@ STACK_HEIGHT = 64
 DIRECTIONS = 64
 INTEGER = 2**62
 TURNS = 1_000_000
+_FRAMES = 100 * NESTING
+
+
+class _DeepTrees(ContextDecorator):
+    """Gives Python frames enough for the deepest tree, or chain of follow-ups, that is allowed.
+
+    The recursion limit belongs to the whole process, so it is put back when the last thread leaves.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._usual = threading.Lock(), 0, 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._usual = sys.getrecursionlimit()
+                if self._usual < _FRAMES:
+                    sys.setrecursionlimit(_FRAMES)
+            self._inside += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                sys.setrecursionlimit(self._usual)
+
+
+deep_trees = _DeepTrees()
+"""Use it as `with deep_trees:` or `@deep_trees`, round whatever recurses over a game's rules."""
 
 
 def allow_deep_trees() -> None:
-    """Gives Python frames enough for a tree that is nested to the limit."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 50 * NESTING))
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))

@@ -7,13 +7,15 @@ empty set.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import ClassVar, Literal
 
 from attrs import field, frozen
 
 from ruleboard.dsl.core.board import Layer, Way
 from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.types import Type, Value
+
+SetOp = Literal["|", "&", "-"]
 
 
 @frozen
@@ -127,7 +129,7 @@ class Gather(Pure):
 class Combine(Pure):
     """Two or more sets. `-` takes all the others from the first."""
 
-    op: Literal["|", "&", "-"]
+    op: SetOp
     operands: tuple[Expr, ...]
 
 
@@ -288,6 +290,8 @@ class Mover(Expr):
     """Whoever decides the move, none for chance; between moves, the player whose turn it is."""
 
     reads = Part.MOVER
+    slot: ClassVar[int] = -1
+    """Wherever values are given by slot, the mover's goes here."""
 
 
 @frozen
@@ -350,7 +354,6 @@ class Was(Expr):
     decision. While moves are being chosen, that is the present one. The mover does not change."""
 
     reads = Part.PAST
-    costly = True
 
     operand: Expr
 

@@ -69,7 +69,7 @@ class Static:
         match node:
             case x.Const():
                 return node.value
-            case x.Local() if node.slot in self._bound:
+            case x.Local() | x.Mover() if node.slot in self._bound:
                 return self._bound[node.slot]
             case x.Let():
                 self._bound[node.local.slot] = of(node.value)

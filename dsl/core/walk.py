@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
-from operator import or_
+from functools import cache, reduce
+from operator import is_not, or_
 from typing import Any, TypeVar, cast
 
 import attrs
@@ -24,14 +24,13 @@ NODE_CLASSES: frozenset[type[Node]] = frozenset(
 """Every kind of expression and effect. Each back end handles them all, or declines by name."""
 POSITIONAL = tuple(cls for cls in NODE_CLASSES if issubclass(cls, x.Expr) and cls.reads)
 
-_PARTS: dict[type, tuple[str, ...]] = {}
+
+@cache
+def _names(cls: type) -> tuple[str, ...]:
+    return tuple(part.name for part in attrs.fields(cls) if part.name not in ("type", "local"))
 
 
-def _parts(cls: type) -> tuple[str, ...]:
-    if cls not in _PARTS:
-        names = (part.name for part in attrs.fields(cls))
-        _PARTS[cls] = tuple(name for name in names if name not in ("type", "local"))
-    return _PARTS[cls]
+_parts: Callable[[type], tuple[str, ...]] = _names
 
 
 def children(node: Node) -> Iterator[Node]:
@@ -54,14 +53,17 @@ def walk(*roots: Node) -> Iterator[Node]:
 
 
 def rebuild(node: N, change: Callable[[Any], Any]) -> N:
-    """`node` with `change` applied to each of its children."""
+    """`node` with `change` applied to each of its children; the same node if none changes."""
     parts: dict[str, Any] = {}
     for name in _parts(node.__class__):
         part = getattr(node, name)
         if isinstance(part, Node):
-            parts[name] = change(part)
+            if (new := change(part)) is not part:
+                parts[name] = new
         elif isinstance(part, tuple):
-            parts[name] = tuple(None if item is None else change(item) for item in part)
+            items = tuple([None if item is None else change(item) for item in part])
+            if any(map(is_not, items, part)):
+                parts[name] = items
     return attrs.evolve(cast(Any, node), **parts) if parts else node
 
 

@@ -20,7 +20,7 @@ from ruleboard.dsl.lower.context import Context, GaveUp
 MANY = Int(0, limits.POINTS * limits.STACK_HEIGHT)
 _BINDERS = (x.Let, x.Filter, x.Fold)
 
-SetOp = Literal["|", "&", "-"]
+SetOp = x.SetOp
 
 
 def number(value: int) -> x.Const:

@@ -8,7 +8,7 @@ simplified here, and duties are left out: they compare moves, so no test of one 
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -23,7 +23,6 @@ from ruleboard.dsl.core.walk import walk
 class Test(NamedTuple):
     """A condition that speaks for a move when it `holds`, even if a `never` is its source."""
 
-    kind: Literal["choice", "condition", "may", "never", "always"]
     source: Rule | Action
     rule: int | None
     """The source's place among the game's rules, or None for the action itself."""
@@ -117,24 +116,18 @@ class ActionPlan:
 def plan_action(game: Game, index: int) -> ActionPlan:
     action = game.actions[index]
 
-    def tests(form: Form, kind: Literal["may", "never", "always"]) -> tuple[Test, ...]:
-        return tuple(
-            Test(kind, rule, place, negate(c.condition) if form is Form.NEVER else c.condition)
-            for place, rule, c in clauses(game, form, index)
-        )
-
     domains = (x.Member(BOOL, choice.local, choice.domain) for choice in action.choices)
     return ActionPlan(
         index,
         action,
-        domains=tuple(Test("choice", action, None, domain) for domain in domains),
-        condition=Test("condition", action, None, action.condition),
-        permits=None if action.follow_up else tests(Form.MAY, "may"),
-        prohibitions=tests(Form.NEVER, "never"),
+        domains=tuple(Test(action, None, domain) for domain in domains),
+        condition=Test(action, None, action.condition),
+        permits=None if action.follow_up else rule_tests(game, Form.MAY, index),
+        prohibitions=rule_tests(game, Form.NEVER, index),
         before=(Step(action, None, YES, action.opening), *rule_steps(game, Form.BEFORE, index)),
         body=Step(action, None, YES, action.body, strict=True),
         after=(*rule_steps(game, Form.AFTER, index), Step(action, None, YES, action.closing)),
-        invariants=tests(Form.ALWAYS, "always"),
+        invariants=rule_tests(game, Form.ALWAYS),
     )
 
 
@@ -152,6 +145,14 @@ def clauses(game: Game, form: Form, action: int | None) -> Iterator[tuple[int, R
     for place, rule in enumerate(game.rules):
         if rule.form is form and (clause := clause_for(rule, action)):
             yield place, rule, clause
+
+
+def rule_tests(game: Game, form: Form, action: int | None = None) -> tuple[Test, ...]:
+    """The tests of the rules of a form that judges moves, such as `never`."""
+    return tuple(
+        Test(rule, place, negate(clause.condition) if form is Form.NEVER else clause.condition)
+        for place, rule, clause in clauses(game, form, action)
+    )
 
 
 def rule_steps(game: Game, form: Form, action: int | None = None) -> tuple[Step, ...]:

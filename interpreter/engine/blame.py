@@ -39,6 +39,7 @@ def culprit(referee: Referee, world: World, decision: Decision) -> Cause:
     return max(spent, key=spent.__getitem__)
 
 
+@limits.deep_trees
 def forbidding(referee: Referee, world: World, decision: Decision) -> set[Cause]:
     """The `never` rules that forbid some move of a decision."""
     meter, found = Meter(), set[Cause]()
@@ -47,14 +48,14 @@ def forbidding(referee: Referee, world: World, decision: Decision) -> set[Cause]
             if tests := referee.tests[Form.NEVER, index]:
                 for values in _candidates(referee, world, decision, index, fixed, meter):
                     situation = world, decision.player, meter, values
-                    found |= {test.cause for test in tests if test.unit.value(*situation)}
+                    found |= {test.cause for test in tests if not test.unit.value(*situation)}
     return found
 
 
 def _candidates(
     referee: Referee, world: World, decision: Decision, index: int, fixed: Fixed, meter: Meter
 ) -> Iterator[Fixed]:
-    action, scope = referee.core.actions[index], referee.scope(index)
+    action, compiler = referee.core.actions[index], referee.compiler(index)
     domains = [referee.probe(action, index, choice.domain).unit for choice in action.choices]
 
     def completions(values: Fixed) -> Iterator[Fixed]:
@@ -62,7 +63,7 @@ def _candidates(
             yield values
             return
         at = values.index(None)
-        members = scope.members(action.choices[at].domain.type)
+        members = compiler.members(action.choices[at].domain.type)
         for value in members(domains[at].value(world, decision.player, meter, values)):
             meter.spend(4)
             yield from completions((*values[:at], value, *values[at + 1 :]))

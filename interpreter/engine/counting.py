@@ -7,9 +7,8 @@ from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine.flow import Node
-from ruleboard.interpreter.engine.frame import HEADER, TURNS
+from ruleboard.interpreter.engine.frame import STACKS, TURNS
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.planning.safety import follow_ups
 from ruleboard.interpreter.engine.state import State
 
 MOST_TURNS = 1_000
@@ -19,9 +18,9 @@ _REMEMBERED_PIECES = 1_000_000
 class _Counter:
     def __init__(self, state: State) -> None:
         self._game, self._flow = state.game, state.game._flow
-        core = self._flow.core
+        core, plans = self._flow.core, self._flow.referee.plans
         self._final = [
-            core.in_order and not follow_ups(core, action) for action in range(len(core.actions))
+            core.in_order and not plans[action].follow_ups for action in range(len(core.actions))
         ] + [False]
         """For each action, whether a move of it that opens a turn is sure to be the whole turn."""
         self._known: dict[tuple[Any, ...], list[int]] = {}
@@ -29,11 +28,11 @@ class _Counter:
 
     def turns(self, node: Node, *, last: bool) -> Iterator[tuple[tuple[Move, ...], Node]]:
         """Each whole turn from here, and where it leads, unless it is the `last` to be counted."""
-        turn = node.world[TURNS - HEADER]
+        turn = node.world[TURNS]
         stack: list[tuple[tuple[Move, ...], Node]] = [((), node)]
         while stack:
             moves, here = stack.pop()
-            if moves and (here.result is not None or here.world[TURNS - HEADER] != turn):
+            if moves and (here.result is not None or here.world[TURNS] != turn):
                 yield moves, here
                 continue
             deeper = []
@@ -55,7 +54,7 @@ class _Counter:
                 if depth > 1:
                     for level, count in enumerate(self.counts(after, depth - 1), 1):
                         counts[level] += count
-            self._room -= 10 + len(node.world[0]) + len(node.world) // 8
+            self._room -= 10 + len(node.world[STACKS]) + len(node.world) // 8
             if self._room < 0:
                 self._known.clear()
                 self._room = _REMEMBERED_PIECES

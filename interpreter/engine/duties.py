@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.game import Form
-from ruleboard.dsl.core.truth import NO, YES
+from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import Value
-from ruleboard.interpreter.engine.closures.scope import Unit
+from ruleboard.dsl.passes.plan import clause_for
+from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.frame import (
-    HEADER,
     PLAYING,
     Cause,
     Decision,
@@ -19,7 +19,7 @@ from ruleboard.interpreter.engine.frame import (
     World,
 )
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.referee import EVERY, OnDemand, Probe, Referee, clause_for
+from ruleboard.interpreter.engine.referee import EVERY, OnDemand, Probe, Referee
 
 Pending = tuple[Decision, ...]
 Shape = tuple[tuple[int, tuple[bool, ...]], ...]
@@ -78,10 +78,9 @@ class Duties:
             bound = {
                 at: clause
                 for at, (action, _) in left.items()
-                if (clause := clause_for(rules[place], action)) and clause.condition != NO
+                if (clause := clause_for(rules[place], action))
             }
-            named = (clause_for(rules[place], action) for action, _ in shape)
-            if not any(clause and clause.condition != NO for clause in named):
+            if not any(clause_for(rules[place], action) for action, _ in shape):
                 continue
             agenda.duties.append(place)
             if referee.planned and bound:
@@ -112,10 +111,7 @@ class Duties:
         mover, offers = decision.player, decision.offers
         for units, applied in agenda.rounds:
             for at, unit in units:
-                fixed = offers[at][1]
-                if unit.code(
-                    [mover, meter, None, found, None, None, None, limit, *world, *fixed, *unit.rest]
-                ):
+                if unit.list_moves(world, mover, meter, offers[at][1], found, limit):
                     return None
             if found:
                 if agenda.overlapping:
@@ -216,7 +212,7 @@ class _Search(NamedTuple):
         pending = () if result else enqueue(queued, later)
         while pending:
             decision, pending = pending[0], pending[1:]
-            if decision.player is not None and not world[PLAYING - HEADER] >> decision.player & 1:
+            if decision.player is not None and not world[PLAYING] >> decision.player & 1:
                 continue
             moves = duties._narrowed(world, decision, duties.agenda(decision), meter)
             if not moves:

@@ -9,13 +9,13 @@ from typing import Any
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.types import Value
+from ruleboard.dsl.passes.plan import clauses, rule_steps
 from ruleboard.interpreter.engine.blame import culprit
+from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.closures.effects import Passage, script
-from ruleboard.interpreter.engine.closures.scope import Unit
 from ruleboard.interpreter.engine.duties import Agenda, Duties, Pending, enqueue, too_long
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.frame import (
-    HEADER,
     PLAYING,
     SEAT,
     TURNS,
@@ -28,10 +28,8 @@ from ruleboard.interpreter.engine.frame import (
     overrun,
 )
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.planning.safety import clauses
 from ruleboard.interpreter.engine.referee import EVERY, OnDemand, Referee, Trace
 
-_TURNS, _SEAT, _PLAYING = TURNS - HEADER, SEAT - HEADER, PLAYING - HEADER
 _EAGER = 48
 """Arriving at a decision lists this many moves at most. A longer list waits until it is wanted."""
 _INSTRUCTION_COST = 10
@@ -87,51 +85,61 @@ class Flow:
     def _unit(self, pc: int) -> Unit | None:
         """The code of an instruction, if it has any. For `Open`, that is the `STUCK` rules."""
         step, referee, cause = self.core.program[pc], self.referee, self._cause(pc)
-        scope = referee.scope(None)
+        compiler = referee.compiler(None)
         match step:
             case g.Jump():
-                return None if step.unless is None else scope.unit(scope.planned(step.unless))
+                return None if step.unless is None else compiler.unit(compiler.planned(step.unless))
             case g.Run():
                 passages = [Passage(cause, step.effects)]
             case g.Begin():
-                passages = [Passage(cause, step.memory), *referee.passages(g.Form.BEFORE_TURN)]
+                passages = [Passage(cause, step.memory), *self._rules(g.Form.BEFORE_TURN)]
             case g.End():
-                passages = [Passage(cause, step.memory), *referee.passages(g.Form.AFTER_TURN)]
+                passages = [Passage(cause, step.memory), *self._rules(g.Form.AFTER_TURN)]
             case g.Open():
-                passages = list(referee.passages(g.Form.STUCK))
+                passages = self._rules(g.Form.STUCK)
         if not any(passage.effects or passage.cause.kind == "rule" for passage in passages):
             return None
-        return scope.unit(script(scope, passages, between_moves=True))
+        return compiler.unit(script(compiler, passages, between_moves=True))
 
+    def _rules(self, form: g.Form) -> list[Passage]:
+        return [Passage.of(step) for step in rule_steps(self.core, form)]
+
+    @limits.deep_trees
     def start(self, trace: Trace = None) -> Node:
         referee, meter = self.referee, Meter()
-        scope, cause = referee.scope(None), Cause("setup", None, self.core.span)
+        compiler, cause = referee.compiler(None), Cause("setup", None, self.core.span)
         setup = [Passage(cause, self.core.setup, strict=True)]
-        unit, empty = scope.unit(script(scope, setup, between_moves=True)), referee.layout.empty
+        unit, empty = (
+            compiler.unit(script(compiler, setup, between_moves=True)),
+            referee.layout.empty,
+        )
         with deep(cause):
-            made = referee.run(unit, empty, empty[_SEAT], meter)
+            made = referee.run(unit, empty, empty[SEAT], meter)
             if made.failure:
                 hint = "check that each piece has a free place, and that there are enough of them"
                 raise Fault("setup", f"cannot be laid out: {made.failure}", hint).blame(cause)
             if made.result:
                 return Node(made.world, 0, (), 0, None, (), made.result)
-            return self.settle(made.world, 0, enqueue(made.queued, ()), 0, None, meter, trace)
+            return self._settle(made.world, 0, enqueue(made.queued, ()), 0, None, meter, trace)
 
     def after(self, node: Node, move: Move, trace: Trace = None) -> Node:
         """Where a legal move leads."""
         decision, meter = node.decision, Meter()
         assert decision is not None
         try:
-            world, queued, result, _ = self.referee.make(node.world, decision, move, meter, trace)
-            pc, pending = (node.pc, node.pending[1:]) if node.pending else (node.pc + 1, ())
-            count = node.moves_in_turn + 1
-            if result is not None:
-                return self._ended(world, pc, count, result)
-            if count > limits.MOVES_IN_TURN:
-                raise too_long().blame(self._queuer(node, move))
-            if queued:
-                pending = enqueue(queued, pending)
-            return self.settle(world, pc, pending, count, node.world, meter, trace)
+            with limits.deep_trees:
+                world, queued, result, _ = self.referee.make(
+                    node.world, decision, move, meter, trace
+                )
+                pc, pending = (node.pc, node.pending[1:]) if node.pending else (node.pc + 1, ())
+                count = node.moves_in_turn + 1
+                if result is not None:
+                    return self._ended(world, pc, count, result)
+                if count > limits.MOVES_IN_TURN:
+                    raise too_long().blame(self._queuer(node, move))
+                if queued:
+                    pending = enqueue(queued, pending)
+                return self._settle(world, pc, pending, count, node.world, meter, trace)
         except RecursionError:
             raise _too_deep(self._queuer(node, move)) from None
 
@@ -152,10 +160,10 @@ class Flow:
     def _ended(self, world: World, pc: int, count: int, result: Result) -> Node:
         if count and self._in_turn[pc]:
             world = world.copy()
-            world[_TURNS] += 1
+            world[TURNS] += 1
         return Node(world, pc, (), 0, None, (), result)
 
-    def settle(
+    def _settle(
         self,
         world: World,
         pc: int,
@@ -176,9 +184,9 @@ class Flow:
                 raise self._endless(pc)
             if pending:
                 decision = pending[0]
-                if decision.player is None or world[_PLAYING] >> decision.player & 1:
+                if decision.player is None or world[PLAYING] >> decision.player & 1:
                     node = Node(world, pc, pending, count, decision, None)
-                    if self.has_moves(node, meter):
+                    if self._has_moves(node, meter):
                         return node
                     if trace is not None:
                         trace.append(node)
@@ -189,19 +197,19 @@ class Flow:
                 hint = "end it with a result, or put its turns in a loop"
                 fault = Fault("program", "comes to its end before the game does", hint)
                 raise fault.blame(self._cause(pc))
-            step, seat, events = program[pc], world[_SEAT], trace
+            step, seat, events = program[pc], world[SEAT], trace
             kind = step.__class__
             if step.__class__ is g.Jump:
                 stays = step.unless is not None and self._holds(pc, world, was, meter)
                 pc = pc + 1 if stays else step.target
                 continue
-            out = seat is not None and not world[_PLAYING] >> seat & 1
+            out = seat is not None and not world[PLAYING] >> seat & 1
             if kind is g.Open:
                 if out:
                     pc += 1
                     continue
                 node = Node(world, pc, (), count, self.openings[seat], None)
-                if self.has_moves(node, meter):
+                if self._has_moves(node, meter):
                     return node
                 events = []
             elif kind is g.Begin:
@@ -211,8 +219,8 @@ class Flow:
                     pc += 1
                     continue
                 world, count = world.copy(), 0
-                world[_TURNS] += 1
-                if world[_TURNS] > limits.TURNS:
+                world[TURNS] += 1
+                if world[TURNS] > limits.TURNS:
                     fault = Fault("range", f"goes past the limit of {limits.TURNS:,} turns")
                     raise fault.blame(self._cause(pc))
             unit = units[pc]
@@ -235,13 +243,13 @@ class Flow:
         unit = self._units[pc]
         assert unit is not None
         try:
-            return unit.value(world, world[_SEAT], meter, (), was)
+            return unit.value(world, world[SEAT], meter, (), was)
         except Fault as fault:
             raise fault.blame(self._cause(pc)) from None
 
     def _endless(self, pc: int) -> RuleError:
         """Play goes round and round with no decision to take."""
-        stuck = [rule for rule, _ in clauses(self.core, g.Form.STUCK, None)]
+        stuck = [rule for _, rule, _ in clauses(self.core, g.Form.STUCK, None)]
         return overrun().blame(
             Cause.of(stuck[0]) if self.core.in_order and stuck else self._cause(pc)
         )
@@ -249,6 +257,10 @@ class Flow:
     def has_moves(self, node: Node, meter: Meter) -> bool:
         if node.moves is not None:
             return len(node.moves) > 0
+        with limits.deep_trees:
+            return self._has_moves(node, meter)
+
+    def _has_moves(self, node: Node, meter: Meter) -> bool:
         moves = self._list(node, meter, self._eager)
         if moves is not None:
             node.moves = moves
@@ -256,7 +268,8 @@ class Flow:
 
     def moves(self, node: Node) -> tuple[Move, ...]:
         if node.moves is None:
-            node.moves = self._list(node, Meter(), EVERY)
+            with limits.deep_trees:
+                node.moves = self._list(node, Meter(), EVERY)
             assert node.moves is not None
         return node.moves
 
@@ -291,8 +304,9 @@ class Flow:
         decision, moves = node.decision, node.moves
         if moves is None:
             assert decision is not None
-            if decision.player is not None and not self.agenda(node).duties:
-                return move if self._on_offer(node.world, decision, move) else None
+            with limits.deep_trees:
+                if decision.player is not None and not self.agenda(node).duties:
+                    return move if self._on_offer(node.world, decision, move) else None
             moves = self.moves(node)
         if id(move) in map(id, moves):
             return move
@@ -335,7 +349,8 @@ def _too_deep(cause: Cause) -> RuleError:
 def deep(cause: Cause) -> Iterator[None]:
     """Puts any fault that no rule has owned, a stack overflow included, down to `cause`."""
     try:
-        yield
+        with limits.deep_trees:
+            yield
     except Fault as fault:
         raise fault.blame(cause) from None
     except RecursionError:

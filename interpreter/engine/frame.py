@@ -1,13 +1,15 @@
 """What compiled rules run on.
 
 A *world* is a position as a flat list, never changed once made. A *frame* is a private list for one
-run of compiled code: a header, a copy of a world, and then that code's locals and constants. No
-frame is shared, so any number of threads can work on the same states.
+run of compiled code: a copy of a world, that code's locals and constants, and then the registers.
+So `world[TURNS]` and `frame[TURNS]` are the same part. They are plain lists because indexing one is
+the quickest read that Python has. No frame is shared, so any number of threads can work on the same
+states.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from attrs import frozen
@@ -15,6 +17,7 @@ from attrs import frozen
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.board import FixedBoard
+from ruleboard.dsl.core.identity import PositionKey
 from ruleboard.dsl.core.types import POINTS, Type, Value, blank
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.errors import RuleError, Trouble
@@ -24,11 +27,10 @@ Frame = list[Any]
 Code = Callable[[Frame], Any]
 Fixed = tuple[Value, ...]
 
-MOVER, METER, WAS, OUT, TRACE, RESULT, LOST, LIMIT = range(8)
-"""The header. `OUT` collects moves or queued decisions; a listing may stop at `LIMIT` moves;
+MOVER, METER, WAS, OUT, TRACE, RESULT, LOST, LIMIT = range(-8, 0)
+"""The registers. `OUT` collects moves or queued decisions; a listing may stop at `LIMIT` moves;
 `WAS` is None when it is the present; `LOST` is the cause of the latest `lose`."""
-HEADER = 8
-STACKS, OCCUPIED, PILES, NOWHERE, VARIABLES = range(HEADER, HEADER + 5)
+STACKS, OCCUPIED, PILES, NOWHERE, VARIABLES = range(5)
 TURNS, SEAT, PLAYING = VARIABLES + g.TURNS, VARIABLES + g.SEAT, VARIABLES + g.PLAYING
 
 
@@ -103,7 +105,21 @@ class Meter:
             raise overrun()
 
 
-class Layout:
+def new_frame(
+    world: World,
+    mover: Value,
+    meter: Meter,
+    arguments: Sequence[Any] = (),
+    rest: Sequence[Any] = (),
+    was: World | None = None,
+    out: list[Any] | None = None,
+    trace: list[Any] | None = None,
+    limit: int = 0,
+) -> Frame:
+    return [*world, *arguments, *rest, mover, meter, was, out, trace, None, None, limit]
+
+
+class FrameLayout:
     """Where each part of a game's position lies in a frame.
 
     After the variables come the number in play of each kind with a supply, and then for each value
@@ -126,7 +142,7 @@ class Layout:
 
         def add(value: Any) -> int:
             world.append(value)
-            return HEADER + len(world) - 1
+            return len(world) - 1
 
         pieces = core.pieces
         supplies = [None if k.supply is None else (add(0), k.supply) for k in pieces.kinds]
@@ -145,17 +161,14 @@ class Layout:
                 if value not in sets:
                     sets[value] = add(self.nowhere)
             self.marks.append((OCCUPIED, *(sets[value] for sets, value in held)))
+        self.position_key = PositionKey(core.variables)
         self.empty = world
-        self.end = HEADER + len(world)
+        self.end = len(world)
 
     def blank(self, type_: Type) -> Any:
         return self.nowhere if type_ == POINTS else blank(type_)
 
     def key(self, world: World) -> tuple[Any, ...]:
         """A hashable value that is equal for equal positions."""
-        first = VARIABLES - HEADER
-        variables = world[first : first + len(self.initial)]
-        for index in self.keyed:
-            variables[index] = frozenset(variables[index].items())
-        stacks = frozenset(world[STACKS - HEADER].items())
-        return (stacks, tuple(world[PILES - HEADER]), *variables)
+        key, values = self.position_key, world[VARIABLES:]
+        return key.of(world[STACKS], world[PILES], values), key.past(values)

@@ -12,7 +12,7 @@ from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
-from ruleboard.interpreter.engine.closures.scope import Unit
+from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.flow import Flow
 from ruleboard.interpreter.engine.notation import Vocabulary
 from ruleboard.interpreter.engine.parts import Piece, piece_of

@@ -118,11 +118,11 @@ def _forbidden(
     situation = node.world, mover, meter, move.values
     refused = False
     for test in referee.tests[Form.NEVER, move.index]:
-        if test.value(*situation):
+        if not test.value(*situation):
             refused = True
             yield _against("never", test.cause, f"{test.cause.quoted} forbids it", progress)
     permits = referee.tests[Form.MAY, move.index]
-    if not flow.core.actions[move.index].follow_up and not any(
+    if referee.plans[move.index].permits is not None and not any(
         test.value(*situation) for test in permits
     ):
         for test in permits:

@@ -14,7 +14,7 @@ from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import free_locals, is_static, walk
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine.flow import Node
-from ruleboard.interpreter.engine.frame import HEADER, PILES, PLAYING, VARIABLES, Decision, World
+from ruleboard.interpreter.engine.frame import PILES, PLAYING, VARIABLES, Decision, World
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import Outcome, Piece
 from ruleboard.interpreter.engine.secrecy import Entry, remembers_piece
@@ -97,7 +97,7 @@ class Observation:
     @property
     def playing(self) -> list[str]:
         """Internal: the players who are not out."""
-        mask = self._state._node.world[PLAYING - HEADER]
+        mask = self._state._node.world[PLAYING]
         return [name for seat, name in enumerate(self.game.players) if mask >> seat & 1]
 
     @cached_property
@@ -114,7 +114,7 @@ class Observation:
     def stirred_secrets(self) -> bool:
         """Internal: whether the last move changed anything that is hidden."""
         before = self._state.previous or self._state
-        old, new = (state._node.world[PILES - HEADER] for state in (before, self._state))
+        old, new = (state._node.world[PILES] for state in (before, self._state))
         return any(old[pile] != new[pile] for pile in self.hidden)
 
     def _repr_svg_(self) -> str:
@@ -139,15 +139,15 @@ class Observation:
         if not self.hidden:
             return node
         world = node.world.copy()
-        world[PILES - HEADER] = [
+        world[PILES] = [
             (UNSEEN,) * len(pieces) if pile in self.hidden else pieces
-            for pile, pieces in enumerate(world[PILES - HEADER])
+            for pile, pieces in enumerate(world[PILES])
         ]
         pending = self._disguised(world, lambda piece: UNSEEN)
         # Even the keys under which pieces are remembered could tell of them.
         for index, variable in enumerate(self.game.core.variables):
             if variable.keys and remembers_piece(self.game.core, variable):
-                world[VARIABLES - HEADER + index] = {}
+                world[VARIABLES + index] = {}
         return Node(world, node.pc, pending, node.moves_in_turn, None, (), node.result)
 
     def _disguised(self, world: World, swap: Callable[[Value], Value]) -> tuple[Decision, ...]:
@@ -156,7 +156,7 @@ class Observation:
         core = self.game.core
         for index, variable in enumerate(core.variables):
             if remembers_piece(core, variable):
-                at = VARIABLES - HEADER + index
+                at = VARIABLES + index
                 held = world[at]
                 world[at] = {k: swap(v) for k, v in held.items()} if variable.keys else swap(held)
 

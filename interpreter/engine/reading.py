@@ -15,7 +15,7 @@ from ruleboard.interpreter.engine.errors import (
     UnreadableMoveError,
 )
 from ruleboard.interpreter.engine.flow import Flow, Node, offers
-from ruleboard.interpreter.engine.frame import HEADER, PLAYING, TURNS, Fixed
+from ruleboard.interpreter.engine.frame import PLAYING, TURNS, Fixed
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.notation import SEPARATORS, Vocabulary, fold, shortened
 from ruleboard.interpreter.engine.objections import Objection, objections
@@ -117,7 +117,7 @@ class Reader:
         """Whether the same player has another decision in the same turn."""
         if before.decision is None or after.decision is None:
             return False
-        same_turn = before.world[TURNS - HEADER] == after.world[TURNS - HEADER]
+        same_turn = before.world[TURNS] == after.world[TURNS]
         return same_turn and before.decision.player == after.decision.player
 
     def _candidates(
@@ -158,7 +158,7 @@ class Reader:
         flow, node, text = self._flow, self._start, shortened(self._text)
         attempts = self._attempts
         if attempts and node.result is not None:
-            outcome = outcome_of(flow.core, node.result, node.world[PLAYING - HEADER])
+            outcome = outcome_of(flow.core, node.result, node.world[PLAYING])
             over = Objection("over", None, f"the game is over: {outcome}", None, 0)
             return Refusal(attempts[0], [over])
         most = max((len(attempt.steps) for attempt in attempts), default=-1)

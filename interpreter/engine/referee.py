@@ -3,45 +3,53 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.game import Clause, Form, Game, Rule
+from ruleboard.dsl.core.game import Form, Game
 from ruleboard.dsl.core.truth import YES
-from ruleboard.dsl.core.types import BOOL, Value
+from ruleboard.dsl.core.types import Value
+from ruleboard.dsl.passes.plan import (
+    ActionPlan,
+    Step,
+    Test,
+    clause_for,
+    plan_action,
+    rule_steps,
+    rule_tests,
+)
+from ruleboard.interpreter.engine.closures.compiler import Unit, UnitCompiler
 from ruleboard.interpreter.engine.closures.effects import ENDED, Passage, script
-from ruleboard.interpreter.engine.closures.geometry import Shifters
-from ruleboard.interpreter.engine.closures.scope import Scope, Unit
 from ruleboard.interpreter.engine.frame import (
-    HEADER,
     LOST,
+    MOVER,
     OUT,
     PLAYING,
     RESULT,
+    STACKS,
     Cause,
     Decision,
     Fault,
     Fixed,
     Frame,
-    Layout,
+    FrameLayout,
     Meter,
     Result,
     World,
+    new_frame,
 )
 from ruleboard.interpreter.engine.move import Move, Signature
-from ruleboard.interpreter.engine.planning.listing import define_listing, plan_listing
-from ruleboard.interpreter.engine.planning.safety import clauses, judged_afterwards
+from ruleboard.interpreter.engine.planning.listing import define_listing, plan_listing, with_lets
+from ruleboard.interpreter.engine.sets import Shifters
 from ruleboard.interpreter.engine.stock import Stock
 
 K = TypeVar("K")
 V = TypeVar("V")
 Trace = list[Any] | None
 EVERY = sys.maxsize
-_STACK_DEPTH = 20_000
-"""Room for the deepest expression or chain of follow-ups that the limits allow."""
 
 
 class OnDemand(dict[K, V], Generic[K, V]):
@@ -80,9 +88,8 @@ class Made(NamedTuple):
 
 class Referee:
     def __init__(self, core: Game, *, planned: bool = True) -> None:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_DEPTH))
         self.core, self.planned = core, planned
-        self.layout = Layout(core)
+        self.layout = FrameLayout(core)
         self.stock, self.shifters = Stock(self.layout), Shifters(core.board)
         self.signatures = [
             Signature(i, a.name, tuple((c.local.name, c.local.type) for c in a.choices), core.board)
@@ -91,39 +98,40 @@ class Referee:
         self.signatures.append(Signature(-1, "stop", (), core.board))
         self.known = frozenset(self.signatures)
         self.stop = Move(self.signatures[-1], ())
+        self.plans = OnDemand[int, ActionPlan](lambda action: plan_action(core, action))
         self.listings = OnDemand(self._listing)
         """By action, which of its choices are free, and the place among the rules of a duty."""
         self.tests = OnDemand(self._tests)
-        """The conditions of the rules of a form, by form and action."""
+        """By form and action, the tests of its rules. Each is true when it speaks for a move."""
         self.domains = OnDemand(self._domains)
         self._makings = OnDemand(self._making)
         self._declines = OnDemand(self._decline)
         self._weights = OnDemand(self._weighers)
-        self._judged = OnDemand[int, bool](lambda action: judged_afterwards(core, action))
+        self._judged = OnDemand[int, bool](lambda action: self.plans[action].judged_afterwards)
 
     # Compiling
 
-    def scope(self, action: int | None) -> Scope:
+    def compiler(self, action: int | None) -> UnitCompiler:
         choices = () if action is None else self.core.actions[action].choices
-        return Scope(self, [choice.local for choice in choices])
+        return UnitCompiler(self, [choice.local for choice in choices])
 
     def probe(self, part: Any, action: int | None, node: x.Expr, *, late: bool = False) -> Probe:
         """Compiles an expression of a rule or action. A `late` one is read after the move."""
-        scope = self.scope(action)
-        for local, value in reversed(() if action is None else self.core.actions[action].lets):
-            if scope.facts.uses(node, local):
-                node = x.Let(node.type, local, x.Was(value.type, value) if late else value, node)
-        return Probe(Cause.of(part), scope.unit(scope.planned(node)))
+        compiler = self.compiler(action)
+        if action is not None:
+            node = with_lets(self.core.actions[action], node, compiler.facts, late=late)
+        return Probe(Cause.of(part), compiler.unit(compiler.planned(node)))
+
+    def _probes(self, action: int | None, tests: Iterable[Test]) -> list[Probe]:
+        return [self.probe(test.source, action, test.holds) for test in tests]
 
     def _tests(self, key: tuple[Form, int | None]) -> list[Probe]:
-        form, action = key
-        return [self.probe(r, action, c.condition) for r, c in clauses(self.core, form, action)]
+        return self._probes(key[1], rule_tests(self.core, *key))
 
     def _domains(self, index: int) -> list[Probe]:
         """For each choice, whether it is in its domain; and last, the action's own condition."""
-        action = self.core.actions[index]
-        tests = [x.Member(BOOL, choice.local, choice.domain) for choice in action.choices]
-        return [self.probe(action, index, test) for test in (*tests, action.condition)]
+        plan = self.plans[index]
+        return self._probes(index, (*plan.domains, plan.condition))
 
     def _weighers(self, index: int) -> list[Probe]:
         if index < 0:
@@ -133,47 +141,29 @@ class Referee:
 
     def _listing(self, key: tuple[int, tuple[bool, ...], int | None]) -> Unit:
         action, free, duty = key
-        scope = self.scope(action)
+        compiler, plan = self.compiler(action), self.plans[action]
         clause = None if duty is None else clause_for(self.core.rules[duty], action)
         test = YES if clause is None else clause.condition
-        if self.planned:
-            return scope.unit(
-                scope.planned(plan_listing(self.core, action, free, test, scope.facts))
-            )
-        return scope.unit(scope.code(define_listing(self.core, action, free, test)))
+        if not self.planned:
+            return compiler.unit(compiler.code(define_listing(plan, free, test, compiler.facts)))
+        return compiler.unit(compiler.planned(plan_listing(plan, free, test, compiler.narrower)))
 
-    def passages(self, form: Form, action: int | None = None) -> Iterator[Passage]:
-        for rule, clause in clauses(self.core, form, action):
-            yield Passage(Cause.of(rule), clause.effects, clause.condition)
+    def _script(self, index: int, steps: Iterable[Step], *, late: bool = False) -> Unit:
+        """Some steps, after the action's `let`s. `late` ones may follow others in their moment."""
+        action, compiler = self.core.actions[index], self.compiler(index)
+        lets = tuple(e.Bind(k, x.Was(v.type, v) if late else v, ()) for k, v in action.lets)
+        passages = Passage(Cause.of(action), lets), *map(Passage.of, steps)
+        return compiler.unit(script(compiler, passages))
 
     def _making(self, key: tuple[int, bool]) -> Unit:
         """The whole moment of a move, or only as far as the end of the action's body."""
         index, whole = key
-        action, scope = self.core.actions[index], self.scope(index)
-        cause = Cause.of(action)
-        lets = tuple(e.Bind(local, value, ()) for local, value in action.lets)
-        passages = [
-            Passage(cause, lets + action.opening),
-            *self.passages(Form.BEFORE, index),
-            Passage(cause, action.body, strict=True),
-        ]
-        if whole:
-            passages += [*self.passages(Form.AFTER, index), Passage(cause, action.closing)]
-        return scope.unit(script(scope, passages))
+        plan = self.plans[index]
+        return self._script(index, plan.steps if whole else (*plan.before, plan.body))
 
     def _decline(self, index: int) -> list[tuple[int, Unit]]:
-        units = []
-        lets = self.core.actions[index].lets
-        for place, rule in enumerate(self.core.rules):
-            if rule.form is Form.DECLINED and (clause := clause_for(rule, index)):
-                scope, cause = self.scope(index), Cause.of(rule)
-                binds = tuple(e.Bind(local, x.Was(v.type, v), ()) for local, v in lets)
-                passages = [
-                    Passage(Cause.of(self.core.actions[index]), binds),
-                    Passage(cause, clause.effects, clause.condition),
-                ]
-                units.append((place, scope.unit(script(scope, passages))))
-        return units
+        steps = rule_steps(self.core, Form.DECLINED, index)
+        return [(step.rule or 0, self._script(index, [step], late=True)) for step in steps]
 
     # Making moves
 
@@ -188,12 +178,12 @@ class Referee:
         trace: Trace = None,
     ) -> Made:
         """Runs a unit of effects as one moment."""
-        f: Frame = [mover, meter, was, [], trace, None, None, 0, *world, *values, *unit.rest]
+        f = new_frame(world, mover, meter, values, unit.rest, was, [], trace)
         for at in unit.copied:
             f[at] = f[at].copy()
         stop = unit.code(f)
         result = f[RESULT] if f[LOST] is None else _settled(f)
-        made = f[HEADER : self.layout.end], f[OUT], result, None if stop is ENDED else stop
+        made = f[: self.layout.end], f[OUT], result, None if stop is ENDED else stop
         return tuple.__new__(Made, made)
 
     def make(
@@ -208,21 +198,22 @@ class Referee:
             for action, fixed in decision.offers
             for place, unit in self._declines[action]
         ]
-        f: Frame = [decision.player, meter, world, [], trace, None, None, 0, *world]
+        f = new_frame(world, decision.player, meter, was=world, out=[], trace=trace)
         for _, unit, fixed in sorted(steps, key=lambda step: step[0]):
-            f = [*f[: self.layout.end], *fixed, *unit.rest]
+            # The steps are one moment, so they share the world and the registers.
+            f[self.layout.end : MOVER] = *fixed, *unit.rest
             for at in unit.copied:
                 f[at] = f[at].copy()
             if unit.code(f):
                 break
-        return Made(f[HEADER : self.layout.end], f[OUT], _settled(f), None)
+        return Made(f[: self.layout.end], f[OUT], _settled(f), None)
 
     def survives(self, world: World, mover: Value, move: Move, meter: Meter) -> bool:
         """Whether the move's body succeeds, and no `always` or `then must` objects to it."""
         index = move._signature.index
         judged = self._judged[index]
         unit = self._makings[index, judged]
-        meter.spend(4 + (len(world) + len(unit.rest) + len(world[0])) // 50)
+        meter.spend(4 + (len(world) + len(unit.rest) + len(world[STACKS])) // 50)
         made = self.run(unit, world, mover, meter, move._values, world)
         if made.failure or not judged:
             return not made.failure
@@ -243,8 +234,7 @@ class Referee:
         found: list[Move] = []
         for action, fixed in decision.offers:
             unit = self.listings[action, tuple([value is None for value in fixed]), None]
-            header = [decision.player, meter, None, found, None, None, None, limit]
-            if unit.code([*header, *world, *fixed, *unit.rest]):
+            if unit.list_moves(world, decision.player, meter, fixed, found, limit):
                 break
         return found
 
@@ -262,10 +252,6 @@ class Referee:
             Move(move._signature, move._values, weight / total if total else 1 / len(moves))
             for move, weight in zip(moves, weights, strict=True)
         ]
-
-
-def clause_for(rule: Rule, action: int) -> Clause | None:
-    return next((clause for clause in rule.clauses if clause.action in (action, None)), None)
 
 
 def _settled(f: Frame) -> Result | None:

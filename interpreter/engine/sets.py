@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from ruleboard.dsl.core.board import Layer, OpenBoard, Way
+from ruleboard.dsl.core.board import Board, FixedBoard, Layer, OpenBoard, Way
 from ruleboard.interpreter.engine.frame import Fault
 
+Shifter = Callable[[Any], Any]
 NARROW = 256
 """Masks of up to this many bits are small enough for their members to be remembered."""
 
@@ -121,7 +122,7 @@ def sparse_members(points: Sparse) -> list[int]:
     return sorted(finite(points))
 
 
-def sparse_shifter(board: OpenBoard, way: Way, direction: int) -> Callable[[Sparse], Sparse]:
+def _sparse_shifter(board: OpenBoard, way: Way, direction: int) -> Callable[[Sparse], Sparse]:
     """What one step does to a set of points."""
     offset = board.offset(way, direction)
     able = frozenset(
@@ -135,5 +136,40 @@ def sparse_shifter(board: OpenBoard, way: Way, direction: int) -> Callable[[Spar
             classes = frozenset((_FAR + c + offset) & _PARITY for c in points.classes & able)
             return _sparse(classes, finite(shift(points.flipped)))
         return frozenset([point + offset for point in points if point & _PARITY in able])
+
+    return shift
+
+
+class Shifters(dict[tuple[Way, int], Shifter]):
+    """For each way and direction, what one step does to a set of points."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+
+    def __missing__(self, key: tuple[Way, int]) -> Shifter:
+        board = self.board
+        shifter = self[key] = (
+            _sparse_shifter(board, *key) if isinstance(board, OpenBoard) else _shifter(board, *key)
+        )
+        return shifter
+
+
+def _shifter(board: FixedBoard, way: Way, direction: int) -> Shifter:
+    shifts, step = board.shifts(way, direction), board.steps[way][direction]
+    if len(shifts) == 1:
+        ((offset, mask),) = shifts
+        down = -offset
+        return (lambda s: (s & mask) << offset) if offset > 0 else (lambda s: (s & mask) >> down)
+
+    def shift(points: int) -> int:
+        found = 0
+        if points.bit_count() < len(shifts):
+            for point in wide_members(points):
+                if point in step:
+                    found |= 1 << step[point]
+            return found
+        for offset, mask in shifts:
+            found |= (points & mask) << offset if offset > 0 else (points & mask) >> -offset
+        return found
 
     return shift

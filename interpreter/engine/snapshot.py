@@ -10,16 +10,15 @@ from attrs import field, frozen
 from ruleboard.dsl.core.game import Open
 from ruleboard.interpreter.engine.flow import Flow, Node
 from ruleboard.interpreter.engine.frame import (
-    HEADER,
     METER,
     PILES,
     SEAT,
     STACKS,
     VARIABLES,
     Decision,
-    Frame,
     Meter,
     Result,
+    new_frame,
 )
 
 
@@ -41,19 +40,19 @@ def snapshot_of(flow: Flow, node: Node) -> Snapshot:
     layout, world = flow.referee.layout, node.world
     variables: dict[tuple[int, tuple[int, ...]], Any] = {}
     for index, variable in enumerate(flow.core.variables):
-        held = world[VARIABLES - HEADER + index]
+        held = world[VARIABLES + index]
         if variable.keys:
             variables.update({(index, keys): value for keys, value in held.items()})
         elif held != layout.initial[index]:
             variables[index, ()] = held
-    stacks, piles = dict(world[STACKS - HEADER]), tuple(world[PILES - HEADER])
+    stacks, piles = dict(world[STACKS]), tuple(world[PILES])
     control = node.pc, node.pending, node.moves_in_turn, node.result
     return Snapshot(stacks, piles, variables, *control)
 
 
 def node_of(flow: Flow, snapshot: Snapshot) -> Node:
     layout, stock, program = flow.referee.layout, flow.referee.stock, flow.core.program
-    f: Frame = [None] * HEADER + layout.empty
+    f = new_frame(layout.empty, None, Meter())
     for at in (STACKS, PILES, *(VARIABLES + index for index in layout.keyed)):
         f[at] = f[at].copy()
     for point, stack in snapshot.stacks.items():
@@ -78,6 +77,6 @@ def node_of(flow: Flow, snapshot: Snapshot) -> Node:
         pc = next((at for at, step in enumerate(program) if isinstance(step, Open)), None)
         pc = 0 if pc is None else pc + bool(pending and count)
     if snapshot.result is not None:
-        return Node(f[HEADER:], pc, (), 0, None, (), snapshot.result)
+        return Node(f[: layout.end], pc, (), 0, None, (), snapshot.result)
     decision = pending[0] if pending else flow.openings[f[SEAT]]
-    return Node(f[HEADER:], pc, pending, count, decision, None)
+    return Node(f[: layout.end], pc, pending, count, decision, None)

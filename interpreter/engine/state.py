@@ -11,11 +11,10 @@ from ruleboard.dsl.core.walk import free_locals
 from ruleboard.dsl.errors import RuleboardError, printable
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.spelling import normal
-from ruleboard.interpreter.engine.closures.scope import Scope
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler
 from ruleboard.interpreter.engine.errors import StuckError
 from ruleboard.interpreter.engine.flow import Node, deep
 from ruleboard.interpreter.engine.frame import (
-    HEADER,
     PILES,
     PLAYING,
     SEAT,
@@ -95,7 +94,7 @@ class State:
     @property
     def turn(self) -> int:
         """How many turns are complete."""
-        turns: int = self._node.world[TURNS - HEADER]
+        turns: int = self._node.world[TURNS]
         return turns
 
     @property
@@ -104,7 +103,7 @@ class State:
         name, pieces = self._game.core.board.name, self._game._pieces
         return {
             name(point): tuple([pieces[piece] for piece in stack])
-            for point, stack in sorted(self._node.world[STACKS - HEADER].items())
+            for point, stack in sorted(self._node.world[STACKS].items())
         }
 
     @property
@@ -113,14 +112,14 @@ class State:
         labels, pieces = self._game.core.pile_type.labels, self._game._pieces
         return {
             name: tuple([pieces[piece] for piece in pile])
-            for name, pile in zip(labels, self._node.world[PILES - HEADER], strict=False)
+            for name, pile in zip(labels, self._node.world[PILES], strict=False)
         }
 
     @property
     def outcome(self) -> Outcome | None:
         if (result := self._node.result) is None:
             return None
-        return outcome_of(self._game.core, result, self._node.world[PLAYING - HEADER])
+        return outcome_of(self._game.core, result, self._node.world[PLAYING])
 
     @property
     def previous(self) -> State | None:
@@ -183,11 +182,14 @@ class State:
             if (known := game._expressions.get(key)) is None:
                 used = {local.slot: local for local in free_locals(expression)}
                 locals_ = [used.get(slot) or x.Local(expression.type, slot, "") for slot in bound]
-                scope = Scope(game._flow.referee, locals_)
+                compiler = UnitCompiler(game._flow.referee, locals_)
                 if len(game._expressions) > _EXPRESSIONS_KEPT:
                     game._expressions.clear()
-                known = game._expressions[key] = expression, scope.unit(scope.planned(expression))
-            mover = node.decision.player if node.decision else node.world[SEAT - HEADER]
+                known = game._expressions[key] = (
+                    expression,
+                    compiler.unit(compiler.planned(expression)),
+                )
+            mover = node.decision.player if node.decision else node.world[SEAT]
             return known[1].value(node.world, mover, Meter(), tuple(bound.values()))
 
     def _path(self) -> list[State]:

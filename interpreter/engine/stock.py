@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ruleboard.dsl.core.types import Value
-from ruleboard.interpreter.engine.frame import METER, PILES, STACKS, TRACE, Frame, Layout
+from ruleboard.interpreter.engine.frame import METER, PILES, STACKS, TRACE, Frame, FrameLayout
 
 NO_PLACE = "there is no such place"
 NO_PIECE = "there is no such piece"
@@ -38,7 +38,7 @@ class Changed(NamedTuple):
 
 
 class Stock:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: FrameLayout) -> None:
         self._marks, self._supplies, self._sparse = layout.marks, layout.supplies, layout.sparse
         self._height = layout.core.height
         self.changed: Callable[[Value, int, Value], Value]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl.core.types import Value
 from ruleboard.interpreter.engine.flow import Node
-from ruleboard.interpreter.engine.frame import HEADER, PILES
+from ruleboard.interpreter.engine.frame import PILES
 from ruleboard.interpreter.engine.observation import Observation
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class View(Observation):
             return state
         rng = rng or random.Random()
         flow, truth = self.game._flow, state._node
-        piles = truth.world[PILES - HEADER]
+        piles = truth.world[PILES]
         unseen = sorted([piece for pile in self.hidden for piece in piles[pile]])
         for _ in range(_TRIES):
             rng.shuffle(unseen)
@@ -52,8 +52,8 @@ class View(Observation):
 
     def _dealt(self, unseen: list[int], rng: random.Random) -> Node:
         truth = self._state._node
-        old, world = truth.world[PILES - HEADER], truth.world.copy()
-        new = world[PILES - HEADER] = old.copy()
+        old, world = truth.world[PILES], truth.world.copy()
+        new = world[PILES] = old.copy()
         start = 0
         for pile in self.hidden:
             new[pile] = tuple(sorted(unseen[start : start + len(old[pile])]))

@@ -9,7 +9,7 @@ from typing import Any
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import Int, SetOf
-from ruleboard.interpreter.engine.closures.scope import Scope, compiles
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.closures.values import memo_table
 from ruleboard.interpreter.engine.frame import METER, Code, Frame, overrun
 from ruleboard.interpreter.engine.planning.narrow import Preimage
@@ -24,21 +24,21 @@ _SPARSE: dict[str, Callable[[Any, Any], Any]] = {
 
 
 @compiles(x.Endless)
-def _endless(scope: Scope, node: x.Endless) -> Code:
+def _endless(compiler: UnitCompiler, node: x.Endless) -> Code:
     points = Unbounded.of(node.layers)
     return lambda f: points
 
 
 @compiles(x.Gather)
-def _gather(scope: Scope, node: x.Gather) -> Code:
-    items = [scope.code(item) for item in node.items]
-    if scope.is_sparse(node.type):
+def _gather(compiler: UnitCompiler, node: x.Gather) -> Code:
+    items = [compiler.code(item) for item in node.items]
+    if compiler.is_sparse(node.type):
         return lambda f: frozenset([value for item in items if (value := item(f)) is not None])
     assert isinstance(node.type, SetOf)
     if len(items) == 1 and not isinstance(node.type.member, Int):
         (only,) = items
         return lambda f: 0 if (value := only(f)) is None else 1 << value
-    top = limits.SET_MEMBERS if isinstance(node.type.member, Int) else scope.width(node.type)
+    top = limits.SET_MEMBERS if isinstance(node.type.member, Int) else compiler.width(node.type)
 
     def gather(f: Frame) -> int:
         mask = 0
@@ -51,26 +51,26 @@ def _gather(scope: Scope, node: x.Gather) -> Code:
 
 
 @compiles(x.Combine)
-def _combine(scope: Scope, node: x.Combine) -> Code:
-    if scope.is_sparse(node.type):
-        return _combine_sparse(scope, node)
+def _combine(compiler: UnitCompiler, node: x.Combine) -> Code:
+    if compiler.is_sparse(node.type):
+        return _combine_sparse(compiler, node)
     if len(node.operands) > 2:
         half = len(node.operands) // 2
         left = _joined(node, node.op, node.operands[:half])
         right = _joined(node, "|" if node.op == "-" else node.op, node.operands[half:])
     else:
         left, right = node.operands
-    if node.op != "-" and scope.place(left) is not None:
+    if node.op != "-" and compiler.place(left) is not None:
         left, right = right, left
-    i, j = scope.place(left), scope.place(right)
+    i, j = compiler.place(left), compiler.place(right)
     if node.op == "&" and j is not None and isinstance(left, Memo) and len(left.keys) == 1:
-        (table, fill), key = memo_table(scope, left), scope.place(left.keys[0])
+        (table, fill), key = memo_table(compiler, left), compiler.place(left.keys[0])
         get = table.get
         assert key is not None
         return lambda f: (fill(f) if (known := get(f[key])) is None else known) & f[j]
-    a = scope.code(left)
+    a = compiler.code(left)
     if j is None:
-        b = scope.code(right)
+        b = compiler.code(right)
         if node.op == "|":
             return lambda f: a(f) | b(f)
         if node.op == "&":
@@ -89,7 +89,7 @@ def _joined(node: x.Combine, op: Any, operands: tuple[x.Expr, ...]) -> x.Expr:
     return operands[0] if len(operands) == 1 else x.Combine(node.type, op, operands)
 
 
-def _combine_sparse(scope: Scope, node: x.Combine) -> Code:
+def _combine_sparse(compiler: UnitCompiler, node: x.Combine) -> Code:
     first, *others = node.operands
     steps = [(node.op, operand) for operand in others]
     if node.op == "&":
@@ -101,8 +101,8 @@ def _combine_sparse(scope: Scope, node: x.Combine) -> Code:
                 steps += [("&", part.operands[0]), *(("-", less) for less in part.operands[1:])]
             else:
                 steps.append(("&", part))
-    start = scope.code(first)
-    codes = [(op == "|", _SPARSE[op], scope.code(operand)) for op, operand in steps]
+    start = compiler.code(first)
+    codes = [(op == "|", _SPARSE[op], compiler.code(operand)) for op, operand in steps]
 
     def combine(f: Frame) -> Any:
         points = start(f)
@@ -117,12 +117,12 @@ def _combine_sparse(scope: Scope, node: x.Combine) -> Code:
     return combine
 
 
-def _member_test(scope: Scope, points: x.Expr) -> Callable[[Frame, int], Any]:
+def _member_test(compiler: UnitCompiler, points: x.Expr) -> Callable[[Frame, int], Any]:
     """Tests a point against a sparse set without building more of the set than it must."""
     if not isinstance(points, x.Combine):
-        code = scope.code(points)
+        code = compiler.code(points)
         return lambda f, point: point in code(f)
-    first, *others = (_member_test(scope, operand) for operand in points.operands)
+    first, *others = (_member_test(compiler, operand) for operand in points.operands)
     wanted = points.op == "&"
 
     def either(f: Frame, point: int) -> bool:
@@ -147,36 +147,36 @@ def _member_test(scope: Scope, points: x.Expr) -> Callable[[Frame, int], Any]:
 
 
 @compiles(x.Member)
-def _member(scope: Scope, node: x.Member) -> Code:
-    item = scope.code(node.item)
-    if scope.is_sparse(node.set.type):
-        test = _member_test(scope, node.set)
+def _member(compiler: UnitCompiler, node: x.Member) -> Code:
+    item = compiler.code(node.item)
+    if compiler.is_sparse(node.set.type):
+        test = _member_test(compiler, node.set)
         return lambda f: (v := item(f)) is not None and test(f, v)
-    at = scope.place(node.set)
+    at = compiler.place(node.set)
     if at is not None and not isinstance(node.item.type, Int):
         return lambda f: (v := item(f)) is not None and f[at] >> v & 1 == 1
-    mask = scope.code(node.set)
+    mask = compiler.code(node.set)
     return lambda f: (v := item(f)) is not None and v >= 0 and mask(f) >> v & 1 == 1
 
 
 @compiles(x.Some)
-def _some(scope: Scope, node: x.Some) -> Code:
-    members = scope.code(node.set)
+def _some(compiler: UnitCompiler, node: x.Some) -> Code:
+    members = compiler.code(node.set)
     return lambda f: bool(members(f))
 
 
 @compiles(x.Count)
-def _count(scope: Scope, node: x.Count) -> Code:
-    members = scope.code(node.set)
-    if scope.is_sparse(node.set.type):
+def _count(compiler: UnitCompiler, node: x.Count) -> Code:
+    members = compiler.code(node.set)
+    if compiler.is_sparse(node.set.type):
         return lambda f: len(finite(members(f)))
     return lambda f: members(f).bit_count()
 
 
 @compiles(x.First)
-def _first(scope: Scope, node: x.First) -> Code:
-    source = scope.code(node.set)
-    start: Code = (lambda f: None) if node.start is None else scope.code(node.start)
+def _first(compiler: UnitCompiler, node: x.First) -> Code:
+    source = compiler.code(node.set)
+    start: Code = (lambda f: None) if node.start is None else compiler.code(node.start)
 
     def first_point(f: Frame) -> int | None:
         points, low = finite(source(f)), start(f) or 0
@@ -189,13 +189,17 @@ def _first(scope: Scope, node: x.First) -> Code:
             mask = above << low
         return (mask & -mask).bit_length() - 1 if mask else None
 
-    return first_point if scope.is_sparse(node.set.type) else first
+    return first_point if compiler.is_sparse(node.set.type) else first
 
 
 @compiles(x.Filter)
-def _filter(scope: Scope, node: x.Filter) -> Code:
-    at, source, members = scope.register(node.local), scope.code(node.set), scope.members(node.type)
-    test, cost = scope.code(node.condition), scope.cost(node.condition)
+def _filter(compiler: UnitCompiler, node: x.Filter) -> Code:
+    at, source, members = (
+        compiler.register(node.local),
+        compiler.code(node.set),
+        compiler.members(node.type),
+    )
+    test, cost = compiler.code(node.condition), compiler.cost(node.condition)
 
     def points(f: Frame) -> frozenset[int]:
         listed, kept = members(source(f)), []
@@ -217,16 +221,20 @@ def _filter(scope: Scope, node: x.Filter) -> Code:
                 kept |= 1 << f[at]
         return kept
 
-    return points if scope.is_sparse(node.type) else mask
+    return points if compiler.is_sparse(node.type) else mask
 
 
 @compiles(Preimage)
-def _preimage(scope: Scope, node: Preimage) -> Code:
-    domain, among, key = scope.code(node.domain), scope.code(node.set), scope.code(node.key)
-    mapping, members = node.mapping, scope.members(node.type)
-    inner = Scope(scope.referee, (mapping.other, mapping.local))
-    item, blank = inner.unit(inner.code(mapping.item)), scope.layout.empty
-    cost = scope.cost(mapping.item)
+def _preimage(compiler: UnitCompiler, node: Preimage) -> Code:
+    domain, among, key = (
+        compiler.code(node.domain),
+        compiler.code(node.set),
+        compiler.code(node.key),
+    )
+    mapping, members = node.mapping, compiler.members(node.type)
+    inner = UnitCompiler(compiler.judge, (mapping.other, mapping.local))
+    item, blank = inner.unit(inner.code(mapping.item)), compiler.layout.empty
+    cost = compiler.cost(mapping.item)
     tables: dict[int | None, tuple[int, dict[int, int]]] = {}
 
     def fill(f: Frame, other: int | None, wanted: int) -> tuple[int, dict[int, int]]:
@@ -258,12 +266,12 @@ def _preimage(scope: Scope, node: Preimage) -> Code:
 
 
 @compiles(x.Fold)
-def _fold(scope: Scope, node: x.Fold) -> Code:
-    at, source = scope.register(node.local), scope.code(node.set)
-    members, cost = scope.members(node.set.type), scope.cost(node.body)
+def _fold(compiler: UnitCompiler, node: x.Fold) -> Code:
+    at, source = compiler.register(node.local), compiler.code(node.set)
+    members, cost = compiler.members(node.set.type), compiler.cost(node.body)
     if node.op in ("some", "every"):
         some = node.op == "some"
-        test = scope.code(node.body if some else x.Not(node.type, node.body))
+        test = compiler.code(node.body if some else x.Not(node.type, node.body))
 
         def search(f: Frame) -> bool:
             listed, meter = members(source(f)), f[METER]
@@ -278,7 +286,7 @@ def _fold(scope: Scope, node: x.Fold) -> Code:
             return not some
 
         return search
-    body, total = scope.code(node.body), _total(scope, node)
+    body, total = compiler.code(node.body), _total(compiler, node)
 
     def fold(f: Frame) -> Any:
         listed, values = members(source(f)), []
@@ -291,7 +299,7 @@ def _fold(scope: Scope, node: x.Fold) -> Code:
     return fold
 
 
-def _total(scope: Scope, node: x.Fold) -> Callable[[Frame, list[Any]], Any]:
+def _total(compiler: UnitCompiler, node: x.Fold) -> Callable[[Frame, list[Any]], Any]:
     def union(f: Frame, masks: list[int]) -> int:
         found = 0
         for mask in masks:
@@ -308,7 +316,7 @@ def _total(scope: Scope, node: x.Fold) -> Callable[[Frame, list[Any]], Any]:
         return found
 
     if node.op == "union":
-        return sparse_union if scope.is_sparse(node.type) else union
+        return sparse_union if compiler.is_sparse(node.type) else union
     if node.op == "sum":
         return lambda f, values: sum(values)
     best = min if node.op == "min" else max

@@ -10,9 +10,10 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import POINT, POINTS, Int
+from ruleboard.dsl.passes.plan import Step
 from ruleboard.interpreter.engine import frame
+from ruleboard.interpreter.engine.closures.compiler import BUILDERS, UnitCompiler, compiles, tupled
 from ruleboard.interpreter.engine.closures.position import key_test, offer_code
-from ruleboard.interpreter.engine.closures.scope import Scope, tupled
 from ruleboard.interpreter.engine.frame import (
     LOST,
     METER,
@@ -60,14 +61,20 @@ class Passage(NamedTuple):
     condition: x.Expr = YES
     strict: bool = False
 
+    @classmethod
+    def of(cls, step: Step) -> Passage:
+        return cls(Cause.of(step.source), step.effects, step.condition, step.strict)
 
-def script(scope: Scope, passages: Iterable[Passage], *, between_moves: bool = False) -> Code:
+
+def script(
+    compiler: UnitCompiler, passages: Iterable[Passage], *, between_moves: bool = False
+) -> Code:
     """The code that runs passages in order. A trace gets the cause of each one that applies."""
     steps = [
         (
             passage.cause,
-            None if passage.condition == YES else scope.planned(passage.condition),
-            _Effects(scope, passage, between_moves).block(passage.effects),
+            None if passage.condition == YES else compiler.planned(passage.condition),
+            _Effects(compiler, passage, between_moves).block(passage.effects),
         )
         for passage in passages
         if passage.effects or passage.cause.kind == "rule"
@@ -89,13 +96,13 @@ def script(scope: Scope, passages: Iterable[Passage], *, between_moves: bool = F
 
 
 class _Effects:
-    def __init__(self, scope: Scope, passage: Passage, between_moves: bool) -> None:
-        self.scope, self.cause, self.strict = scope, passage.cause, passage.strict
+    def __init__(self, compiler: UnitCompiler, passage: Passage, between_moves: bool) -> None:
+        self.compiler, self.cause, self.strict = compiler, passage.cause, passage.strict
         self.between_moves = between_moves
-        self.stock, self.value = scope.referee.stock, scope.planned
+        self.stock, self.value = compiler.judge.stock, compiler.planned
 
     def block(self, effects: e.Block) -> Code:
-        acts = [self._effect(effect) for effect in effects]
+        acts = [BUILDERS[type(effect)](self, effect) for effect in effects]
         if len(acts) == 1:
             return acts[0]
 
@@ -107,23 +114,19 @@ class _Effects:
 
         return block
 
-    def _effect(self, effect: e.Effect) -> Code:
-        builder: Callable[[Any], Code] = getattr(self, f"_{type(effect).__name__.lower()}")
-        return builder(effect)
-
     def _lenient(self, act: Code) -> Code:
         """Outside a strict passage, a failure stops nothing."""
         return act if self.strict else lambda f: act(f) and None
 
     def _sites(self, place: x.Expr) -> Callable[[Frame], Sequence[int] | None]:
         """The code for the sites of a place, or None when it is none."""
-        self.scope.written.add(STACKS if place.type in (POINT, POINTS) else PILES)
+        self.compiler.written.add(STACKS if place.type in (POINT, POINTS) else PILES)
         code = self.value(place)
         if place.type == POINT:
             return lambda f: None if (point := code(f)) is None else (point,)
         if place.type != POINTS:
             return lambda f: None if (pile := code(f)) is None else (~pile,)
-        members = self.scope.members(POINTS)
+        members = self.compiler.members(POINTS)
 
         def points(f: Frame) -> Sequence[int]:
             if not (chosen := code(f)):
@@ -134,6 +137,7 @@ class _Effects:
 
         return points
 
+    @compiles(e.Put)
     def _put(self, effect: e.Put) -> Code:
         what, where = self.value(effect.piece), self._sites(effect.place)
         put, strict = self.stock.put, self.strict
@@ -149,11 +153,12 @@ class _Effects:
 
         return act
 
+    @compiles(e.Transfer)
     def _transfer(self, effect: e.Transfer) -> Code:
         move_top, move, strict = self.stock.move_top, self.stock.move, self.strict
         target = effect.target
         if effect.source.type == POINT and (target is None or target.type == POINT):
-            self.scope.written.add(STACKS)
+            self.compiler.written.add(STACKS)
             start = self.value(effect.source)
             if target is None:
                 return self._lenient(lambda f: move_top(f, start(f), None))
@@ -188,6 +193,7 @@ class _Effects:
 
         return act
 
+    @compiles(e.Change)
     def _change(self, effect: e.Change) -> Code:
         where, what, field = self._sites(effect.place), self.value(effect.value), effect.field
         change, strict = self.stock.change, self.strict
@@ -209,9 +215,14 @@ class _Effects:
 
         return act
 
+    @compiles(e.Carry)
     def _carry(self, effect: e.Carry) -> Code:
-        at, where = self.scope.register(effect.local), self._sites(effect.points)
-        target, carry, cost = self.value(effect.target), self.stock.carry, self.scope.cost(effect)
+        at, where = self.compiler.register(effect.local), self._sites(effect.points)
+        target, carry, cost = (
+            self.value(effect.target),
+            self.stock.carry,
+            self.compiler.cost(effect),
+        )
 
         def act(f: Frame) -> Any:
             if (points := where(f)) is None:
@@ -224,9 +235,10 @@ class _Effects:
 
         return self._lenient(act)
 
+    @compiles(e.Assign)
     def _assign(self, effect: e.Assign) -> Code:
-        index, scope = effect.variable, self.scope
-        variable, at = scope.core.variables[index], frame.VARIABLES + index
+        index, compiler = effect.variable, self.compiler
+        variable, at = compiler.core.variables[index], frame.VARIABLES + index
         value = self._checked(variable, self.value(effect.value))
         sets_mover = self.between_moves and index == g.SEAT
 
@@ -240,9 +252,9 @@ class _Effects:
 
         if not variable.keys:
             return assign
-        scope.written.add(at)
-        keys, valid = tupled([self.value(key) for key in effect.keys]), key_test(scope, index)
-        initial, failure = scope.layout.initial[index], self.strict and NO_ENTRY
+        compiler.written.add(at)
+        keys, valid = tupled([self.value(key) for key in effect.keys]), key_test(compiler, index)
+        initial, failure = compiler.layout.initial[index], self.strict and NO_ENTRY
 
         def assign_entry(f: Frame) -> Any:
             if not valid(key := keys(f)):
@@ -257,7 +269,7 @@ class _Effects:
         return assign_entry
 
     def _checked(self, variable: g.Variable, value: Code) -> Code:
-        if self.scope.is_sparse(variable.type):
+        if self.compiler.is_sparse(variable.type):
             return lambda f: finite(value(f))
         if not isinstance(variable.type, Int):
             return value
@@ -270,12 +282,14 @@ class _Effects:
 
         return checked
 
+    @compiles(e.Require)
     def _require(self, effect: e.Require) -> Code:
         test, failure = self.value(effect.condition), self.strict and UNMET
         return lambda f: None if test(f) else failure
 
+    @compiles(e.Bind)
     def _bind(self, effect: e.Bind) -> Code:
-        at, value = self.scope.register(effect.local), self.value(effect.value)
+        at, value = self.compiler.register(effect.local), self.value(effect.value)
         body = self.block(effect.body) if effect.body else None
 
         def bind(f: Frame) -> Any:
@@ -284,6 +298,7 @@ class _Effects:
 
         return bind
 
+    @compiles(e.If)
     def _if(self, effect: e.If) -> Code:
         test, then = self.value(effect.condition), self.block(effect.then)
         if not effect.otherwise:
@@ -291,10 +306,11 @@ class _Effects:
         otherwise = self.block(effect.otherwise)
         return lambda f: then(f) if test(f) else otherwise(f)
 
+    @compiles(e.ForEach)
     def _foreach(self, effect: e.ForEach) -> Code:
-        at, source = self.scope.register(effect.local), self.value(effect.set)
-        members, body = self.scope.members(effect.set.type), self.block(effect.body)
-        cost = self.scope.cost(*effect.body)
+        at, source = self.compiler.register(effect.local), self.value(effect.set)
+        members, body = self.compiler.members(effect.set.type), self.block(effect.body)
+        cost = self.compiler.cost(*effect.body)
 
         def for_each(f: Frame) -> Any:
             if chosen := source(f):
@@ -307,9 +323,10 @@ class _Effects:
 
         return for_each
 
+    @compiles(e.While)
     def _while(self, effect: e.While) -> Code:
         test, body = self.value(effect.condition), self.block(effect.body)
-        cost = 1 + self.scope.cost(effect)
+        cost = 1 + self.compiler.cost(effect)
 
         def repeat(f: Frame) -> Any:
             while test(f):
@@ -320,6 +337,7 @@ class _Effects:
 
         return repeat
 
+    @compiles(e.Then)
     def _then(self, effect: e.Then) -> Code:
         mode, player = effect.mode, self.value(effect.player)
         codes = [(offer.action, offer_code(offer, self.value)) for offer in effect.offers]
@@ -334,6 +352,7 @@ class _Effects:
 
         return then
 
+    @compiles(e.Finish)
     def _finish(self, effect: e.Finish) -> Code:
         winners, cause = self.value(effect.winners), self.cause
         scores = tupled([self.value(score) for score in effect.scores])
@@ -346,6 +365,7 @@ class _Effects:
 
         return finish
 
+    @compiles(e.Lose)
     def _lose(self, effect: e.Lose) -> Code:
         who, cause = self.value(effect.player), self.cause
 

@@ -6,81 +6,46 @@ from collections.abc import Callable
 from typing import Any
 
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.board import Board, FixedBoard, OpenBoard, Way
-from ruleboard.interpreter.engine.closures.scope import Scope, compiles
+from ruleboard.dsl.core.board import FixedBoard, OpenBoard, Way
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.frame import METER, Code, Frame
 from ruleboard.interpreter.engine.sets import (
+    Shifter,
     finite,
     narrow_members,
-    sparse_shifter,
-    wide_members,
 )
 
-Shifter = Callable[[Any], Any]
 _FEW_OFFSETS = 8
 
 
-class Shifters(dict[tuple[Way, int], Shifter]):
-    """For each way and direction, what one step does to a set of points."""
-
-    def __init__(self, board: Board) -> None:
-        self.board = board
-
-    def __missing__(self, key: tuple[Way, int]) -> Shifter:
-        board = self.board
-        shifter = self[key] = (
-            sparse_shifter(board, *key) if isinstance(board, OpenBoard) else _shifter(board, *key)
-        )
-        return shifter
-
-
-def _shifter(board: FixedBoard, way: Way, direction: int) -> Shifter:
-    shifts, step = board.shifts(way, direction), board.steps[way][direction]
-    if len(shifts) == 1:
-        ((offset, mask),) = shifts
-        down = -offset
-        return (lambda s: (s & mask) << offset) if offset > 0 else (lambda s: (s & mask) >> down)
-
-    def shift(points: int) -> int:
-        found = 0
-        if points.bit_count() < len(shifts):
-            for point in wide_members(points):
-                if point in step:
-                    found |= 1 << step[point]
-            return found
-        for offset, mask in shifts:
-            found |= (points & mask) << offset if offset > 0 else (points & mask) >> -offset
-        return found
-
-    return shift
-
-
-def _weigher(scope: Scope, way: Way) -> Callable[[Any], int]:
+def _weigher(compiler: UnitCompiler, way: Way) -> Callable[[Any], int]:
     """The steps that shifting a set counts as."""
-    board = scope.core.board
+    board = compiler.core.board
     if isinstance(board, OpenBoard):
         return lambda points: 1 + (len(points) >> 3)
     wide = 1 + board.size // 2048
-    if board.shape != "graph":
+    if board.lattice.regular:
         return lambda points: wide
     most = max(len(board.shifts(way, d)) for d in range(len(board.steps[way])))
     return lambda points: wide * (1 + min(most, points.bit_count()) // _FEW_OFFSETS)
 
 
-def _shifters(scope: Scope, way: Way, directions: x.Expr) -> Callable[[Frame], list[Shifter]]:
-    shifters = scope.referee.shifters
+def _shifters(
+    compiler: UnitCompiler, way: Way, directions: x.Expr
+) -> Callable[[Frame], list[Shifter]]:
+    shifters = compiler.judge.shifters
     if isinstance(directions, x.Const):
         known = [shifters[way, d] for d in narrow_members(directions.value or 0)]
         return lambda f: known
-    code = scope.code(directions)
-    each = [shifters[way, d] for d in range(len(scope.core.board.directions.labels))]
+    code = compiler.code(directions)
+    each = [shifters[way, d] for d in range(len(compiler.core.board.directions.labels))]
     return lambda f: [each[d] for d in narrow_members(code(f))]
 
 
 @compiles(x.Step)
-def _step(scope: Scope, node: x.Step) -> Code:
-    board, way = scope.core.board, node.way
-    point, direction = scope.code(node.point), scope.code(node.direction)
+def _step(compiler: UnitCompiler, node: x.Step) -> Code:
+    board, way = compiler.core.board, node.way
+    point, direction = compiler.code(node.point), compiler.code(node.direction)
     if isinstance(board, FixedBoard):
         steps = board.steps[way]
         return lambda f: None if (d := direction(f)) is None else steps[d].get(point(f))
@@ -91,10 +56,14 @@ def _step(scope: Scope, node: x.Step) -> Code:
 
 
 @compiles(x.Shift)
-def _shift(scope: Scope, node: x.Shift) -> Code:
-    source, shifters = scope.code(node.points), _shifters(scope, node.way, node.directions)
-    nowhere, weigh, board = scope.layout.nowhere, _weigher(scope, node.way), scope.core.board
-    metered = not isinstance(board, FixedBoard) or board.shape == "graph"
+def _shift(compiler: UnitCompiler, node: x.Shift) -> Code:
+    source, shifters = compiler.code(node.points), _shifters(compiler, node.way, node.directions)
+    nowhere, weigh, board = (
+        compiler.layout.nowhere,
+        _weigher(compiler, node.way),
+        compiler.core.board,
+    )
+    metered = not isinstance(board, FixedBoard) or not board.lattice.regular
 
     def shift(f: Frame) -> Any:
         found = nowhere
@@ -109,9 +78,9 @@ def _shift(scope: Scope, node: x.Shift) -> Code:
 
 
 @compiles(x.Rays)
-def _rays(scope: Scope, node: x.Rays) -> Code:
-    source, through = scope.code(node.points), scope.code(node.through)
-    shifters, weigh = _shifters(scope, node.way, node.directions), _weigher(scope, node.way)
+def _rays(compiler: UnitCompiler, node: x.Rays) -> Code:
+    source, through = compiler.code(node.points), compiler.code(node.through)
+    shifters, weigh = _shifters(compiler, node.way, node.directions), _weigher(compiler, node.way)
 
     def rays(f: Frame) -> int:
         points, open_, found, rounds = source(f), through(f), 0, 0
@@ -136,13 +105,13 @@ def _rays(scope: Scope, node: x.Rays) -> Code:
             found |= seen
         return frozenset(found)
 
-    return sparse_rays if scope.layout.sparse else rays
+    return sparse_rays if compiler.layout.sparse else rays
 
 
 @compiles(x.Spread)
-def _spread(scope: Scope, node: x.Spread) -> Code:
-    board, start, way = scope.core.board, scope.code(node.start), node.way
-    gates = [(gate.direction, scope.code(gate.open)) for gate in node.gates]
+def _spread(compiler: UnitCompiler, node: x.Spread) -> Code:
+    board, start, way = compiler.core.board, compiler.code(node.start), node.way
+    gates = [(gate.direction, compiler.code(gate.open)) for gate in node.gates]
     if isinstance(board, OpenBoard):
         step = board.step
 
@@ -189,9 +158,9 @@ def _spread(scope: Scope, node: x.Spread) -> Code:
 
 
 @compiles(x.Between)
-def _between(scope: Scope, node: x.Between) -> Code:
-    start, end = scope.code(node.start), scope.code(node.end)
-    measure, cost = getattr(scope.core.board, node.op), scope.layout.width // 200
+def _between(compiler: UnitCompiler, node: x.Between) -> Code:
+    start, end = compiler.code(node.start), compiler.code(node.end)
+    measure, cost = getattr(compiler.core.board, node.op), compiler.layout.width // 200
 
     def between(f: Frame) -> Any:
         if (a := start(f)) is None or (b := end(f)) is None:
@@ -203,12 +172,12 @@ def _between(scope: Scope, node: x.Between) -> Code:
 
 
 @compiles(x.Coordinate)
-def _coordinate(scope: Scope, node: x.Coordinate) -> Code:
-    point, coordinate, axis = scope.code(node.point), scope.core.board.coordinate, node.axis
+def _coordinate(compiler: UnitCompiler, node: x.Coordinate) -> Code:
+    point, coordinate, axis = compiler.code(node.point), compiler.core.board.coordinate, node.axis
     return lambda f: None if (p := point(f)) is None else coordinate(p)[axis]
 
 
 @compiles(x.At)
-def _at(scope: Scope, node: x.At) -> Code:
-    column, row, at = scope.code(node.x), scope.code(node.y), scope.core.board.at
+def _at(compiler: UnitCompiler, node: x.At) -> Code:
+    column, row, at = compiler.code(node.x), compiler.code(node.y), compiler.core.board.at
     return lambda f: None if (a := column(f)) is None or (b := row(f)) is None else at(a, b)

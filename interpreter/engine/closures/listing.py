@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ruleboard.interpreter.engine.closures.scope import Scope, compiles
-from ruleboard.interpreter.engine.frame import HEADER, LIMIT, METER, MOVER, OUT, Code, Frame
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
+from ruleboard.interpreter.engine.frame import LIMIT, METER, MOVER, OUT, Code, Frame
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.planning.listing import Emit, EmitEach
 
@@ -14,14 +14,14 @@ _MOVE_COST = 4
 
 
 @compiles(Emit)
-def _emit(scope: Scope, node: Emit) -> Code:
-    referee, end, tried = scope.referee, scope.layout.end, node.tried
-    signature, values = referee.signatures[node.action], scope.tuple_of(node.choices)
+def _emit(compiler: UnitCompiler, node: Emit) -> Code:
+    judge, end, tried = compiler.judge, compiler.layout.end, node.tried
+    signature, values = judge.signatures[node.action], compiler.tuple_of(node.choices)
 
     def emit(f: Frame) -> Any:
         move = Move(signature, values(f))
         f[METER].spend(_MOVE_COST)
-        if tried and not referee.survives(f[HEADER:end], f[MOVER], move, f[METER]):
+        if tried and not judge.survives(f[:end], f[MOVER], move, f[METER]):
             return False
         f[OUT].append(move)
         return len(f[OUT]) >= f[LIMIT]
@@ -30,13 +30,13 @@ def _emit(scope: Scope, node: Emit) -> Code:
 
 
 @compiles(EmitEach)
-def _emit_each(scope: Scope, node: EmitEach) -> Code:
-    signature, position = scope.referee.signatures[node.action], node.position
-    source, members = scope.code(node.set), scope.members(node.set.type)
-    others = scope.tuple_of(node.others)
-    key = scope.code(node.others[0]) if len(node.others) == 1 else others
+def _emit_each(compiler: UnitCompiler, node: EmitEach) -> Code:
+    signature, position = compiler.judge.signatures[node.action], node.position
+    source, members = compiler.code(node.set), compiler.members(node.set.type)
+    others = compiler.tuple_of(node.others)
+    key = compiler.code(node.others[0]) if len(node.others) == 1 else others
     known: dict[tuple[Any, Any], list[Move]] = {}
-    weight, room = 1 + scope.width(node.set.type) // 1024, _REMEMBERED_MOVES
+    weight, room = 1 + compiler.width(node.set.type) // 1024, _REMEMBERED_MOVES
 
     def build(f: Frame, chosen: Any) -> list[Move]:
         nonlocal room

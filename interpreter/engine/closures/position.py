@@ -8,9 +8,8 @@ from typing import Any
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.types import POINT, POINTS, Int, Point
-from ruleboard.interpreter.engine.closures.scope import Scope, compiles
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.frame import (
-    HEADER,
     METER,
     NOWHERE,
     OCCUPIED,
@@ -24,9 +23,9 @@ from ruleboard.interpreter.engine.frame import (
 )
 
 
-def key_test(scope: Scope, variable: int) -> Callable[[tuple[Any, ...]], bool]:
+def key_test(compiler: UnitCompiler, variable: int) -> Callable[[tuple[Any, ...]], bool]:
     """The test of whether some values are among a variable's keys."""
-    kinds = scope.core.variables[variable].keys
+    kinds = compiler.core.variables[variable].keys
     ranges = [(i, kind.low, kind.high) for i, kind in enumerate(kinds) if isinstance(kind, Int)]
     if not ranges:
         return lambda keys: None not in keys
@@ -34,27 +33,27 @@ def key_test(scope: Scope, variable: int) -> Callable[[tuple[Any, ...]], bool]:
 
 
 @compiles(x.Read)
-def _read(scope: Scope, node: x.Read) -> Code:
-    at, keys = VARIABLES + node.variable, scope.tuple_of(node.keys)
-    initial, blank = scope.layout.initial[node.variable], scope.layout.blank(node.type)
+def _read(compiler: UnitCompiler, node: x.Read) -> Code:
+    at, keys = VARIABLES + node.variable, compiler.tuple_of(node.keys)
+    initial, blank = compiler.layout.initial[node.variable], compiler.layout.blank(node.type)
     if initial == blank:
         return lambda f: f[at].get(keys(f), blank)
-    valid = key_test(scope, node.variable)
+    valid = key_test(compiler, node.variable)
     return lambda f: f[at].get(key, initial) if valid(key := keys(f)) else blank
 
 
 @compiles(x.Having)
-def _having(scope: Scope, node: x.Having) -> Code:
-    find, at = scope.layout.having[node.field].get, scope.place(node.value)
+def _having(compiler: UnitCompiler, node: x.Having) -> Code:
+    find, at = compiler.layout.having[node.field].get, compiler.place(node.value)
     if at is not None:
         return lambda f: f[find(f[at], NOWHERE)]
-    value = scope.code(node.value)
+    value = compiler.code(node.value)
     return lambda f: f[find(value(f), NOWHERE)]
 
 
-def _pieces(scope: Scope, place: x.Expr) -> Callable[[Frame], Sequence[int]]:
+def _pieces(compiler: UnitCompiler, place: x.Expr) -> Callable[[Frame], Sequence[int]]:
     """The code for all the pieces in a place."""
-    code = scope.code(place)
+    code = compiler.code(place)
     if place.type == POINT:
         return lambda f: f[STACKS].get(code(f), ())
 
@@ -66,7 +65,7 @@ def _pieces(scope: Scope, place: x.Expr) -> Callable[[Frame], Sequence[int]]:
 
     if place.type != POINTS:
         return in_pile
-    members = scope.members(POINTS)
+    members = compiler.members(POINTS)
 
     def on_points(f: Frame) -> list[int]:
         stacks = f[STACKS]
@@ -78,8 +77,8 @@ def _pieces(scope: Scope, place: x.Expr) -> Callable[[Frame], Sequence[int]]:
 
 
 @compiles(x.Top)
-def _top(scope: Scope, node: x.Top) -> Code:
-    place = scope.code(node.place)
+def _top(compiler: UnitCompiler, node: x.Top) -> Code:
+    place = compiler.code(node.place)
     if isinstance(node.place.type, Point):
         return lambda f: stack[-1] if (stack := f[STACKS].get(place(f))) else None
     return lambda f: (
@@ -88,8 +87,8 @@ def _top(scope: Scope, node: x.Top) -> Code:
 
 
 @compiles(x.Contents)
-def _contents(scope: Scope, node: x.Contents) -> Code:
-    pieces = _pieces(scope, node.place)
+def _contents(compiler: UnitCompiler, node: x.Contents) -> Code:
+    pieces = _pieces(compiler, node.place)
 
     def contents(f: Frame) -> int:
         mask = 0
@@ -101,15 +100,15 @@ def _contents(scope: Scope, node: x.Contents) -> Code:
 
 
 @compiles(x.Tally)
-def _tally(scope: Scope, node: x.Tally) -> Code:
-    flat = scope.core.height == 1 and isinstance(scope.core.board, FixedBoard)
+def _tally(compiler: UnitCompiler, node: x.Tally) -> Code:
+    flat = compiler.core.height == 1 and isinstance(compiler.core.board, FixedBoard)
     if node.among is None and node.place.type == POINTS and flat:
-        points = scope.code(node.place)
+        points = compiler.code(node.place)
         return lambda f: (points(f) & f[OCCUPIED]).bit_count()
-    pieces = _pieces(scope, node.place)
+    pieces = _pieces(compiler, node.place)
     if node.among is None:
         return lambda f: len(pieces(f))
-    among = scope.code(node.among)
+    among = compiler.code(node.among)
 
     def tally(f: Frame) -> int:
         mask = among(f)
@@ -119,17 +118,17 @@ def _tally(scope: Scope, node: x.Tally) -> Code:
 
 
 @compiles(x.Was)
-def _was(scope: Scope, node: x.Was) -> Code:
-    operand, end = scope.code(node.operand), scope.layout.end
-    at = scope.place(node.operand)
-    if at is not None and HEADER <= at < end:
-        return lambda f: f[at] if f[WAS] is None else f[WAS][at - HEADER]
+def _was(compiler: UnitCompiler, node: x.Was) -> Code:
+    operand, end = compiler.code(node.operand), compiler.layout.end
+    at = compiler.place(node.operand)
+    if at is not None and 0 <= at < end:
+        return lambda f: f[at] if f[WAS] is None else f[WAS][at]
 
     def was(f: Frame) -> Any:
         if f[WAS] is None:
             return operand(f)
         earlier = f.copy()
-        earlier[HEADER:end], earlier[WAS] = f[WAS], None
+        earlier[:end], earlier[WAS] = f[WAS], None
         return operand(earlier)
 
     return was
@@ -154,21 +153,17 @@ def offer_code(
 
 
 @compiles(x.Can)
-def _can(scope: Scope, node: x.Can) -> Code:
-    player, choices = scope.code(node.player), offer_code(node.offer, scope.code)
+def _can(compiler: UnitCompiler, node: x.Can) -> Code:
+    player, choices = compiler.code(node.player), offer_code(node.offer, compiler.code)
     action, free = node.offer.action, tuple(value is None for value in node.offer.fixed)
-    referee, end = scope.referee, scope.layout.end
+    judge, end = compiler.judge, compiler.layout.end
     cost = 2 + end // 100
 
     def can(f: Frame) -> bool:
         if (mover := player(f)) is None or (fixed := choices(f)) is None:
             return False
-        meter, found = f[METER], list[Any]()
-        meter.spend(cost)
-        unit = referee.listings[action, free, None]
-        unit.code(
-            [mover, meter, None, found, None, None, None, 1, *f[HEADER:end], *fixed, *unit.rest]
-        )
-        return bool(found)
+        f[METER].spend(cost)
+        unit = judge.listings[action, free, None]
+        return bool(unit.list_moves(f[:end], mover, f[METER], fixed, [], 1))
 
     return can

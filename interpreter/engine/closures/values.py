@@ -7,7 +7,7 @@ from typing import Any
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.static import ARITHMETIC, COMPARISONS
 from ruleboard.dsl.core.types import SetOf
-from ruleboard.interpreter.engine.closures.scope import Scope, compiles
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.frame import Code, Frame
 from ruleboard.interpreter.engine.planning.reuse import Forced, Lazy, Memo
 
@@ -16,8 +16,12 @@ _MEMO_BYTES = 4_000_000
 
 
 @compiles(x.Let)
-def _let(scope: Scope, node: x.Let) -> Code:
-    at, value, body = scope.register(node.local), scope.code(node.value), scope.code(node.body)
+def _let(compiler: UnitCompiler, node: x.Let) -> Code:
+    at, value, body = (
+        compiler.register(node.local),
+        compiler.code(node.value),
+        compiler.code(node.body),
+    )
 
     def let(f: Frame) -> Any:
         f[at] = value(f)
@@ -27,9 +31,9 @@ def _let(scope: Scope, node: x.Let) -> Code:
 
 
 @compiles(Lazy)
-def _lazy(scope: Scope, node: Lazy) -> Code:
-    scope.lazy[node.local.slot] = scope.code(node.value)
-    at, body = scope.register(node.local), scope.code(node.body)
+def _lazy(compiler: UnitCompiler, node: Lazy) -> Code:
+    compiler.lazy[node.local.slot] = compiler.code(node.value)
+    at, body = compiler.register(node.local), compiler.code(node.body)
 
     def lazy(f: Frame) -> Any:
         f[at] = _UNSET
@@ -39,8 +43,8 @@ def _lazy(scope: Scope, node: Lazy) -> Code:
 
 
 @compiles(Forced)
-def _forced(scope: Scope, node: Forced) -> Code:
-    at, value = scope.register(node.name), scope.lazy[node.name.slot]
+def _forced(compiler: UnitCompiler, node: Forced) -> Code:
+    at, value = compiler.register(node.name), compiler.lazy[node.name.slot]
 
     def forced(f: Frame) -> Any:
         if f[at] is _UNSET:
@@ -50,12 +54,12 @@ def _forced(scope: Scope, node: Forced) -> Code:
     return forced
 
 
-def memo_table(scope: Scope, node: Memo) -> tuple[dict[Any, Any], Code]:
+def memo_table(compiler: UnitCompiler, node: Memo) -> tuple[dict[Any, Any], Code]:
     """A memo's table, and the code that fills in and gives an entry that it lacks."""
-    operand, table = scope.code(node.operand), dict[Any, Any]()
-    key = scope.code(node.keys[0]) if len(node.keys) == 1 else scope.tuple_of(node.keys)
-    size = scope.width(node.type) // 8 if isinstance(node.type, SetOf) else 0
-    room = _MEMO_BYTES // (150 + size + 1000 * scope.is_sparse(node.type))
+    operand, table = compiler.code(node.operand), dict[Any, Any]()
+    key = compiler.code(node.keys[0]) if len(node.keys) == 1 else compiler.tuple_of(node.keys)
+    size = compiler.width(node.type) // 8 if isinstance(node.type, SetOf) else 0
+    room = _MEMO_BYTES // (150 + size + 1000 * compiler.is_sparse(node.type))
 
     def fill(f: Frame) -> Any:
         if len(table) > room:
@@ -67,9 +71,9 @@ def memo_table(scope: Scope, node: Memo) -> tuple[dict[Any, Any], Code]:
 
 
 @compiles(Memo)
-def _memo(scope: Scope, node: Memo) -> Code:
-    table, fill = memo_table(scope, node)
-    places: list[Any] = [scope.place(key) for key in node.keys]
+def _memo(compiler: UnitCompiler, node: Memo) -> Code:
+    table, fill = memo_table(compiler, node)
+    places: list[Any] = [compiler.place(key) for key in node.keys]
     get = table.get
     if len(places) == 1:
         (at,) = places
@@ -77,29 +81,29 @@ def _memo(scope: Scope, node: Memo) -> Code:
     if len(places) == 2:
         a, b = places
         return lambda f: fill(f) if (value := get((f[a], f[b]), _UNSET)) is _UNSET else value
-    key = scope.tuple_of(node.keys) if places else lambda f: ()
+    key = compiler.tuple_of(node.keys) if places else lambda f: ()
     return lambda f: fill(f) if (value := get(key(f), _UNSET)) is _UNSET else value
 
 
 @compiles(x.Lookup)
-def _lookup(scope: Scope, node: x.Lookup) -> Code:
-    get, keys = node.table.entries.get, scope.tuple_of(node.keys)
-    blank = scope.layout.blank(node.type)
-    if scope.is_sparse(node.type):
+def _lookup(compiler: UnitCompiler, node: x.Lookup) -> Code:
+    get, keys = node.table.entries.get, compiler.tuple_of(node.keys)
+    blank = compiler.layout.blank(node.type)
+    if compiler.is_sparse(node.type):
         return lambda f: blank
     return lambda f: get(keys(f), blank)
 
 
 @compiles(x.Not)
-def _not(scope: Scope, node: x.Not) -> Code:
+def _not(compiler: UnitCompiler, node: x.Not) -> Code:
     inner = node.operand.set if isinstance(node.operand, x.Some) else node.operand
-    operand = scope.code(inner)
+    operand = compiler.code(inner)
     return lambda f: not operand(f)
 
 
 @compiles(x.Logic)
-def _logic(scope: Scope, node: x.Logic) -> Code:
-    tests, decisive = [scope.code(operand) for operand in node.operands], node.op == "or"
+def _logic(compiler: UnitCompiler, node: x.Logic) -> Code:
+    tests, decisive = [compiler.code(operand) for operand in node.operands], node.op == "or"
     if len(tests) == 2:
         a, b = tests
         return (lambda f: a(f) or b(f)) if decisive else (lambda f: a(f) and b(f))
@@ -114,21 +118,21 @@ def _logic(scope: Scope, node: x.Logic) -> Code:
 
 
 @compiles(x.Choose)
-def _choose(scope: Scope, node: x.Choose) -> Code:
-    test, then = scope.code(node.condition), scope.code(node.then)
-    otherwise = scope.code(node.otherwise)
+def _choose(compiler: UnitCompiler, node: x.Choose) -> Code:
+    test, then = compiler.code(node.condition), compiler.code(node.then)
+    otherwise = compiler.code(node.otherwise)
     return lambda f: then(f) if test(f) else otherwise(f)
 
 
 @compiles(x.IsNone)
-def _is_none(scope: Scope, node: x.IsNone) -> Code:
-    operand = scope.code(node.operand)
+def _is_none(compiler: UnitCompiler, node: x.IsNone) -> Code:
+    operand = compiler.code(node.operand)
     return lambda f: operand(f) is None
 
 
 @compiles(x.Compare)
-def _compare(scope: Scope, node: x.Compare) -> Code:
-    left, right, op = scope.code(node.left), scope.code(node.right), COMPARISONS[node.op]
+def _compare(compiler: UnitCompiler, node: x.Compare) -> Code:
+    left, right, op = compiler.code(node.left), compiler.code(node.right), COMPARISONS[node.op]
     if isinstance(node.right, x.Const) and not isinstance(node.right.type, SetOf):
         value = node.right.value
         if value is not None:
@@ -139,20 +143,20 @@ def _compare(scope: Scope, node: x.Compare) -> Code:
 
 
 @compiles(x.Arithmetic)
-def _arithmetic(scope: Scope, node: x.Arithmetic) -> Code:
-    left, right, op = scope.code(node.left), scope.code(node.right), ARITHMETIC[node.op]
+def _arithmetic(compiler: UnitCompiler, node: x.Arithmetic) -> Code:
+    left, right, op = compiler.code(node.left), compiler.code(node.right), ARITHMETIC[node.op]
     return lambda f: None if (a := left(f)) is None or (b := right(f)) is None else op(a, b)
 
 
 @compiles(x.FieldOf)
-def _field(scope: Scope, node: x.FieldOf) -> Code:
-    pieces, piece = scope.core.pieces, scope.code(node.piece)
+def _field(compiler: UnitCompiler, node: x.FieldOf) -> Code:
+    pieces, piece = compiler.core.pieces, compiler.code(node.piece)
     values = {p: pieces.read(p, node.field) for p in (None, *range(len(pieces.values)))}
     return lambda f: values[piece(f)]
 
 
 @compiles(x.WithField)
-def _with_field(scope: Scope, node: x.WithField) -> Code:
-    changed, field = scope.referee.stock.changed, node.field
-    piece, value = scope.code(node.piece), scope.code(node.value)
+def _with_field(compiler: UnitCompiler, node: x.WithField) -> Code:
+    changed, field = compiler.judge.stock.changed, node.field
+    piece, value = compiler.code(node.piece), compiler.code(node.value)
     return lambda f: changed(piece(f), field, value(f))

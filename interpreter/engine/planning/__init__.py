@@ -1,1 +1,1 @@
-"""Core-to-core passes that make rules cheaper to run without changing what they mean."""
+"""What the engine adds to `dsl/passes`: rewrites that pay only in Python closures."""

@@ -9,13 +9,13 @@ from attrs import evolve, frozen
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import SetOf
 from ruleboard.dsl.core.walk import rebuild
-from ruleboard.interpreter.engine.planning.facts import MOVER_SLOT, Facts
+from ruleboard.dsl.passes.facts import Facts
 
 _WORTH_REMEMBERING = (x.Shift, x.Rays, x.Between, x.Spread, x.Filter, x.Fold)
 
 
 @frozen
-class Memo(x.Expr):
+class Memo(x.Pure):
     """`operand` depends on `keys` alone, in every position."""
 
     keys: tuple[x.Expr, ...]
@@ -23,7 +23,7 @@ class Memo(x.Expr):
 
 
 @frozen
-class Lazy(x.Expr):
+class Lazy(x.Pure):
     """`Let`, but `value` is not worked out until `body` comes to a `Forced` of the local."""
 
     local: x.Local
@@ -32,36 +32,38 @@ class Lazy(x.Expr):
 
 
 @frozen
-class Forced(x.Expr):
+class Forced(x.Pure):
     name: x.Local
 
 
 def remember(node: Any, facts: Facts) -> Any:
     """`node` with a `Memo` round each largest static part of at most two locals and the mover."""
-    about = facts(node)
-    if about.size <= 2:
+    traits = facts.of(node)
+    if traits.size <= 2:
         return node
     if (
         isinstance(node, x.Expr)
-        and not (about.positional or about.impure)
-        and (about.size > 3 or isinstance(node, _WORTH_REMEMBERING) or not about.free)
-        and len(about.free - {MOVER_SLOT}) <= 2
+        and traits.static
+        and (traits.size > 3 or isinstance(node, _WORTH_REMEMBERING) or not traits.free)
+        and len(traits.free.keys() - {x.Mover.slot}) <= 2
     ):
-        keys = tuple(facts.locals[slot] for slot in sorted(about.free))
+        keys = tuple(traits.free[slot] for slot in sorted(traits.free))
         if not any(isinstance(key.type, SetOf) for key in keys):
-            inner = node if len(keys) < 2 and not about.costly else _parts(node, facts)
+            inner = node if len(keys) < 2 and not traits.loops else _parts(node, facts)
             return Memo(node.type, keys, inner)
     return rebuild(node, lambda child: remember(child, facts))
 
 
 def _parts(node: Any, facts: Facts) -> Any:
     """Inside a remembered part, remembers the parts that have fewer locals."""
-    free = facts(node).free
+    free = facts.of(node).free.keys()
 
     def part(child: Any) -> Any:
-        return _parts(child, facts) if facts(child).free >= free else remember(child, facts)
+        return (
+            _parts(child, facts) if facts.of(child).free.keys() >= free else remember(child, facts)
+        )
 
-    return rebuild(node, part) if facts(node).size > 2 else node
+    return rebuild(node, part) if facts.of(node).size > 2 else node
 
 
 class _Loop:
@@ -79,10 +81,10 @@ class Hoister:
         self.facts, self.sparse = facts, sparse
 
     def hoist(self, node: Any, loops: tuple[_Loop, ...] = ()) -> Any:
-        about = self.facts(node)
-        if (not loops and not about.costly) or (about.size == 1 and not about.impure):
+        traits = self.facts.of(node)
+        if (not loops and not traits.loops) or (traits.size == 1 and not traits.pinned):
             return node
-        if isinstance(node, x.Expr) and not about.impure:
+        if isinstance(node, x.Expr) and not traits.pinned:
             depth = self._depth(node, loops)
             if depth < len(loops):
                 return self._take(node, loops[:depth], loops[depth])
@@ -104,7 +106,7 @@ class Hoister:
 
     def _depth(self, node: x.Expr, loops: tuple[_Loop, ...]) -> int:
         """How many of the loops `node` has to stay inside."""
-        free, depth = self.facts(node).free, len(loops)
+        free, depth = self.facts.of(node).free.keys(), len(loops)
         while depth and free.isdisjoint(loops[depth - 1].bound):
             depth -= 1
         return depth
@@ -112,9 +114,9 @@ class Hoister:
     def _take(self, node: x.Expr, outer: tuple[_Loop, ...], loop: _Loop) -> x.Expr:
         value = self.hoist(node, outer)
         if value not in loop.taken:
-            about = self.facts(node)
-            lazy = self.sparse or about.costly or about.size > 30
-            loop.taken[value] = self.facts.fresh(node), lazy
+            traits = self.facts.of(node)
+            lazy = self.sparse or traits.loops or traits.size > 30
+            loop.taken[value] = self.facts.fresh(node.type), lazy
         local, lazy = loop.taken[value]
         return Forced(node.type, local) if lazy else local
 

@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.types import POINTS, Enum, Int, SetOf, Type, Value
-from ruleboard.dsl.core.walk import Node
 from ruleboard.interpreter.engine import frame, sets
-from ruleboard.interpreter.engine.frame import Code, Frame, Meter, World
-from ruleboard.interpreter.engine.planning.facts import Facts
-from ruleboard.interpreter.engine.planning.narrow import Narrower
+from ruleboard.interpreter.engine.frame import (
+    Code,
+    Fixed,
+    Frame,
+    FrameLayout,
+    Meter,
+    World,
+    new_frame,
+)
+from ruleboard.interpreter.engine.move import Move, Signature
+from ruleboard.interpreter.engine.planning.narrow import ClosureNarrower
 from ruleboard.interpreter.engine.planning.reuse import Hoister, remember
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter.engine.referee import Referee
+from ruleboard.interpreter.engine.stock import Stock
 
 Builder = TypeVar("Builder", bound=Callable[..., Code])
-_BUILDERS: dict[type, Callable[[Scope, Any], Code]] = {}
+BUILDERS: dict[type, Callable[[Any, Any], Code]] = {}
+"""For each kind of node, the function that compiles one."""
+IN_PLACE = (x.Local, x.Mover, x.Occupied, x.Const)
+"""The nodes that need none, as their values lie in the frame."""
 
 
 def compiles(kind: type) -> Callable[[Builder], Builder]:
-    """Registers the function that compiles one kind of node."""
-
     def register(builder: Builder) -> Builder:
-        _BUILDERS[kind] = builder
+        BUILDERS[kind] = builder
         return builder
 
     return register
@@ -50,15 +58,37 @@ class Unit:
         was: World | None = None,
     ) -> Any:
         """What an expression comes to."""
-        return self.code(
-            [mover, meter, was, None, None, None, None, 0, *world, *arguments, *self.rest]
-        )
+        return self.code(new_frame(world, mover, meter, arguments, self.rest, was))
+
+    def list_moves(
+        self, world: World, mover: Value, meter: Meter, fixed: Fixed, out: list[Move], limit: int
+    ) -> Any:
+        """Adds a listing's moves to `out`. True if it stopped because there are `limit` of them."""
+        return self.code(new_frame(world, mover, meter, fixed, self.rest, None, out, None, limit))
 
 
-class Scope:
-    def __init__(self, referee: Referee, arguments: Iterable[x.Local] = ()) -> None:
-        self.referee, self.layout, self.core = referee, referee.layout, referee.core
-        self.facts = Facts()
+class Judge(Protocol):
+    """What compiled code needs of the referee. The recursion is the game's own: a rule can ask
+    whether a move is legal, and rules decide that."""
+
+    core: Game
+    planned: bool
+    layout: FrameLayout
+    stock: Stock
+    shifters: sets.Shifters
+    signatures: list[Signature]
+
+    @property
+    def listings(self) -> Mapping[tuple[int, tuple[bool, ...], int | None], Unit]: ...
+
+    def survives(self, world: World, mover: Value, move: Move, meter: Meter) -> bool: ...
+
+
+class UnitCompiler:
+    def __init__(self, judge: Judge, arguments: Iterable[x.Local] = ()) -> None:
+        self.judge, self.layout, self.core = judge, judge.layout, judge.core
+        self.narrower = ClosureNarrower(judge.core)
+        self.facts = self.narrower.facts
         self._registers = {local.slot: self.layout.end + i for i, local in enumerate(arguments)}
         self._first = self.layout.end + len(self._registers)
         self._rest: list[Any] = []
@@ -82,14 +112,18 @@ class Scope:
 
     def planned(self, node: x.Expr) -> Code:
         """The code for a whole expression, by way of the planning passes."""
-        if self.referee.planned and self.facts(node).size > 2:
-            node = remember(Narrower(self.core, self.facts).simplify(node), self.facts)
+        traits = self.facts.of(node)
+        if self.judge.planned and traits.size > 2:
+            # Without a loop there is too little to gain to be worth the wait before the first move.
+            if (traits.loops or x.Let in traits.kinds) and not traits.pinned:
+                node = self.narrower.simplify(node)
+            node = remember(node, self.facts)
             node = Hoister(self.facts, sparse=self.layout.sparse).hoist(node)
         return self.code(node)
 
     def code(self, node: x.Expr) -> Code:
         place = self.place(node)
-        return _BUILDERS[type(node)](self, node) if place is None else itemgetter(place)
+        return BUILDERS[type(node)](self, node) if place is None else itemgetter(place)
 
     def place(self, node: x.Expr) -> int | None:
         """Where in the frame the value lies, if it needs no working out."""
@@ -139,7 +173,7 @@ class Scope:
 
     def cost(self, *nodes: Node) -> int:
         """The steps that one round of a loop counts as: more for a long body or a wide board."""
-        size = sum(self.facts(node).size for node in nodes)
+        size = sum(self.facts.of(node).size for node in nodes)
         return (1 + size // 24) * (1 + self.layout.width // 2048)
 
 
