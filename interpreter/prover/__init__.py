@@ -1,4 +1,4 @@
-"""Proves things about a game's rules over every position, with Z3."""
+"""Proves things about a game's rules over every position, with Z3: see docs/prover.md."""
 
 from ruleboard.interpreter.prover.prover import Prover
 from ruleboard.interpreter.prover.results import (

@@ -107,16 +107,13 @@ class Replayer:
                     found[n, keys] = value
         return found
 
-    def state(
-        self, game: Game, model: Model, position: Position, offers: tuple[Any, ...] = ()
-    ) -> State:
+    def state(self, game: Game, model: Model, position: Position, offers: Any = ()) -> State:
         """The position at the opening of a turn or, with `offers`, at a follow-up."""
         mover = self.plain(model, self.core.players, position.mover)
         pending = (Decision("plain", mover, offers),) if offers else ()
         stacks, piles = self.pieces(model, position.placement)
-        return game.restore(
-            Snapshot(stacks, piles, self.variables(model, position), None, pending, 0)
-        )
+        variables = self.variables(model, position)
+        return game.restore(Snapshot(stacks, piles, variables, None, pending))
 
     def offering(self, actions: tuple[int, ...]) -> tuple[Any, ...]:
         """The offers of a decision among these actions: none at the opening of a turn."""
@@ -178,20 +175,11 @@ class Replayer:
 
     def _trial(self, model: Model, event: Event, rules: Rules) -> g.Game:
         core, encoded = self.core, self.encoded
-
-        def steps(*forms: g.Form) -> e.Block:
-            clauses = (encoded.clauses[rule] for rule in encoded.only(rules, *forms))
-            found = (clause.get(None) or clause.get(event.action) for clause in clauses)
-            return tuple(e.If(clause.condition, clause.effects) for clause in found if clause)
-
-        action = None if event.action is None else core.actions[event.action]
-        if action is None or not isinstance(event, MoveEvent):
-            block = tuple(self._with_past(model, step) for step in steps(*g.Form))
-        else:
-            block = (*action.opening, *steps(g.Form.BEFORE), *action.body, *steps(g.Form.AFTER))
-            late = steps(g.Form.AFTER_TURN)
-            block += (*action.closing, *(encoded.turn_counted if late else ()), *late)
-        if action is not None:
+        block = tuple(effect for step in event.steps(rules) for effect in step.block)
+        if not isinstance(event, MoveEvent):
+            block = tuple(self._with_past(model, effect) for effect in block)
+        if event.action is not None:
+            action = core.actions[event.action]
             given = zip(action.choices, self.choices(model, event), strict=True)
             named = [(c.local, x.Const(c.local.type, value)) for c, value in given]
             for local, value in reversed([*named, *action.lets]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from attrs import frozen
@@ -67,6 +68,9 @@ class Finding:
     """Given for `duties`, `effects` and `outcomes`. The other kinds say that nothing exists."""
     same_as: str | None = None
     """For `not-new`, the action that the rule's action merely renames."""
+
+
+Question = Callable[[], Finding | None]
 
 
 @frozen

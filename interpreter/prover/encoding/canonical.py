@@ -9,9 +9,8 @@ import attrs
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.types import Int, SetOf, Type
-
-_PLACEMENT = (x.Occupied, x.Having, x.Top, x.Contents, x.Tally)
 
 
 class Canonical(NamedTuple):
@@ -20,9 +19,9 @@ class Canonical(NamedTuple):
     number: int
     slots: tuple[int, ...]
     variables: tuple[int, ...]
-    placement: bool
+    pieces: bool
     mover: bool
-    was: bool
+    past: bool
 
 
 def _sort(type_: Type) -> Hashable:
@@ -32,7 +31,7 @@ def _sort(type_: Type) -> Hashable:
 
 
 class Canonicaliser:
-    """The shapes of one game's expressions. `numbers` is shared by all games."""
+    """The canonical forms of one game's expressions. `numbers` is shared by all games."""
 
     def __init__(self, game: Game, numbers: dict[Hashable, int]) -> None:
         self._game, self._numbers = game, numbers
@@ -51,7 +50,7 @@ class Canonicaliser:
     def _work_out(self, node: x.Expr | x.Offer | x.Gate) -> Canonical:
         if isinstance(node, x.Local):
             return Canonical(self._number(x.Local), (node.slot,), (), False, False, False)
-        bound = node.local.slot if isinstance(node, (x.Let, x.Filter, x.Fold)) else None
+        bound = node.local.slot if hasattr(node, "local") else None
         slots: dict[int, int] = {}
         variables: dict[int, int] = {}
         inner: list[Canonical] = []
@@ -66,13 +65,11 @@ class Canonicaliser:
             if not isinstance(part, (x.Expr, x.Offer, x.Gate)):
                 plain: Hashable = part
                 return plain
-            inner.append(canonical := self.of(part))
+            inner.append(form := self.of(part))
             return (
-                canonical.number,
-                tuple(
-                    -1 if s == bound else slots.setdefault(s, len(slots)) for s in canonical.slots
-                ),
-                tuple(variables.setdefault(v, len(variables)) for v in canonical.variables),
+                form.number,
+                tuple(-1 if s == bound else slots.setdefault(s, len(slots)) for s in form.slots),
+                tuple(variables.setdefault(v, len(variables)) for v in form.variables),
             )
 
         key: list[object] = [type(node)]
@@ -82,15 +79,16 @@ class Canonicaliser:
                 variables[part] = 0
             elif field.name != "local":
                 key.append(_sort(part) if field.name == "type" else describe(part))
-        if asks := isinstance(node, x.Can):
-            key.append(object())
+        if node.reads & Part.RULES:
+            key.append(object())  # It can mean something else once a rule is added.
+        if node.reads & Part.VARIABLES and not hasattr(node, "variable"):
             for variable in range(len(self._game.variables)):
                 variables.setdefault(variable, len(variables))
         return Canonical(
             self._number(tuple(key)),
             tuple(slots),
             tuple(variables),
-            asks or isinstance(node, _PLACEMENT) or any(canonical.placement for canonical in inner),
-            isinstance(node, x.Mover) or any(canonical.mover for canonical in inner),
-            isinstance(node, x.Was) or any(canonical.was for canonical in inner),
+            bool(node.reads & Part.PIECES) or any(form.pieces for form in inner),
+            Part.MOVER in node.reads or any(form.mover for form in inner),
+            Part.PAST in node.reads or any(form.past for form in inner),
         )

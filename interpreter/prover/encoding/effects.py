@@ -6,7 +6,7 @@ the move illegal, so what the position then becomes does not matter and is not w
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -16,9 +16,9 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINTS
-from ruleboard.interpreter.prover.encoding.expressions import Evaluator, Locals
+from ruleboard.interpreter.prover.encoding.expressions import ENCODERS, Evaluator, Locals
 from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, Lazy, Token
-from ruleboard.interpreter.prover.encoding.position import Placement, Position, Store, branch
+from ruleboard.interpreter.prover.encoding.position import Placement, Position, branch
 from ruleboard.interpreter.prover.encoding.tracking import TrackedPiece
 from ruleboard.interpreter.prover.encoding.values import NOTHING, Options, Single, exactly, options
 from ruleboard.interpreter.prover.results import Undecided
@@ -61,9 +61,7 @@ class Execution:
 
     @placement.setter
     def placement(self, placement: Placement) -> None:
-        self.position = Position(
-            placement, self.position.stores, self.position.mover, self.position.before
-        )
+        self.position = evolve(self.position, placement=placement)
 
     def results(self) -> Options:
         """The set of results met, each as 3 times the player plus 0 (win), 1 (lose) or 2 (draw)."""
@@ -85,7 +83,7 @@ class Execution:
     def _block(self, block: e.Block, bound: Locals, guard: int) -> None:
         for effect in block:
             if (reached := self.values.both(guard, -self.ended)) != FALSE:
-                self._effect(effect, bound, reached)
+                EXECUTORS[type(effect)](self, effect, bound, reached)
 
     def _provided(self, guard: int, *needs: int) -> int:
         """The guard under which to go on with an effect that fails without `needs`."""
@@ -105,83 +103,57 @@ class Execution:
         else:
             yield guard, found
 
-    def _effect(self, effect: e.Effect, bound: Locals, guard: int) -> None:
-        values, evaluator = self.values, self.evaluator
+    def _of(self, node: x.Expr | None, bound: Locals) -> Any:
+        return node and self.evaluator.value(node, self.position, bound)
 
-        def of(node: x.Expr) -> Any:
-            return evaluator.value(node, self.position, bound)
+    def _if(self, effect: e.If, bound: Locals, guard: int) -> None:
+        condition = self._of(effect.condition, bound)
+        self._block(effect.then, bound, self.values.both(guard, condition))
+        self._block(effect.otherwise, bound, self.values.both(guard, -condition))
 
-        match effect:
-            case e.Put():
-                token = of(effect.piece)
-                for reached, place in self._places(effect.place, of(effect.place), guard):
-                    self._put(reached, token, place, e.on_board(effect.place))
-            case e.Transfer():
-                self._move(effect, bound, guard)
-            case e.Change():
-                value = evaluator.field_value(effect.field, of(effect.value))
-                change = self._change if e.on_board(effect.place) else self._change_pile
-                for reached, place in self._places(effect.place, of(effect.place), guard):
-                    change(reached, place, effect.field, value)
-            case e.Carry():
-                self._carry(effect, bound, guard)
-            case e.Assign():
-                entries = evaluator.entries(effect.variable, [of(key) for key in effect.keys])
-                guard = self._provided(guard, values.any(literal for _, literal in entries))
-                self._assign(guard, effect.variable, entries, of(effect.value))
-            case e.Require():
-                self._provided(guard, of(effect.condition))
-            case e.Bind():
-                self._block(effect.body, {**bound, effect.local.slot: of(effect.value)}, guard)
-            case e.If():
-                condition = of(effect.condition)
-                self._block(effect.then, bound, values.both(guard, condition))
-                self._block(effect.otherwise, bound, values.both(guard, -condition))
-            case e.ForEach():
-                for literal, inner in evaluator.rounds(
-                    effect.local, effect.set, self.position, bound
-                ):
-                    self._block(effect.body, inner, values.both(guard, literal))
-            case e.While():
-                for _ in range(_MOST_ROUNDS):
-                    if (guard := values.all((guard, -self.ended, of(effect.condition)))) == FALSE:
-                        return
-                    self._block(effect.body, bound, guard)
-                raise Undecided("the prover cannot tell how often this 'while' goes round")
-            case e.Then():
-                offers = tuple(
-                    (
-                        offer.action,
-                        tuple(None if part is None else of(part) for part in offer.fixed),
-                    )
-                    for offer in effect.offers
-                )
-                self.queue.append(Queued(guard, effect.mode, of(effect.player), offers))
-            case e.Finish():
-                self.winners = values.branch(guard, of(effect.winners), self.winners)
-                self.ended = values.either(self.ended, guard)
-            case e.Lose():
-                playing = self.position.stores[PLAYING][()]
-                out = values.when(guard, values.meet(of(effect.player), playing))
-                self.losers = values.select([(TRUE, self.losers), (TRUE, out)])
-                self._assign(TRUE, PLAYING, [((), TRUE)], values.without(playing, out))
+    def _for_each(self, effect: e.ForEach, bound: Locals, guard: int) -> None:
+        for met, inner in self.evaluator.rounds(effect.local, self._of(effect.set, bound), bound):
+            self._block(effect.body, inner, self.values.both(guard, met))
 
-    def _assign(
-        self, guard: int, variable: int, entries: list[tuple[tuple[int, ...], int]], value: Any
-    ) -> None:
-        stores, box = self.position.stores, self.box
-        old, type_ = stores[variable], self.evaluator.game.variables[variable].type
+    def _while(self, effect: e.While, bound: Locals, guard: int) -> None:
+        for _ in range(_MOST_ROUNDS):
+            guard = self.values.all((guard, -self.ended, self._of(effect.condition, bound)))
+            if guard == FALSE:
+                return
+            self._block(effect.body, bound, guard)
+        raise Undecided("the prover cannot tell how often this 'while' goes round")
+
+    def _then(self, effect: e.Then, bound: Locals, guard: int) -> None:
+        offers = ((o.action, tuple(self._of(n, bound) for n in o.fixed)) for o in effect.offers)
+        self.queue.append(Queued(guard, effect.mode, self._of(effect.player, bound), (*offers,)))
+
+    def _finish(self, effect: e.Finish, bound: Locals, guard: int) -> None:
+        self.winners = self.values.branch(guard, self._of(effect.winners, bound), self.winners)
+        self.ended = self.values.either(self.ended, guard)
+
+    def _lose(self, effect: e.Lose, bound: Locals, guard: int) -> None:
+        values, playing = self.values, self.position.stores[PLAYING][()]
+        out = values.when(guard, values.meet(self._of(effect.player, bound), playing))
+        self.losers = values.select([(TRUE, self.losers), (TRUE, out)])
+        self._store(PLAYING, {(): TRUE}, values.without(playing, out))
+
+    def _assign(self, effect: e.Assign, bound: Locals, guard: int) -> None:
+        entries = self.evaluator.entries(effect.variable, [self._of(n, bound) for n in effect.keys])
+        guard = self._provided(guard, self.values.any(literal for _, literal in entries))
         picked = {keys: self.values.both(guard, literal) for keys, literal in entries}
+        self._store(effect.variable, picked, self._of(effect.value, bound))
+
+    def _store(self, variable: int, picked: dict[tuple[int, ...], int], value: Any) -> None:
+        stores, box = [*self.position.stores], self.box
+        old, type_ = stores[variable], self.evaluator.game.variables[variable].type
 
         def find(keys: tuple[int, ...]) -> Any:
             literal = picked.get(keys, FALSE)
             return value if literal == TRUE else branch(box, type_, literal, value, old[keys])
 
         key = (e.Assign, old, tuple(picked.items()), value)
-        new: Store = self.evaluator.results.setdefault(key, Lazy(find))
-        self.position = evolve(
-            self.position, stores=(*stores[:variable], new, *stores[variable + 1 :])
-        )
+        stores[variable] = self.evaluator.results.setdefault(key, Lazy(find))
+        self.position = evolve(self.position, stores=tuple(stores))
 
     def _room(self, place: Options, on_board: bool) -> int:
         full = self.placement.at(place)[self.box.height - 1].present if on_board else FALSE
@@ -192,10 +164,8 @@ class Execution:
         return self.values.some(self.placement.holds(pile) if self._strict else pile)
 
     def _spare(self, kinds: Options) -> int:
-        values = self.values
-        return -values.any(
-            values.both(lit, self.placement.spent(kind)) for kind, lit in kinds.items()
-        )
+        spent = (self.values.both(lit, self.placement.spent(kind)) for kind, lit in kinds.items())
+        return -self.values.any(spent)
 
     def _add(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
         if not on_board:
@@ -204,16 +174,15 @@ class Execution:
         self.placement = self.placement.pushed(guard, place, token)
         self.tracked = self.tracked and self.tracked.covered(guard, place)
 
-    def _put(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
-        needs = token.present, self._room(place, on_board), self._spare(token[KIND])
-        self._add(self._provided(guard, *needs), token, place, on_board)
+    def _put(self, effect: e.Put, bound: Locals, guard: int) -> None:
+        token, on_board = self._of(effect.piece, bound), e.on_board(effect.place)
+        for reached, place in self._places(effect.place, self._of(effect.place, bound), guard):
+            needs = token.present, self._room(place, on_board), self._spare(token[KIND])
+            self._add(self._provided(reached, *needs), token, place, on_board)
 
     def _move(self, effect: e.Transfer, bound: Locals, guard: int) -> None:
-        source, target, piece = (
-            None if node is None else self.evaluator.value(node, self.position, bound)
-            for node in (effect.source, effect.target, effect.piece)
-        )
-        assert source is not None
+        source, target = self._of(effect.source, bound), self._of(effect.target, bound)
+        piece = self._of(effect.piece, bound)
         to_board = effect.target is not None and e.on_board(effect.target)
         for lifted, place in self._places(effect.source, source, guard):
             targets: Iterable[tuple[int, Options | None]] = [(lifted, None)]
@@ -251,9 +220,8 @@ class Execution:
             return TRUE if target is None else self._room(target, to_board)
 
         if piece is not None:
-            take(
-                self._provided(guard, box.within(piece, self.placement.holds(pile)), room()), piece
-            )
+            held = box.within(piece, self.placement.holds(pile))
+            take(self._provided(guard, held, room()), piece)
         elif not to_board:
             guard = self._provided(guard, self._stocked(pile), room())
             self.placement = self.placement.poured(guard, pile, target or NOTHING)
@@ -264,7 +232,13 @@ class Execution:
                 take(values.all((guard, token.present, room())), token)
             self._provided(guard, -self._stocked(pile))
 
-    def _change(self, guard: int, place: Options, field: int, value: Options) -> None:
+    def _change(self, effect: e.Change, bound: Locals, guard: int) -> None:
+        value = self.evaluator.field_value(effect.field, self._of(effect.value, bound))
+        change = self._change_top if e.on_board(effect.place) else self._change_pile
+        for reached, place in self._places(effect.place, self._of(effect.place, bound), guard):
+            change(reached, place, effect.field, value)
+
+    def _change_top(self, guard: int, place: Options, field: int, value: Options) -> None:
         old = self.placement.at(place)[0]
         new = self.box.changed(old, field, value)
         spare = self._spare(self.values.without(value, old[KIND])) if field == KIND else TRUE
@@ -284,15 +258,26 @@ class Execution:
         self.placement = self.placement.recast(guard, pile, field, value)
 
     def _carry(self, effect: e.Carry, bound: Locals, guard: int) -> None:
-        evaluator, position, slot = self.evaluator, self.position, effect.local.slot
-        loads = [
-            (
-                self.values.when(literal, inner[slot]),
-                evaluator.value(effect.target, position, inner),
-            )
-            for literal, inner in evaluator.rounds(effect.local, effect.points, position, bound)
-        ]
+        rounds = self.evaluator.rounds(effect.local, self._of(effect.points, bound), bound)
+        loads = tuple(
+            (self.values.when(literal, inner[effect.local.slot]), self._of(effect.target, inner))
+            for literal, inner in rounds
+        )
         before = self.placement
-        self.placement, fit = before.carried(guard, tuple(loads))
+        self.placement, fit = before.carried(guard, loads)
         guard = self._provided(guard, fit)
-        self.tracked = self.tracked and self.tracked.carried(guard, before, tuple(loads))
+        self.tracked = self.tracked and self.tracked.carried(guard, before, loads)
+
+
+EXECUTORS: dict[type, Callable[[Execution, Any, Locals, int], object]] = {
+    e.Require: lambda run, n, bound, guard: run._provided(guard, run._of(n.condition, bound)),
+    e.Bind: lambda run, n, bound, guard: run._block(
+        n.body, {**bound, n.local.slot: run._of(n.value, bound)}, guard
+    ),
+    e.Put: Execution._put, e.Transfer: Execution._move, e.Change: Execution._change,
+    e.Carry: Execution._carry, e.Assign: Execution._assign, e.If: Execution._if,
+    e.ForEach: Execution._for_each, e.While: Execution._while, e.Then: Execution._then,
+    e.Finish: Execution._finish, e.Lose: Execution._lose,
+}  # fmt: skip
+HANDLED = frozenset({*ENCODERS, *EXECUTORS})
+"""The classes of core node that the prover encodes, or declines with a reason."""

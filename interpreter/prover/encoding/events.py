@@ -9,17 +9,13 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.core.truth import YES
+from ruleboard.dsl.passes.plan import Step, Test, rule_steps
 from ruleboard.interpreter.prover.encoding.effects import Execution
 from ruleboard.interpreter.prover.encoding.expressions import Locals
 from ruleboard.interpreter.prover.encoding.pieces import Token
 from ruleboard.interpreter.prover.encoding.position import Position
-from ruleboard.interpreter.prover.encoding.rules import (
-    EFFECTS,
-    WITH_MOVE,
-    EncodedRules,
-    Rules,
-    blaming,
-)
+from ruleboard.interpreter.prover.encoding.rules import EFFECTS, EncodedRules, Rules, blaming
 from ruleboard.interpreter.prover.encoding.tracking import TrackedPiece
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
@@ -40,7 +36,7 @@ class Event:
     ) -> None:
         self.encoded, self.values = encoded, encoded.values
         self.action, self.chosen, self.position = action, chosen, position
-        self.fired: dict[tuple[Rules, int], int] = {}
+        self.fired: dict[tuple[Rules, int | None], int] = {}
         """That a rule's condition held, when it ran among these rules."""
         self._runs: dict[tuple[Rules, Tracking | None], Execution] = {}
 
@@ -71,29 +67,31 @@ class Event:
         return self._runs[key]
 
     def _run(self, rules: Rules, tracking: Tracking | None) -> Execution:
-        raise NotImplementedError
+        evaluator, position = self.encoded.evaluator, self.position
+        run = Execution(evaluator, evolve(position, before=position.before or position))
+        if tracking and (tracking.early or isinstance(self, PauseEvent)):
+            self._track(run, tracking)
+        for step in self.steps(rules):
+            with blaming(step.source.span):
+                met = evaluator.value(step.condition, run.position, self.bound)
+                met = self.fired[rules, step.rule] = self.values.both(met, -run.ended)
+                run.run(step.effects, self.bound, met, step.strict)
+            if tracking and step.strict and not tracking.early:
+                self._track(run, tracking)
+        return run
 
     def fires(self, rule: int, rules: Rules) -> int:
         rules = self.encoded.only(rules, *EFFECTS)
         self.run(rules)
         return self.fired.get((rules, rule), FALSE)
 
-    def _apply(self, run: Execution, rules: Rules, form: Form) -> None:
-        encoded = self.encoded
-        for rule in encoded.only(rules, form):
-            action = None if None in encoded.clauses[rule] else self.action
-            if action in encoded.clauses[rule]:
-                met = self.values.both(
-                    encoded.holds(rule, action, run.position, self.bound), -run.ended
-                )
-                self.fired[rules, rule] = met
-                with blaming(encoded.game.rules[rule].span):
-                    run.run(encoded.clauses[rule][action].effects, self.bound, met)
+    def steps(self, rules: Rules) -> tuple[Step, ...]:
+        """What runs, in order, under these rules."""
+        raise NotImplementedError
 
-    def _track(self, run: Execution, tracking: Tracking | None) -> None:
-        if tracking:
-            run.tracked = TrackedPiece.of(run.placement, *self.encoded.followed(tracking.buried))
-            run.followed = run.tracked.token
+    def _track(self, run: Execution, tracking: Tracking) -> None:
+        run.tracked = TrackedPiece.of(run.placement, *self.encoded.followed(tracking.buried))
+        run.followed = run.tracked.token
 
     def tracks(self, selections: Sequence[Rules]) -> Iterator[tuple[Token, list[TrackedPiece]]]:
         """Any one piece, and where each selection of rules leaves it. A top piece and a buried one
@@ -112,11 +110,9 @@ class PauseEvent(Event):
         super().__init__(encoded, action, chosen, evolve(encoded.position, before=encoded.past))
         self.form = form
 
-    def _run(self, rules: Rules, tracking: Tracking | None) -> Execution:
-        run = Execution(self.encoded.evaluator, self.position)
-        self._track(run, tracking)
-        self._apply(run, rules, self.form)
-        return run
+    def steps(self, rules: Rules) -> tuple[Step, ...]:
+        steps = rule_steps(self.encoded.game, self.form, self.action)
+        return tuple(step for step in steps if step.rule in rules)
 
 
 class MoveEvent(Event):
@@ -124,51 +120,51 @@ class MoveEvent(Event):
 
     action: int
 
+    def _passes(self, test: Test) -> int:
+        with blaming(test.source.span):
+            holds: int = self.encoded.evaluator.value(test.holds, self.position, self.bound)
+        return holds
+
     @cached_property
     def offered(self) -> int:
         """That the choices are in their domains and the action's condition holds."""
-        action, evaluator = self.encoded.game.actions[self.action], self.encoded.evaluator
-        with blaming(action.span):
-            parts = [
-                evaluator.member(value, evaluator.value(choice.domain, self.position, self.bound))
-                for choice, value in zip(action.choices, self.chosen, strict=True)
-            ]
-            return self.values.all(
-                [*parts, evaluator.value(action.condition, self.position, self.bound)]
-            )
+        plan = self.encoded.plans[self.action]
+        return self.values.all(map(self._passes, (*plan.domains, plan.condition)))
 
     def meets(self, rule: int) -> int:
         return self.encoded.holds(rule, self.action, self.position, self.bound)
 
     def _own(self, rules: Rules, *forms: Form) -> Rules:
-        return tuple(
-            r for r in self.encoded.only(rules, *forms) if self.action in self.encoded.clauses[r]
-        )
+        clauses = self.encoded.clauses
+        return tuple(r for r in self.encoded.only(rules, *forms) if self.action in clauses[r])
 
     def described(self, rules: Rules = ()) -> list[int]:
         helped = self.run(self._own(rules, Form.BEFORE)).succeeded
         return [self.offered, self.values.either(self.run().succeeded, helped)]
 
     def permitted(self, rules: Rules) -> int:
-        if self.encoded.game.actions[self.action].follow_up:
+        if (permits := self.encoded.plans[self.action].permits) is None:
             return TRUE
-        return self.values.any(map(self.meets, self._own(rules, Form.MAY)))
+        return self.values.any(self._passes(test) for test in permits if test.rule in rules)
 
     def spared(self, rule: int, effects: Rules) -> int:
         """That a prohibition lets the move pass, when these rules' effects run with it."""
         if self.encoded.game.rules[rule].form is Form.NEVER:
             return -self.meets(rule)
-        return self.encoded.holds(rule, None, self.run(self._own(effects, *WITH_MOVE)).position, {})
+        return self.encoded.holds(
+            rule, None, self.run(self._own(effects, Form.BEFORE, Form.AFTER)).position, {}
+        )
 
     def legal(self, rules: Rules, permitted: bool = True) -> Iterator[int]:
         """With `permitted` false, the move need not be permitted."""
         yield self.permitted(rules) if permitted else TRUE
         yield self.offered
-        yield from (self.spared(rule, ()) for rule in self._own(rules, Form.NEVER))
+        plan = self.encoded.plans[self.action]
+        yield from (self._passes(test) for test in plan.prohibitions if test.rule in rules)
         yield self.run(self._own(rules, Form.BEFORE)).succeeded
         yield from (self.spared(rule, rules) for rule in self.encoded.only(rules, Form.ALWAYS))
         if self.encoded.insists:
-            yield self._followed(self.run(self._own(rules, *WITH_MOVE)), rules)
+            yield self._followed(self.run(self._own(rules, Form.BEFORE, Form.AFTER)), rules)
 
     def _followed(self, run: Execution, rules: Rules) -> int:
         """That each `then must` that is reached has a move."""
@@ -195,18 +191,9 @@ class MoveEvent(Event):
             higher = self.values.either(ahead, self.values.both(-behind, higher))
         return higher
 
-    def _run(self, rules: Rules, tracking: Tracking | None) -> Execution:
-        action = self.encoded.game.actions[self.action]
-        run = Execution(self.encoded.evaluator, evolve(self.position, before=self.position))
-        run.run(action.opening, self.bound)
-        self._track(run, tracking if tracking and tracking.early else None)
-        self._apply(run, rules, Form.BEFORE)
-        with blaming(action.span):
-            run.run(action.body, self.bound, strict=True)
-        self._track(run, tracking if tracking and not tracking.early else None)
-        self._apply(run, rules, Form.AFTER)
-        run.run(action.closing, self.bound)
-        if self.encoded.only(rules, Form.AFTER_TURN):
-            run.run(self.encoded.turn_counted, {})
-            self._apply(run, rules, Form.AFTER_TURN)
-        return run
+    def steps(self, rules: Rules) -> tuple[Step, ...]:
+        """With `after turn` rules among these, the move is taken to be the last of its turn."""
+        encoded, plan = self.encoded, self.encoded.plans[self.action].under(rules)
+        late = [step for step in rule_steps(encoded.game, Form.AFTER_TURN) if step.rule in rules]
+        counted = [Step(plan.action, None, YES, encoded.turn_counted)] if late else []
+        return (*plan.steps, *counted, *late)

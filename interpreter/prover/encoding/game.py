@@ -38,26 +38,20 @@ class EncodedGame(EncodedRules):
             return [PauseEvent(self, action, form) for action in self.clauses[rule]]
         return [*self.moves_of(rule)]
 
-    def _can(
-        self, position: Position, action: int, fixed: tuple[Any, ...], rules: Rules | None
-    ) -> int:
+    def _can(self, position: Position, action: int, fixed: Any, rules: Rules | None) -> int:
         """That the position's mover has a legal move of an offer, under these rules or else all."""
         rules = self.every if rules is None else rules
         if action in self._asking:
             raise Undecided("the prover cannot follow a chain of 'then must' of any length")
         self._asking.append(action)
         try:
-            plays = (
-                MoveEvent(self, action, chosen, position)
-                for chosen in self._all(position, action, fixed)
-            )
+            every = self._all(position, action, fixed)
+            plays = (MoveEvent(self, action, chosen, position) for chosen in every)
             return self.values.any(self.values.all(play.legal(rules)) for play in plays)
         finally:
             self._asking.pop()
 
-    def _all(
-        self, position: Position, action: int, fixed: tuple[Any, ...], chosen: tuple[Any, ...] = ()
-    ) -> Iterator[tuple[Any, ...]]:
+    def _all(self, position: Position, action: int, fixed: Any, chosen: Any = ()) -> Iterator[Any]:
         """Every move of an offer that the choices' domains may allow."""
         choices = self.game.actions[action].choices
         if len(chosen) == len(choices):

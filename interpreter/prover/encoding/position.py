@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from attrs import frozen
+from attrs import define, frozen
 
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Bool, Enum, Int, Type
@@ -23,16 +23,19 @@ from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Method = Callable[Concatenate["Placement", P], R]
 
 Heap = Lazy[int, Number]
 """How many of each piece a pile holds."""
+Loads = tuple[tuple[Options, Options], ...]
+"""The source and the target of each stack that is carried."""
 Store = Lazy[tuple[int, ...], Any]
 """A variable's value for each combination of keys."""
 
 
-def _shared(
-    method: Callable[Concatenate[Placement, P], R],
-) -> Callable[Concatenate[Placement, P], R]:
+def _shared(method: Method[P, R]) -> Method[P, R]:
+    """The cache of values knows a placement by identity, so equal changes must give one object."""
+
     @wraps(method)
     def remembered(self: Placement, /, *args: P.args, **kwargs: P.kwargs) -> R:
         key = (method, *args)
@@ -44,20 +47,18 @@ def _shared(
     return remembered
 
 
+@define(eq=False, slots=False)
 class Placement:
     """Where the pieces lie. A `place` is one point or pile; a `guard` says whether to act."""
 
-    def __init__(
-        self,
-        box: PieceOps,
-        stacks: dict[int, Stack],
-        heaps: tuple[Heap, ...],
-        laid: Lazy[int, Number],
-    ) -> None:
-        self.box, self.values = box, box.values
-        self.stacks, self.heaps = stacks, heaps
-        self.laid = laid
-        """How many of each kind are on the board."""
+    box: PieceOps
+    stacks: dict[int, Stack]
+    heaps: tuple[Heap, ...]
+    laid: Lazy[int, Number]
+    """How many of each kind are on the board."""
+
+    def __attrs_post_init__(self) -> None:
+        self.values = self.box.values
         self.derived: dict[tuple[Any, ...], Any] = {}
 
     @cached_property
@@ -128,9 +129,7 @@ class Placement:
         return self._changed(guard, place, lambda s: self.box.topped(s, token), old, token)
 
     @_shared
-    def carried(
-        self, guard: int, loads: tuple[tuple[Options, Options], ...]
-    ) -> tuple[Placement, int]:
+    def carried(self, guard: int, loads: Loads) -> tuple[Placement, int]:
         """The stack at each source set on its target, and the literal that says they all fit."""
         box, values, stacks = self.box, self.values, dict(self.stacks)
         for source, _ in loads:

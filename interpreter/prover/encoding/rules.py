@@ -8,17 +8,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from attrs import evolve
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, End, Form, Game
-from ruleboard.dsl.core.game import Run as Instruction
+from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, End, Form, Game, Run
 from ruleboard.dsl.core.types import POINT, Int, SetOf
-from ruleboard.dsl.core.walk import Node
+from ruleboard.dsl.core.walk import walk
 from ruleboard.dsl.errors import Span
+from ruleboard.dsl.passes.plan import plan_action
 from ruleboard.interpreter.prover.encoding.expressions import Asker, Cache, Evaluator, Locals
 from ruleboard.interpreter.prover.encoding.position import Position
 from ruleboard.interpreter.prover.encoding.values import Options, exactly, options
@@ -26,8 +27,7 @@ from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.solving.terms import FALSE
 
 Rules = tuple[int, ...]
-WITH_MOVE = (Form.BEFORE, Form.AFTER)
-EFFECTS = (*WITH_MOVE, Form.DECLINED, Form.BEFORE_TURN, Form.AFTER_TURN, Form.STUCK)
+EFFECTS = (Form.BEFORE, Form.AFTER, Form.DECLINED, Form.BEFORE_TURN, Form.AFTER_TURN, Form.STUCK)
 PROHIBITIONS = (Form.NEVER, Form.ALWAYS)
 
 
@@ -47,11 +47,12 @@ class EncodedRules:
         self.cache = cache
         self.every: Rules = tuple(range(len(game.rules)))
         self.clauses = [{c.action: c for c in rule.clauses} for rule in game.rules]
-        self.effects_in = [_inside(c.effects for c in rule.clauses) for rule in game.rules]
-        """For each rule, every effect at any depth."""
-        blocks = [i.effects for i in game.program if isinstance(i, Instruction)]
-        elsewhere = _inside([game.setup, *blocks, *(action.body for action in game.actions)])
-        self._effects = [*elsewhere, *(effect for part in self.effects_in for effect in part)]
+        self.plans = [plan_action(game, action) for action in range(len(game.actions))]
+        self.effects_in = [[*walk(*(n for c in r.clauses for n in c.effects))] for r in game.rules]
+        """For each rule, every node of its effects."""
+        blocks = [i.effects for i in game.program if isinstance(i, Run)]
+        elsewhere = walk(*chain(game.setup, *blocks, *(action.body for action in game.actions)))
+        self._effects = [*chain(elsewhere, *self.effects_in)]
         thens = [effect for effect in self._effects if isinstance(effect, e.Then)]
         self.offers = {tuple(offer.action for offer in then.offers): None for then in thens}
         self._handed_over = any(not isinstance(then.player, x.Mover) for then in thens)
@@ -83,9 +84,8 @@ class EncodedRules:
         if not (self._handed_over and self.game.actions[action].follow_up):
             return self.position
         decider = self.unknowns.value("decider", self.game.players, "value", nullable=True)
-        return evolve(
-            self.position, mover=self.values.meet(decider, self.position.stores[PLAYING][()])
-        )
+        playing = self.position.stores[PLAYING][()]
+        return evolve(self.position, mover=self.values.meet(decider, playing))
 
     def holds(self, rule: int, action: int | None, position: Position, bound: Locals) -> int:
         if (clause := self.clauses[rule].get(action)) is None:
@@ -125,16 +125,6 @@ class EncodedRules:
         more = x.Arithmetic(type_, "+", x.Read(type_, TURNS), x.Const(Int(1, 1), 1))
         ends = [i.memory for i in self.game.program if isinstance(i, End)]
         return (e.Assign(TURNS, (), more), *(ends[0] if ends else ()))
-
-
-def _inside(blocks: Iterable[e.Block]) -> list[Node]:
-    found: list[Node] = []
-    stack = [effect for block in blocks for effect in block]
-    while stack:
-        found.append(effect := stack.pop())
-        for part in ("body", "then", "otherwise"):
-            stack.extend(getattr(effect, part, ()))
-    return found
 
 
 def _may_be_none(value: x.Expr) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve, frozen
 
 from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, PieceOps, Token
-from ruleboard.interpreter.prover.encoding.position import Placement
+from ruleboard.interpreter.prover.encoding.position import Loads, Placement
 from ruleboard.interpreter.prover.encoding.values import NOTHING, Options, exactly
 
 
@@ -57,17 +57,14 @@ class TrackedPiece:
             values.branch(taken, pile, self.pile),
         )
 
-    def carried(
-        self, guard: int, placement: Placement, loads: tuple[tuple[Options, Options], ...]
-    ) -> TrackedPiece:
+    def carried(self, guard: int, placement: Placement, loads: Loads) -> TrackedPiece:
         values = self.box.values
         lifted = [self._at(guard, source) for source, _ in loads]
         tracked = evolve(self, point=values.when(-values.any(lifted), self.point))
         for (source, target), taken in zip(loads, lifted, strict=True):
             depth = tracked._deeper(tracked._at(guard, target), self.box.size(placement.at(source)))
-            tracked = evolve(
-                tracked, point=values.branch(taken, target, tracked.point), depth=depth
-            )
+            point = values.branch(taken, target, tracked.point)
+            tracked = evolve(tracked, point=point, depth=depth)
         return tracked
 
     def alike(self, other: TrackedPiece) -> int:

@@ -13,7 +13,6 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINT, SetOf, members
 from ruleboard.dsl.core.walk import free_locals, rebuild
-from ruleboard.interpreter.prover.encoding.expressions import Locals
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
 from ruleboard.interpreter.prover.encoding.pieces import Token
 from ruleboard.interpreter.prover.encoding.position import Position
@@ -31,12 +30,9 @@ def _any_values(encoded: EncodedGame, free: Sequence[x.Local], copy: int = 0) ->
     return encoded.unknowns.choices([local.type for local in free], copy)
 
 
-def _truth(
-    encoded: EncodedGame, node: x.Expr, free: Sequence[x.Local], given: Any, position: Position
-) -> int:
-    bound: Locals = {local.slot: value for local, value in zip(free, given, strict=True)}
-    truth: int = encoded.evaluator.value(node, position, bound)
-    return truth
+def _truth(encoded: EncodedGame, node: x.Expr, given: Any, position: Position) -> Any:
+    bound = {local.slot: value for local, value in zip(_free(node), given, strict=True)}
+    return encoded.evaluator.value(node, position, bound)
 
 
 def _recoloured(game: Game, node: Any, order: Sequence[int]) -> Any:
@@ -81,7 +77,7 @@ def same_condition(encoded: EncodedGame, solver: Solver, first: x.Expr, second: 
         first, second = second, first
     ours, theirs = _free(first), _free(second)
     given = _any_values(encoded, ours)
-    truth = _truth(encoded, first, ours, given, position)
+    truth = _truth(encoded, first, given, position)
 
     def candidates(local: x.Local, spare: Any) -> list[Any]:
         found = [value for mine, value in zip(ours, given, strict=True) if mine.type == local.type]
@@ -96,9 +92,8 @@ def same_condition(encoded: EncodedGame, solver: Solver, first: x.Expr, second: 
             if len({*renamed}) < len(renamed):
                 continue
             try:
-                if not solver.possible(
-                    [-values.same(truth, _truth(encoded, node, theirs, renamed, position))]
-                ):
+                agreed = values.same(truth, _truth(encoded, node, renamed, position))
+                if not solver.possible([-agreed]):
                     return True
             except Undecided as error:
                 values.budget.check()
@@ -118,10 +113,8 @@ def tests_only_kinds(encoded: EncodedGame, solver: Solver, condition: x.Expr) ->
     """Looks for two positions and choices that show the same kinds, yet disagree."""
     free, values = _free(condition), encoded.values
     kind_type = encoded.game.pieces.fields[KIND].type
-    sides = [
-        (position, _any_values(encoded, free, n))
-        for n, position in enumerate((encoded.position, encoded.past))
-    ]
+    positions = encoded.position, encoded.past
+    sides = [(at, _any_values(encoded, free, n)) for n, at in enumerate(positions)]
 
     def kinds(position: Position, given: list[Any]) -> Iterator[Any]:
         for local, value in zip(free, given, strict=True):
@@ -130,5 +123,5 @@ def tests_only_kinds(encoded: EncodedGame, solver: Solver, condition: x.Expr) ->
             elif isinstance(value, Token) or local.type == kind_type:
                 yield value[KIND] if isinstance(value, Token) else value
 
-    here, there = (_truth(encoded, condition, free, given, position) for position, given in sides)
+    here, there = (_truth(encoded, condition, given, position) for position, given in sides)
     return not solver.possible([here, -there, *map(values.alike, *(kinds(*s) for s in sides))])

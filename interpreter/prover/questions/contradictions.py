@@ -9,15 +9,9 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core.game import Form
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
 from ruleboard.interpreter.prover.encoding.rules import EFFECTS, PROHIBITIONS, Rules
-from ruleboard.interpreter.prover.questions.inquiry import (
-    Inquiry,
-    Question,
-    joined,
-    minimal,
-    without,
-)
+from ruleboard.interpreter.prover.questions.inquiry import Inquiry, joined, minimal, without
 from ruleboard.interpreter.prover.replay import asking_engine, confirm, listed
-from ruleboard.interpreter.prover.results import Finding, Witness
+from ruleboard.interpreter.prover.results import Finding, Question, Witness
 from ruleboard.interpreter.prover.solving.sampling import Model
 from ruleboard.interpreter.prover.solving.terms import FALSE
 
@@ -76,12 +70,8 @@ def forbidden(case: Inquiry) -> Iterator[Question]:
 
     def barred(chosen: Rules, permitted: bool = True) -> bool:
         rules = joined(rest, chosen)
-        return not any(
-            case.solver.possible(
-                [play.meets(rule), *play.legal(rules, permitted), *encoded.obeys(rules)]
-            )
-            for play in encoded.moves_of(rule)
-        )
+        ways = ([m.meets(rule), *m.legal(rules, permitted)] for m in encoded.moves_of(rule))
+        return not any(case.solver.possible([*way, *encoded.obeys(rules)]) for way in ways)
 
     def ask() -> Finding | None:
         if not barred(limits):
@@ -133,10 +123,8 @@ def _overruled(case: Inquiry, rules: Rules, tidy: bool = False) -> Witness | Non
     def replayed(actions: tuple[int, ...], ours: MoveEvent, model: Model) -> Witness:
         with asking_engine():
             offers = replayer.offering(actions)
-            free = replayer.state(
-                replayer.game(without(rules, earlier)), model, ours.position, offers
-            )
-            state = replayer.state(replayer.game(rules), model, ours.position, offers)
+            games = map(replayer.game, (without(rules, earlier), rules))
+            free, state = (replayer.state(game, model, ours.position, offers) for game in games)
             replayer.confirm_position(state, model, rules)
             move = replayer.find(free, model, ours)
             confirm(move is not None and replayer.find(state, model, ours) is None)

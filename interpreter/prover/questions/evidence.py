@@ -8,6 +8,7 @@ from contextlib import suppress
 from random import Random
 
 from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.passes.plan import clauses
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import explain
 from ruleboard.interpreter.prover.replay import Replayer, asking_engine, listed
@@ -18,9 +19,7 @@ _MOVES = 2_000
 
 def _sighted(replayer: Replayer) -> Iterator[str]:
     encoded, chance = replayer.encoded, Random(0)
-    invariants = [
-        encoded.clauses[n][None].condition for n in encoded.only(encoded.every, Form.ALWAYS)
-    ]
+    invariants = [c.condition for _, _, c in clauses(replayer.core, Form.ALWAYS, None)]
     start: State = replayer.game(encoded.every).start()
     state = start
     for _ in range(_MOVES):

@@ -16,8 +16,6 @@ from ruleboard.interpreter.prover.results import Finding, Kind, Undecided
 from ruleboard.interpreter.prover.solving.sampling import Model
 from ruleboard.interpreter.prover.solving.solver import Refiner, Solver
 
-Question = Callable[[], Finding | None]
-
 
 def joined(*parts: Iterable[int]) -> Rules:
     return tuple(sorted({rule for part in parts for rule in part}))
@@ -29,6 +27,7 @@ def without(rules: Rules, dropped: Iterable[int]) -> Rules:
 
 def minimal(candidates: Rules, enough: Callable[[Rules], bool]) -> Rules:
     """The minimal selection that is `enough` and is complete soonest, given that all are."""
+    # Each round finds the last rule that is needed, and then looks only at those before it.
     found: Rules = ()
     while True:
         for size in range(len(candidates)):
@@ -69,9 +68,8 @@ class Inquiry:
         quoted = tuple(self.game.rules[rule] for rule in rules)
         *firsts, last = [f"'{rule.name}'" for rule in quoted] or [""]
         names = f"{', '.join(firsts)} and {last}" if firsts else last
-        return Finding(
-            kind, self.game.rules[self.rule], quoted, message.replace("{}", names), **more
-        )
+        message = message.replace("{}", names)
+        return Finding(kind, self.game.rules[self.rule], quoted, message, **more)
 
     def has(self, rule: int, *effects: type[e.Effect]) -> bool:
         return any(isinstance(effect, effects) for effect in self.encoded.effects_in[rule])

@@ -18,9 +18,9 @@ from ruleboard.interpreter.prover.encoding.effects import Execution, Queued
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
 from ruleboard.interpreter.prover.encoding.position import alike
 from ruleboard.interpreter.prover.encoding.rules import EFFECTS, PROHIBITIONS, Rules
-from ruleboard.interpreter.prover.questions.inquiry import Inquiry, Question, joined, minimal
+from ruleboard.interpreter.prover.questions.inquiry import Inquiry, joined, minimal
 from ruleboard.interpreter.prover.replay import asking_engine, listed
-from ruleboard.interpreter.prover.results import Finding
+from ruleboard.interpreter.prover.results import Finding, Question
 from ruleboard.interpreter.prover.solving.sampling import Model
 from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
 
@@ -115,11 +115,9 @@ def _effect_alone(case: Inquiry, others: Rules) -> Ways:
             yield [*event.described(), *differ]
 
 
-def _follows(case: Inquiry, others: Rules, *tests: Callable[[Rules], Ways]) -> Finding | None:
-    """`tests` must all find nothing new."""
-
+def _follows(case: Inquiry, others: Rules, ways: Callable[..., Ways]) -> Finding | None:
     def enough(chosen: Rules) -> bool:
-        return not any(case.solver.possible(way) for test in tests for way in test(chosen))
+        return not any(map(case.solver.possible, ways(case, chosen)))
 
     if not enough(others):
         return None
@@ -138,13 +136,13 @@ def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Fi
         with asking_engine():
             moves = listed(replayer.state(game, model, ours.position))
         expected = replayer.pieces(model, ours.run().placement)
+        stacks = ours.position.placement.stacks
         before = replayer.pieces(model, ours.position.placement)[0]
         changed = {p for p in (*before, *expected[0]) if before.get(p) != expected[0].get(p)}
         for move in moves:
             placement = (rival := replayer.play_of(move)).run().placement
-            touched = {
-                p for p, s in placement.stacks.items() if s is not ours.position.placement.stacks[p]
-            }
+            # Comparing the pieces in one model is far cheaper than building the terms of `_same`.
+            touched = {p for p, stack in placement.stacks.items() if stack is not stacks[p]}
             likely = changed <= touched and replayer.pieces(model, placement) == expected
             if likely and model.holds(_same(case, ours.run(), rival.run())):
                 rival = case.rivals(model, 1, [move], [ours])[-1]
@@ -161,19 +159,17 @@ def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Fi
 def not_new(case: Inquiry) -> Iterator[Question]:
     encoded, others = case.encoded, case.others
     if case.form is Form.MAY:
-        yield partial(_follows, case, encoded.only(others, Form.MAY), partial(_permission, case))
+        yield partial(_follows, case, encoded.only(others, Form.MAY), _permission)
     elif case.form in PROHIBITIONS:
-        yield partial(
-            _follows, case, encoded.only(others, *PROHIBITIONS), partial(_prohibition, case)
-        )
+        yield partial(_follows, case, encoded.only(others, *PROHIBITIONS), _prohibition)
     elif case.form is Form.MUST:
         if not any(clause.goal for clause in encoded.clauses[case.rule].values()):
             earlier = encoded.only((n for n in others if n < case.rule), Form.MUST)
-            yield partial(_follows, case, earlier, partial(_duty, case))
+            yield partial(_follows, case, earlier, _duty)
     else:
         effects = encoded.only(others, *EFFECTS)
-        yield partial(_follows, case, effects, partial(_effect_alone, case))
-        yield partial(_follows, case, effects, partial(_effect_in_order, case))
+        yield partial(_follows, case, effects, _effect_alone)
+        yield partial(_follows, case, effects, _effect_in_order)
 
 
 def renamed(case: Inquiry) -> Iterator[Question]:

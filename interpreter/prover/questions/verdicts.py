@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -15,13 +15,7 @@ from ruleboard.interpreter.prover.encoding.game import EncodedGame
 from ruleboard.interpreter.prover.encoding.rules import PROHIBITIONS
 from ruleboard.interpreter.prover.questions import contradictions, novelty
 from ruleboard.interpreter.prover.questions.evidence import seen_at_work
-from ruleboard.interpreter.prover.questions.inquiry import (
-    Inquiry,
-    Question,
-    joined,
-    minimal,
-    without,
-)
+from ruleboard.interpreter.prover.questions.inquiry import Inquiry, joined, minimal, without
 from ruleboard.interpreter.prover.replay import Replayer
 from ruleboard.interpreter.prover.results import Finding, Kind, Report, Review, Undecided, Unproved
 from ruleboard.interpreter.prover.session import Session
@@ -52,8 +46,8 @@ def _attempt(question: Callable[[], T], rule: Rule, kind: Kind, left: list[Unpro
         return None
 
 
-def _questions(case: Inquiry, only: bool) -> Iterator[tuple[Kind, Question]]:
-    kinds: list[tuple[Kind, Iterator[Question]]] = [
+def _questions(case: Inquiry, only: bool) -> Iterator[tuple[Kind, Callable[[], Finding | None]]]:
+    kinds: list[tuple[Kind, Iterator[Any]]] = [
         ("impossible", contradictions.impossible(case, only)),
         ("negates", contradictions.negates(case)),
         ("forbidden", contradictions.forbidden(case)),
@@ -98,7 +92,8 @@ def _switched_off(rule: Rule) -> bool:
 
 def review(session: Session, game: Game, only: bool, dormancy: bool) -> Review:
     *earlier, rule = game.rules
-    case = session.inquiry(game, len(earlier), tuple(range(len(earlier))), at_table=True)
+    case = Inquiry(*session.open(game), len(earlier), tuple(range(len(earlier))), at_table=True)
+    case.solver.refresh()
     unproved: list[Unproved] = []
     unsure: list[Unproved] = []
     for kind, question in _questions(case, only):
@@ -156,7 +151,9 @@ class Audit:
         only the last is told."""
         implied = (n for n, found in self.found.items() if found and found[0].kind == "not-new")
         self.session.budget.allow(self.seconds + 1)
-        case = self.session.inquiry(self.game, rule, without(self.live, [rule, *implied]), False)
+        others = without(self.live, [rule, *implied])
+        case = Inquiry(*self.session.open(self.game), rule, others, at_table=False)
+        case.solver.refresh()
         case.seen = self.seen or frozenset()
         found = self.found[rule] = []
         unproved = self.unproved[rule] = []

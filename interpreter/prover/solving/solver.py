@@ -65,6 +65,7 @@ class Solver:
         """`name` says which earlier answer to try first; `tidy` asks for few pieces."""
         given = _needed(literals)
         wanted, usual = [*given], self.samples.lane(name)
+        # Counterexample-guided refinement: each refused candidate adds what it broke to `wanted`.
         for round_ in range(_MOST_ROUNDS):
             lanes = self.samples.satisfying(wanted)
             if not lanes and not hard:

@@ -85,7 +85,7 @@ class Terms:
         if (number := self._numbers.get(node)) is not None:
             return number
         if a > 0 and b > 0 and self.nodes[a] is self.nodes[b]:
-            return FALSE
+            return FALSE  # Two unknowns of one `OneOf`.
         return self._share(node)
 
     def either(self, a: int, b: int) -> int:
@@ -127,6 +127,7 @@ class Terms:
         if not 0 < bound <= total:
             return TRUE if bound <= 0 else FALSE
         pairs = [(term if w > 0 else -term, abs(w)) for term, w in sorted(signed.items())]
+        # A sum and its denial share one term: the one with the lower bound.
         sign = 1
         if 2 * bound > total + 1 or (2 * bound == total + 1 and pairs[0][0] < 0):
             pairs, bound, sign = [(-literal, w) for literal, w in pairs], total - bound + 1, -1
