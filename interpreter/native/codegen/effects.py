@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -17,7 +18,7 @@ from ruleboard.interpreter.native.codegen.queue import enqueue
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
 from ruleboard.interpreter.native.codegen.values import Environment
-from ruleboard.interpreter.native.layout import OVER, WINNERS
+from ruleboard.interpreter.native.layout import OVER, QUEUED, STILL_IN, WINNERS
 
 _WHOLE_SET_VALUES = 64
 
@@ -64,59 +65,40 @@ class EffectWriter:
 
     def run(self, block: e.Block) -> None:
         for effect in block:
-            self._run(effect)
+            EFFECTS[type(effect)](self, effect)
             self.env.forget()
 
-    def _run(self, effect: e.Effect) -> None:
-        env, now, f = self.env, self.env.now, self.env.now.f
-        match effect:
-            case e.Put():
-                self._put(effect)
-            case e.Transfer() if e.on_board(effect.source):
-                self._move(effect)
-            case e.Transfer():
-                self._draw(effect)
-            case e.Change():
-                self._change(effect)
-            case e.Carry():
-                self._carry(effect)
-            case e.Assign():
-                self._assign(effect)
-            case e.Require():
-                self.insist(env.bit(effect.condition))
-            case e.Bind():
-                self.within(env.bind(effect.local.slot, env.evaluate(effect.value))).run(
-                    effect.body
-                )
-            case e.If():
-                holds = env.bit(effect.condition)
-                for block, taken in ((effect.then, holds), (effect.otherwise, ~holds)):
-                    if block and taken.const != 0:
-                        with f.when(taken):
-                            self.run(block)
-            case e.ForEach():
-                source = env.set(effect.set)
-                env.forget()
-                with env.each(effect.local, source) as (inner, _):
-                    self.within(inner).run(effect.body)
-            case e.While():
-                env.forget()
-                with f.loop() as done:
-                    inner = evolve(env, rounds=1 << 20)
-                    f.jump_if(~inner.bit(effect.condition), done)
-                    env.context.spend()
-                    self.within(inner).run(effect.body)
-            case e.Then():
-                enqueue(env, effect, self.moment.older)
-            case e.Finish():
-                now.header(WINNERS).set(env.set(effect.winners))
-                now.header(OVER).set(1)
-                f.jump(self.moment.finished)
-            case e.Lose():
-                cell, _ = now.entry(PLAYING, ())
-                out = env.set(x.Gather(SetOf(now.layout.game.players), (effect.player,)))
-                self.moment.lost.set(self.moment.lost.get() | (cell.get() & out).ne(0))
-                cell.set(cell.get() & ~out)
+    def _if(self, effect: e.If) -> None:
+        holds = self.env.bit(effect.condition)
+        for block, taken in ((effect.then, holds), (effect.otherwise, ~holds)):
+            if block and taken.const != 0:
+                with self.env.now.f.when(taken):
+                    self.run(block)
+
+    def _for_each(self, effect: e.ForEach) -> None:
+        source = self.env.set(effect.set)
+        self.env.forget()
+        with self.env.each(effect.local, source) as (inner, _):
+            self.within(inner).run(effect.body)
+
+    def _while(self, effect: e.While) -> None:
+        self.env.forget()
+        with self.env.now.f.loop() as done:
+            inner = evolve(self.env, rounds=1 << 20)
+            self.env.now.f.jump_if(~inner.bit(effect.condition), done)
+            self.env.context.spend()
+            self.within(inner).run(effect.body)
+
+    def _finish(self, effect: e.Finish) -> None:
+        self.env.now.header(WINNERS).set(self.env.set(effect.winners))
+        self.env.now.header(OVER).set(1)
+        self.env.now.f.jump(self.moment.finished)
+
+    def _lose(self, effect: e.Lose) -> None:
+        cell, _ = self.env.now.entry(PLAYING, ())
+        out = self.env.set(x.Gather(SetOf(self.env.now.layout.game.players), (effect.player,)))
+        self.moment.lost.set(self.moment.lost.get() | (cell.get() & out).ne(0))
+        cell.set(cell.get() & ~out)
 
     def _assign(self, effect: e.Assign) -> None:
         env, now = self.env, self.env.now
@@ -306,3 +288,39 @@ class EffectWriter:
             f.place(undo)
             now.copy_from(before)
             f.place(done)
+
+
+@contextmanager
+def in_moment(env: Environment) -> Iterator[EffectWriter]:
+    """Effects that run together. Only after them all does the last player left in win."""
+    now, f = env.now, env.now.f
+    moment = Moment(f.label(), now.header(QUEUED).get(), f.cell(f.const(0, BIT)))
+    with f.scope():
+        yield EffectWriter(env, moment)
+    with f.when(moment.lost.get()):
+        left = now.header(STILL_IN).get()
+        with f.when((left & left - 1).eq(0)):
+            now.header(WINNERS).set(left)
+            now.header(OVER).set(1)
+    f.place(moment.finished)
+
+
+EFFECTS: dict[type, Callable[[EffectWriter, Any], None]] = {
+    e.Put: EffectWriter._put,
+    e.Transfer: lambda writer, effect: (
+        writer._move if e.on_board(effect.source) else writer._draw
+    )(effect),
+    e.Change: EffectWriter._change,
+    e.Carry: EffectWriter._carry,
+    e.Assign: EffectWriter._assign,
+    e.Require: lambda writer, effect: writer.insist(writer.env.bit(effect.condition)),
+    e.Bind: lambda writer, effect: writer.within(
+        writer.env.bind(effect.local.slot, writer.env.evaluate(effect.value))
+    ).run(effect.body),
+    e.If: EffectWriter._if,
+    e.ForEach: EffectWriter._for_each,
+    e.While: EffectWriter._while,
+    e.Then: lambda writer, effect: enqueue(writer.env, effect, writer.moment.older),
+    e.Finish: EffectWriter._finish,
+    e.Lose: EffectWriter._lose,
+}

@@ -8,16 +8,17 @@ from functools import cached_property, partial
 from attrs import evolve
 
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.passes.plan import clause_for
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.candidates import Candidates, RowFormat
 from ruleboard.interpreter.native.codegen.context import CallContext
-from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Val, words
-from ruleboard.interpreter.native.codegen.making import Maker
+from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Module, Val, words
+from ruleboard.interpreter.native.codegen.making import MoveMaker
 from ruleboard.interpreter.native.codegen.queue import decision
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.codegen.values import Environment
-from ruleboard.interpreter.native.codegen.writer import POSITION
+from ruleboard.interpreter.native.codegen.writer import POSITION, GameWriter
 from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.layout import (
     FIXED,
@@ -28,15 +29,22 @@ from ruleboard.interpreter.native.layout import (
     SHAPE,
     STOP,
     DecisionShape,
+    MemoryLayout,
     Pattern,
-    can_apply,
 )
 from ruleboard.interpreter.native.plan import Group
 
 _MOST_BYTES = 1 << 20
 
 
-class Finder(Maker):
+class MoveFinder:
+    """Finding, making and evaluating call one another, as `can` and `then must` do in the rules,
+    so the finder builds the other two parts and hands each the one method that it needs."""
+
+    def __init__(self, module: Module, layout: MemoryLayout) -> None:
+        self.layout, self.writer = layout, GameWriter(module, layout, self.can)
+        self.planner, self.maker = self.writer.planner, MoveMaker(self.writer, self.exists)
+
     def groups(self, shape: DecisionShape) -> list[Group]:
         return [group for offer in shape.offers for group in self.planner.groups(offer)]
 
@@ -51,7 +59,7 @@ class Finder(Maker):
         """The bytes that the rows of any decision fit in."""
         rows = max(sum(map(self.planner.rounds, self.groups(s))) for s in self.layout.shapes)
         if rows * self.form.size > _MOST_BYTES:
-            widest = max(self.game.actions, key=lambda action: len(action.choices))
+            widest = max(self.layout.game.actions, key=lambda action: len(action.choices))
             raise Declined("an action can have too many moves", widest.span)
         return max(1, rows) * self.form.size
 
@@ -66,13 +74,15 @@ class Finder(Maker):
         action, fixed = offer
         name = f"fill{action}_{sum(known << n for n, known in enumerate(fixed))}"
         types = [*POSITION, WORD, POINTER, *[WORD] * sum(fixed)]
-        return self.define(name, types, partial(self._fill, offer))
+        return self.writer.define(name, types, partial(self._fill, offer))
 
     def _fill(self, offer: Pattern, context: CallContext, *given: Val) -> None:
         (action, fixed), f, (mover, address, *values) = offer, context.f, given[2:]
-        env = self.env(context, PositionRef(self.layout, *given[:2]), mover=mover)
+        env = self.writer.env(context, PositionRef(self.layout, *given[:2]), mover=mover)
         choices = [
-            c for c, known in zip(self.game.actions[action].choices, fixed, strict=True) if known
+            c
+            for c, known in zip(self.layout.game.actions[action].choices, fixed, strict=True)
+            if known
         ]
         valid = f.const(1, BIT)
         for choice, value in zip(choices, values, strict=True):
@@ -133,7 +143,7 @@ class Finder(Maker):
                 with f.when(at.at(SHAPE).load().eq(number)):
                     f.ret(self.gather(context, now, shape, at, rows).length)
 
-        gather = self.define("gather", [*POSITION, POINTER, POINTER], write)
+        gather = self.writer.define("gather", [*POSITION, POINTER, POINTER], write)
         return Candidates(rows, self.form, context.call(gather, *now.pointers, at, rows))
 
     @cached_property
@@ -148,17 +158,17 @@ class Finder(Maker):
             f, now = context.f, PositionRef(self.layout, registers, arrays)
             doubtful = f.const(0, BIT)
             for action in self._tried:
-                doubtful |= self.is_of(move, action)
+                doubtful |= self.writer.is_of(move, action)
             f.ret_if(~doubtful, 1)
             context.spend()
             after = PositionRef.fresh(f, self.layout)
             after.copy_from(now)
             after.header(QUEUED).set(0)
-            f.ret(context.call(self.make(), *after.pointers, *now.pointers, mover, move, 1))
+            f.ret(context.call(self.maker.make(), *after.pointers, *now.pointers, mover, move, 1))
 
         if not self._tried:
             return context.f.const(1, BIT)
-        trial = self.define("trial", [*POSITION, WORD, WORD], write)
+        trial = self.writer.define("trial", [*POSITION, WORD, WORD], write)
         return context.call(trial, *now.pointers, at.at(PLAYER).load(), move).ne(0)
 
     def exists(self) -> Function:
@@ -168,7 +178,7 @@ class Finder(Maker):
                 f.ret_if(self._passes(context, now, at, row.move(member)), 1)
             f.ret(0)
 
-        return self.define("exists", [*POSITION, POINTER], write)
+        return self.writer.define("exists", [*POSITION, POINTER], write)
 
     def can(self, env: Environment, node: x.Can) -> Val:
         f = env.now.f
@@ -200,7 +210,7 @@ class Finder(Maker):
                     found.narrow(duty)
             f.ret(found.length)
 
-        legal = self.define("legal", [POINTER, POINTER, POINTER, WORD], write)
+        legal = self.writer.define("legal", [POINTER, POINTER, POINTER, WORD], write)
         rows = context.f.alloca(self.room)
         return Candidates(rows, self.form, context.call(legal, position, at, rows, goals))
 
@@ -247,14 +257,14 @@ class Finder(Maker):
             )
             context.spend()
             now.copy_from(was, queue=True)
-            self.take(context, now, was, at, move)
+            self.maker.take(context, now, was, at, move)
             queued = now.header(QUEUED)
             with f.loop() as done:
                 f.jump_if(now.header(OVER).get().ne(0) | queued.get().eq(0), done)
                 f.copy(next_, now.decision(queued.get() - 1), self.layout.entry)
                 player = next_.at(PLAYER).load()
                 found = self.legal(context, now.arrays, next_, goals=False)
-                with f.when(found.total().ne(0) & self.is_in(now, player)):
+                with f.when(found.total().ne(0) & now.is_in(player)):
                     f.jump_if(player.ne(mover), done)
                     with found.each() as (row, member):
                         context.call(f, now.arrays, next_, row.move(member), start, first, best)
@@ -262,16 +272,19 @@ class Finder(Maker):
                         context.call(f, now.arrays, next_, STOP, start, first, best)
                     f.ret()
                 queued.add(-1)
-            for clause in self.planner.duties[duty].clauses:
-                if clause.action is None or clause.goal is None or not can_apply(clause):
+            for action in range(len(self.layout.game.actions)):
+                clause = clause_for(self.planner.duties[duty], action)
+                if clause is None or clause.goal is None:
                     continue
-                with f.when(self.is_of(first, clause.action)):
-                    env = self.env(context, PositionRef(self.layout, start), mover=mover)
-                    env = self.with_lets(
-                        self.with_choices(env, clause.action, first), clause.action
+                with f.when(self.writer.is_of(first, action)):
+                    env = self.writer.env(context, PositionRef(self.layout, start), mover=mover)
+                    env = self.writer.with_lets(
+                        self.writer.with_choices(env, action, first), action
                     )
-                    value = evolve(env, now=now).evaluate(self.simplify(clause.goal))
+                    value = evolve(env, now=now).evaluate(self.writer.simplify(clause.goal))
                     best.store(best.load().intrinsic("smax", value.packed(NONE)))
             f.ret()
 
-        return self.define(f"reach{duty}", [POINTER, POINTER, WORD, POINTER, WORD, POINTER], write)
+        return self.writer.define(
+            f"reach{duty}", [POINTER, POINTER, WORD, POINTER, WORD, POINTER], write
+        )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import BOOL, Bool, Int, SetOf, Type, Value
 from ruleboard.interpreter.native.codegen import bitsets
@@ -18,7 +19,16 @@ from ruleboard.interpreter.native.codegen.ir import (
     words,
 )
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
-from ruleboard.interpreter.native.layout import NONE, QUEUED, Array, MemoryLayout
+from ruleboard.interpreter.native.layout import (
+    CHANCE,
+    NONE,
+    PLAYER,
+    QUEUED,
+    SHAPE,
+    STILL_IN,
+    Array,
+    MemoryLayout,
+)
 
 
 class PositionRef:
@@ -59,6 +69,25 @@ class PositionRef:
 
     def decision(self, index: Val) -> Val:
         return self.arrays.at(index * self.layout.entry + self.layout.size)
+
+    def is_in(self, player: Val) -> Val:
+        """Whether a player is still in. Chance always is."""
+        if self.layout.all_in:
+            return self.f.const(1, BIT)
+        still_in = (self.header(STILL_IN).get() >> (player & 63) & 1).ne(0)
+        return still_in | player.eq(CHANCE) if self.layout.chancy else still_in
+
+    def present_decision(self) -> Val:
+        """A copy of the decision that is to be taken."""
+        f, queued = self.f, self.header(QUEUED).get()
+        at = f.alloca(self.layout.entry)
+        at.at(SHAPE).store(0)
+        at.at(PLAYER).store(self.read(SEAT).packed(CHANCE))
+        if self.layout.queues:
+            with f.when(queued.ne(0)):
+                for offset in range(0, self.layout.entry, 8):
+                    at.at(offset).store(self.decision(queued - 1).at(offset).load())
+        return at
 
     def plane(self, offset: int) -> Cell:
         return Cell(self.registers.at(offset), self.points)

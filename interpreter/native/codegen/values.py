@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import reduce
+from typing import Any
 
 from attrs import evolve, frozen
 
@@ -19,10 +20,12 @@ from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Val, bits, words
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
+from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.facts import MOVER, Slide
 from ruleboard.interpreter.native.simplify import only
 from ruleboard.interpreter.native.wholesets import Optimiser
 
+CanWriter = Callable[["Environment", x.Can], Val]
 _QUICK = {
     *(x.Local, x.Mover, x.Const, x.Not, x.Logic, x.Choose, x.Compare, x.IsNone),
     *(x.Arithmetic, x.Gather, x.Member),
@@ -37,16 +40,17 @@ _JOIN = {"and": operator.and_, "or": operator.or_, "&": operator.and_, "|": oper
 
 @frozen(eq=False)
 class Environment:
-    """Where an expression is worked out."""
+    """The position and the locals under which expressions are written."""
 
     context: CallContext
     optimiser: Optimiser
-    can: Callable[[Environment, x.Can], Val]
+    can: CanWriter
     now: PositionRef
     was: PositionRef
     locals: Mapping[int, Nullable]
     """By slot. Between moves the mover is not among them."""
     rounds: int = 1
+    """How often the loops around this code can go round, at most."""
 
     def bind(self, slot: int, value: Nullable) -> Environment:
         return evolve(self, locals={**self.locals, slot: value})
@@ -164,64 +168,46 @@ class Environment:
             evolve(key, span=range(min(values), max(values) + 1)) if key.loose and values else key
         )
 
+    def _lookup(self, node: x.Lookup) -> Nullable:
+        entries, missing = node.table.entries, blank(node.type)
+        keys = [self._bounded(k, [e[n] for e in entries]) for n, k in enumerate(node.keys)]
+        return self._strict(node, keys, lambda *values: entries.get(values, missing))
+
+    def _step(self, node: x.Step) -> Nullable:
+        keys = [self._key(node.point), self._key(node.direction)]
+        return self._strict(node, keys, lambda p, d: self.now.layout.board.step(p, node.way, d))
+
+    def _between(self, node: x.Between) -> Nullable:
+        keys = [self._key(node.start), self._key(node.end)]
+        return self._strict(node, keys, getattr(self.now.layout.board, node.op))
+
+    def _coordinate(self, node: x.Coordinate) -> Nullable:
+        keys = [self._key(node.point)]
+        return self._strict(node, keys, lambda p: self.now.layout.board.coordinate(p)[node.axis])
+
+    def _at(self, node: x.At) -> Nullable:
+        xs, ys = zip(*self.now.layout.board.coordinates.values(), strict=True)
+        keys = [self._bounded(node.x, xs), self._bounded(node.y, ys)]
+        return self._strict(node, keys, self.now.layout.board.at)
+
+    def _field_of(self, node: x.FieldOf) -> Nullable:
+        return self.now.of_piece(
+            self.evaluate(node.piece),
+            node.type,
+            lambda p: self.now.layout.game.pieces.read(p, node.field),
+        )
+
+    def _top(self, node: x.Top) -> Nullable:
+        if node.place.type == POINT:
+            return self.now.top(self.evaluate(node.place))
+        return _lowest(self.set(x.Contents(SetOf(self.now.layout.game.pieces.type), node.place)))
+
     def _compute(self, node: x.Expr) -> Nullable:
-        evaluate, now = self.evaluate, self.now
-        pieces, board = now.layout.game.pieces, now.layout.board
-        match node:
-            case x.Const():
-                return self.constant(node.type, node.value)
-            case x.Local():
-                return self.locals[node.slot]
-            case x.Mover():
-                return self.locals.get(MOVER) or now.read(SEAT)
-            case x.Let():
-                return self.bind(node.local.slot, evaluate(node.value)).evaluate(node.body)
-            case x.Lookup():
-                entries, missing = node.table.entries, blank(node.type)
-                keys = [self._bounded(k, [e[n] for e in entries]) for n, k in enumerate(node.keys)]
-                return self._strict(node, keys, lambda *values: entries.get(values, missing))
-            case x.Choose():
-                return self._choose(node)
-            case x.Arithmetic():
-                return _arithmetic(node.op, evaluate(node.left), evaluate(node.right))
-            case x.Count():
-                return Nullable.sure(bitsets.count(self.set(node.set)))
-            case x.First():
-                return self._first(node)
-            case x.Fold():
-                return self._fold(node)
-            case x.Step():
-                keys = [self._key(node.point), self._key(node.direction)]
-                return self._strict(node, keys, lambda p, d: board.step(p, node.way, d))
-            case x.Between():
-                keys = [self._key(node.start), self._key(node.end)]
-                return self._strict(node, keys, getattr(board, node.op))
-            case x.Coordinate():
-                keys = [self._key(node.point)]
-                return self._strict(node, keys, lambda p: board.coordinate(p)[node.axis])
-            case x.At():
-                xs, ys = zip(*board.coordinates.values(), strict=True)
-                keys = [self._bounded(node.x, xs), self._bounded(node.y, ys)]
-                return self._strict(node, keys, board.at)
-            case x.FieldOf():
-                return now.of_piece(
-                    evaluate(node.piece), node.type, lambda p: pieces.read(p, node.field)
-                )
-            case x.WithField():
-                return self.changed(
-                    evaluate(node.piece), node.field, evaluate(node.value), node.value.type
-                )
-            case x.Read():
-                return now.read(node.variable, [evaluate(key) for key in node.keys])
-            case x.Top() if node.place.type == POINT:
-                return now.top(evaluate(node.place))
-            case x.Top():
-                return _lowest(self.set(x.Contents(SetOf(pieces.type), node.place)))
-            case x.Tally():
-                return Nullable.sure(self._tally(node))
-            case x.Was():
-                return evolve(self, now=self.was).evaluate(node.operand)
-        return Nullable.sure(self._set(node) if isinstance(node.type, SetOf) else self._test(node))
+        found = EXPRESSIONS[type(node)](self, node)
+        return Nullable.sure(found) if isinstance(found, Val) else found
+
+    def _endless(self, node: x.Endless) -> Val:
+        raise Declined("its board has no edges")
 
     def changed(self, piece: Nullable, field: int, value: Nullable, type_: Type) -> Nullable:
         layout = self.now.layout
@@ -246,40 +232,34 @@ class Environment:
                 none.set(found.none)
         return Nullable(value.get(), none.get())
 
-    def _test(self, node: x.Expr) -> Val:
-        f = self.now.f
-        match node:
-            case x.Not():
-                return ~self.bit(node.operand)
-            case x.Logic():
-                result = self.bit(node.operands[0])
-                for operand in node.operands[1:]:
-                    if not self.optimiser.facts.of(operand).costly:
-                        result = _JOIN[node.op](result, self.bit(operand))
-                        continue
-                    cell = f.cell(result)
-                    with f.when(result if node.op == "and" else ~result):
-                        cell.set(self.bit(operand))
-                    result = cell.get()
-                return result
-            case x.Compare() if isinstance(node.left.type, SetOf):
-                widest = max(node.left.type, node.right.type, key=self.now.layout.words)
-                return ~bitsets.some(self.set(node.left, widest) ^ self.set(node.right, widest))
-            case x.Compare():
-                a, b = self.evaluate(node.left), self.evaluate(node.right)
-                op = {"==": "eq", "<": "slt", "<=": "sle"}[node.op]
-                return a.value.test(op, b.value) & ~a.none & ~b.none
-            case x.IsNone():
-                return self.evaluate(node.operand).none
-            case x.Member():
-                source = self.set(node.set)
-                item = self._fitted(node.item, source.type)
-                return bitsets.has(source, item.value) & ~item.none
-            case x.Some():
-                touches = self._touches(node)
-                return bitsets.some(self.set(node.set)) if touches is None else touches
-        assert isinstance(node, x.Can), node
-        return self.can(self, node)
+    def _logic(self, node: x.Logic) -> Val:
+        result = self.bit(node.operands[0])
+        for operand in node.operands[1:]:
+            if not self.optimiser.facts.of(operand).costly:
+                result = _JOIN[node.op](result, self.bit(operand))
+                continue
+            cell = self.now.f.cell(result)
+            with self.now.f.when(result if node.op == "and" else ~result):
+                cell.set(self.bit(operand))
+            result = cell.get()
+        return result
+
+    def _compare(self, node: x.Compare) -> Val:
+        if isinstance(node.left.type, SetOf):
+            widest = max(node.left.type, node.right.type, key=self.now.layout.words)
+            return ~bitsets.some(self.set(node.left, widest) ^ self.set(node.right, widest))
+        a, b = self.evaluate(node.left), self.evaluate(node.right)
+        op = {"==": "eq", "<": "slt", "<=": "sle"}[node.op]
+        return a.value.test(op, b.value) & ~a.none & ~b.none
+
+    def _member(self, node: x.Member) -> Val:
+        source = self.set(node.set)
+        item = self._fitted(node.item, source.type)
+        return bitsets.has(source, item.value) & ~item.none
+
+    def _some(self, node: x.Some) -> Val:
+        touches = self._touches(node)
+        return bitsets.some(self.set(node.set)) if touches is None else touches
 
     def _fitted(self, node: x.Expr, type_: str) -> Nullable:
         """A value as a member of a set: none if it is outside the set's type."""
@@ -289,50 +269,59 @@ class Environment:
         fits = key.held.value.within(0, bits(type_) - 1)
         return Nullable(fits.select(key.held.value, 0), key.held.none | ~fits)
 
-    def _set(self, node: x.Expr) -> Val:
-        f, board, type_ = self.now.f, self.now.layout.board, self._words(node.type)
-        found = f.const(0, type_)
-        match node:
-            case x.Gather():
-                for item in (self._fitted(item, type_) for item in node.items):
-                    found |= item.none.select(0, bitsets.single(item.value, type_))
-                return found
-            case x.Combine():
-                parts = [self.set(operand, node.type) for operand in node.operands]
-                return reduce(_JOIN.get(node.op, lambda a, b: a & ~b), parts)
-            case x.Filter():
-                kept, source = f.cell(found), self.set(node.set, node.type)
-                with self.each(node.local, source, node.condition) as (inner, member):
-                    passes = inner.bit(node.condition)
-                    kept.set(kept.get() | passes.select(bitsets.single(member, type_), 0))
-                return kept.get()
-            case Slide():
-                return bitsets.slide(self.set(node.set), node.offset)
-            case x.Shift():
-                points = self.set(node.points)
-                for direction, taken in self._directions(node.directions).items():
-                    found |= taken.select(geometry.shift(board, node.way, direction, points), 0)
-                return found
-            case x.Rays():
-                ways, through = self._directions(node.directions), self.set(node.through)
-                if (origin := only(node.points)) is None:
-                    return geometry.rays(board, node.way, ways, self.set(node.points), through)
-                point = self.evaluate(origin)
-                found = geometry.rays_from(board, node.way, ways, point.value, through)
-                return point.none.select(0, found)
-            case x.Spread():
-                if self.rounds * bits(type_) > _FREE_ROUNDS:
-                    self.context.spend()
-                return floods.flood(self.set(node.start), floods.moves(board, node, self.set))
-            case x.Occupied():
-                return self.now.occupied.get()
-            case x.Having():
-                return self.now.having(node.field, self.evaluate(node.value))
-        assert isinstance(node, x.Contents), node
+    def _gather(self, node: x.Gather) -> Val:
+        type_ = self._words(node.type)
+        found = self.constant(node.type, 0).value
+        for item in (self._fitted(item, type_) for item in node.items):
+            found |= item.none.select(0, bitsets.single(item.value, type_))
+        return found
+
+    def _combine(self, node: x.Combine) -> Val:
+        parts = [self.set(operand, node.type) for operand in node.operands]
+        return reduce(_JOIN.get(node.op, lambda a, b: a & ~b), parts)
+
+    def _filter(self, node: x.Filter) -> Val:
+        type_ = self._words(node.type)
+        found = self.constant(node.type, 0).value
+        kept, source = self.now.f.cell(found), self.set(node.set, node.type)
+        with self.each(node.local, source, node.condition) as (inner, member):
+            passes = inner.bit(node.condition)
+            kept.set(kept.get() | passes.select(bitsets.single(member, type_), 0))
+        return kept.get()
+
+    def _shift(self, node: x.Shift) -> Val:
+        found = self.constant(node.type, 0).value
+        points = self.set(node.points)
+        for direction, taken in self._directions(node.directions).items():
+            found |= taken.select(
+                geometry.shift(self.now.layout.board, node.way, direction, points), 0
+            )
+        return found
+
+    def _rays(self, node: x.Rays) -> Val:
+        ways, through = self._directions(node.directions), self.set(node.through)
+        if (origin := only(node.points)) is None:
+            return geometry.rays(
+                self.now.layout.board, node.way, ways, self.set(node.points), through
+            )
+        point = self.evaluate(origin)
+        found = geometry.rays_from(self.now.layout.board, node.way, ways, point.value, through)
+        return point.none.select(0, found)
+
+    def _spread(self, node: x.Spread) -> Val:
+        type_ = self._words(node.type)
+        if self.rounds * bits(type_) > _FREE_ROUNDS:
+            self.context.spend()
+        return floods.flood(
+            self.set(node.start), floods.moves(self.now.layout.board, node, self.set)
+        )
+
+    def _contents(self, node: x.Contents) -> Val:
+        type_ = self._words(node.type)
         if node.place.type not in (POINT, POINTS):
             pile = self.evaluate(node.place)
             return pile.none.select(0, self.now.contents(pile.value).get())
-        kept = f.cell(found)
+        kept = self.now.f.cell(self.now.f.const(0, type_))
         with self._pieces(node.place) as piece:
             kept.set(kept.get() | bitsets.single(piece, type_))
         return kept.get()
@@ -436,3 +425,52 @@ def _arithmetic(op: str, left: Nullable, right: Nullable) -> Nullable:
     if op == "/":
         return Nullable(a.binary("sdiv", b) - behind.to(WORD), none)
     return Nullable(rest + behind.select(b, 0), none)
+
+
+EXPRESSIONS: dict[type, Callable[[Environment, Any], Nullable | Val]] = {
+    x.Const: lambda env, node: env.constant(node.type, node.value),
+    x.Local: lambda env, node: env.locals[node.slot],
+    x.Mover: lambda env, node: env.locals.get(MOVER) or env.now.read(SEAT),
+    x.Let: lambda env, node: env.bind(node.local.slot, env.evaluate(node.value)).evaluate(
+        node.body
+    ),
+    x.Lookup: Environment._lookup,
+    x.Choose: Environment._choose,
+    x.Arithmetic: lambda env, node: _arithmetic(
+        node.op, env.evaluate(node.left), env.evaluate(node.right)
+    ),
+    x.Count: lambda env, node: bitsets.count(env.set(node.set)),
+    x.First: Environment._first,
+    x.Fold: Environment._fold,
+    x.Step: Environment._step,
+    x.Between: Environment._between,
+    x.Coordinate: Environment._coordinate,
+    x.At: Environment._at,
+    x.FieldOf: Environment._field_of,
+    x.WithField: lambda env, node: env.changed(
+        env.evaluate(node.piece), node.field, env.evaluate(node.value), node.value.type
+    ),
+    x.Read: lambda env, node: env.now.read(node.variable, [env.evaluate(key) for key in node.keys]),
+    x.Top: Environment._top,
+    x.Tally: Environment._tally,
+    x.Was: lambda env, node: evolve(env, now=env.was).evaluate(node.operand),
+    x.Not: lambda env, node: ~env.bit(node.operand),
+    x.Logic: Environment._logic,
+    x.Compare: Environment._compare,
+    x.IsNone: lambda env, node: env.evaluate(node.operand).none,
+    x.Member: Environment._member,
+    x.Some: Environment._some,
+    x.Gather: Environment._gather,
+    x.Combine: Environment._combine,
+    x.Filter: Environment._filter,
+    Slide: lambda env, node: bitsets.slide(env.set(node.set), node.offset),
+    x.Shift: Environment._shift,
+    x.Rays: Environment._rays,
+    x.Spread: Environment._spread,
+    x.Occupied: lambda env, node: env.now.occupied.get(),
+    x.Having: lambda env, node: env.now.having(node.field, env.evaluate(node.value)),
+    x.Contents: Environment._contents,
+    x.Can: lambda env, node: env.can(env, node),
+    x.Endless: Environment._endless,
+}
+"""How each kind of expression is written. A bare `Val` is a value that is never none."""

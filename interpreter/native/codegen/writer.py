@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
-from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.effects import Block
 from ruleboard.dsl.core.walk import N
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Module, Val
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
-from ruleboard.interpreter.native.codegen.values import Environment
+from ruleboard.interpreter.native.codegen.values import CanWriter, Environment
 from ruleboard.interpreter.native.facts import MOVER
 from ruleboard.interpreter.native.layout import CHANCE, MemoryLayout
 from ruleboard.interpreter.native.plan import Planner
@@ -21,10 +19,13 @@ POSITION = (POINTER, POINTER)
 """How a position is passed: see `PositionRef`."""
 
 
-class Writer(ABC):
-    def __init__(self, module: Module, layout: MemoryLayout) -> None:
+class GameWriter:
+    """`can` is handed in, since expressions ask about moves and moves are found by expressions."""
+
+    def __init__(self, module: Module, layout: MemoryLayout, can: CanWriter) -> None:
         self.module, self.layout, self.game = module, layout, layout.game
         self.planner = Planner(layout)
+        self.can = can
 
     def define(self, name: str, types: Sequence[str], body: Callable[..., object]) -> Function:
         """The function of this name, written when it is first needed. It takes the context and
@@ -33,10 +34,6 @@ class Writer(ABC):
             f = self.module.function(name, WORD, [POINTER, *types], "noinline")
             body(CallContext(f), *f.arguments[1:])
         return self.module.functions[name]
-
-    @abstractmethod
-    def can(self, env: Environment, node: x.Can) -> Val:
-        """Expressions ask about moves, and moves are found by expressions."""
 
     def simplify(self, node: N) -> N:
         return self.planner.optimiser.simplify(node)
