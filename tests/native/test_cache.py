@@ -1,7 +1,12 @@
 """Object code is reused when it is sound, and never otherwise."""
 
+import re
+import sys
+from pathlib import Path
+
 import pytest
 
+from ruleboard.dsl import errors
 from ruleboard.interpreter import load, loads
 from ruleboard.interpreter.native import compile_game, is_cached
 from ruleboard.interpreter.native.codegen import exports, ir
@@ -36,6 +41,20 @@ def test_code_is_kept_by_meaning(folder):
     assert was_cached()
     assert was_cached(title="Renamed", position="put(white disk, a1)")
     assert not was_cached(width=4)
+
+
+def test_the_key_covers_every_module_that_the_compiler_is_built_from():
+    covered = jit.sources()
+    used = {
+        Path(sys.modules[name].__file__)
+        for path in covered
+        for name in re.findall(r"^from (ruleboard\.\S+) import", path.read_text(), re.MULTILINE)
+        if "runtime" not in path.parts and name in sys.modules
+    }
+    # These hold no logic but the wording of errors.
+    spared = {Path(errors.__file__), Path(errors.__file__).with_name("__init__.py")}
+    assert Path(ir.__file__) in used
+    assert used - spared <= set(covered)
 
 
 def test_is_cached_says_whether_compiling_is_quick(folder):

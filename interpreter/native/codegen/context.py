@@ -15,7 +15,8 @@ _STACK_BYTES = 1 << 21
 
 
 class CallContext:
-    """A function's first argument."""
+    """Every function's first argument. A fault is passed up as a negative result, since
+    machine code has no exceptions."""
 
     def __init__(self, f: Function) -> None:
         self.f, self.address = f, f.arguments[0]

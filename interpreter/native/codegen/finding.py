@@ -1,4 +1,8 @@
-"""Machine code that finds the legal moves of a decision."""
+"""Machine code that finds the legal moves of a decision.
+
+The planner's sets give the *candidates*. Those that it cannot vouch for are then tried on a copy of
+the position, and last each duty (a `must` rule) drops the moves that do not meet it, if any does.
+"""
 
 from __future__ import annotations
 
@@ -227,6 +231,7 @@ class MoveFinder:
         """Leaves as meeting a duty only the moves that can reach the greatest value of its goal."""
         f = context.f
         best, value = f.cell(NONE), f.cell(NONE)
+        # The first sweep finds the best value, and the second drops the moves that fall short.
         with f.count(2) as sweep, found.each(duty) as (row, member):
             move = row.move(member)
             value.set(NONE)

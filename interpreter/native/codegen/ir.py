@@ -1,6 +1,10 @@
 """Writes LLVM IR as text, folding constants on the way.
 
 Names and numbers in the IR are all made here or by the compiler: none is text from a game file.
+
+`llvmlite.ir` is not used because it is slow. For the six games of the playout benchmark, building
+and printing the same mix of instructions takes it 35 to 76 ms, against 10 to 16 ms here: up to 11%
+of the time to compile, imports aside. It folds no constants, so `Val` would be needed on top of it.
 """
 
 from __future__ import annotations

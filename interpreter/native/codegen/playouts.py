@@ -74,6 +74,8 @@ class PlayoutWriter:
     def playout(self, context: CallContext, position: Val, cap: Val, after: Val) -> None:
         """Writes the position after up to `cap` random moves, and gives how many were made."""
         f, layout, start = context.f, self.layout, self.stepper.begin(context, position, cap)
+        # These are written first, so that their size can decide on inlining. That is what lets
+        # LLVM keep the position in registers, but it makes a large game slow to compile.
         self.finder.maker.make(), self.flow.advance()
         lines = sum(len(function.lines) for function in self.writer.module.functions.values())
         inline = layout.plain and lines < _INLINED_LINES

@@ -129,6 +129,7 @@ class Environment:
                 )
         if not isinstance(node, _SLOW):
             return self._compute(node)
+        # LLVM does not merge equal loops, so a slow value is remembered until `forget`.
         name = (node, id(self.now), *(self.locals.get(slot) for slot in traits.free))
         for scope in self.now.f.scopes:
             if isinstance(known := scope.get(name), Nullable):
