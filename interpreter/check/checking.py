@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.check.faults import Doubt, Fault, Options, Survey
@@ -25,6 +26,7 @@ class Checkup:
     """How many random games were played."""
 
 
+@limits.deep_trees
 def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
     """Checks a bundled game or a file, under each value of the options that are not `fixed`."""
     try:

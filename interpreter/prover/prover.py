@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.core.expressions import Expr
 from ruleboard.dsl.core.game import Game
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
@@ -32,7 +33,7 @@ class Prover:
         session.budget.cancelled = False
         session.budget.allow(self.seconds)
         try:
-            with verdicts.deep_rules_declined():
+            with limits.deep_trees, verdicts.deep_rules_declined():
                 yield session
         except KeyboardInterrupt:
             # It can strike between any two steps, so nothing half made is kept.

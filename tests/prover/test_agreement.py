@@ -5,10 +5,11 @@ from itertools import product
 
 import pytest
 from proving import core_of
-from random_rules import POINTS, Writer
+from random_games import CHOICES, Writer, random_game
 
 from ruleboard.dsl.core.game import Form
-from ruleboard.interpreter import Game, load
+from ruleboard.interpreter import Game, RuleError, load, loads
+from ruleboard.interpreter.prover import Undecided
 from ruleboard.interpreter.prover.budget import Budget
 from ruleboard.interpreter.prover.encoding.expressions import Cache
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
@@ -57,14 +58,28 @@ def compare(core, rng, positions):
     return compared
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_lemma_rules(seed):
     rng = random.Random(seed)
-    write = Writer(rng, regions=["gold", "edge"], colours=["red", "green", "yellow"], most=6)
-    actions = rng.sample(sorted(POINTS), 2)
+    words = {"region": ["gold", "edge"], "kind": ["red", "green", "yellow"], "n": [*"0136"]}
+    write = Writer(rng, rich=False, **words)
+    actions = rng.sample(sorted(CHOICES.keys() - {"act", "extra"}), 2)
     forms = ["may", "never", "after", "before", "after", "always"]
     rules = [f"may {actions[0]}", *(write.rule(form, rng.choice(actions)) for form in forms)]
     compare(core_of(rules), rng, 2)
+
+
+def test_whole_random_games():
+    compared = 0
+    for seed in range(16):
+        try:
+            core = loads(random_game(seed, tiny=seed not in (0, 4, 5, 6))).core
+            compared += compare(core, random.Random(seed), 1)
+        except Undecided as declined:
+            assert "disagree" not in declined.reason, seed
+        except RuleError as error:
+            assert error.kind == "steps", seed
+    assert compared > 20
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 from attrs import evolve
 from proving import core_of, numbers
-from random_rules import Writer
+from random_games import Writer
 
 from ruleboard.dsl.core.expressions import Const
 from ruleboard.dsl.core.game import Clause, Form
@@ -169,7 +169,7 @@ def answer(prover, core):
 
 
 def writer(rng):
-    return Writer(rng, regions=["{{a1}}", "{{b1}}"], colours=["red", "green"], most=2, rich=False)
+    return Writer(rng, rich=False, region=["{a1}", "{b1}"], kind=["red", "green"], n=[*"012"])
 
 
 def test_growing_games_meet_every_verdict():
@@ -204,7 +204,7 @@ def test_effects_that_remove_or_recolour(seed):
     """No effect here moves or adds a piece, so a piece is known by its point."""
     rng, prover, seen = random.Random(seed), Prover(), set()
     write = writer(rng)
-    write.parts["effect"] = ["remove({place})", "for each p in {set}: p.kind = {colour}"]
+    write.parts["effect"] = ["remove(<place>)", "for each p in <set>: p.kind = <kind>"]
     for _ in range(15):
         rules = ["may place", write.rule("never", "place")]
         rules += [write.rule("after", "place"), write.rule("after", "place")]
