@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
+from ruleboard.dsl import limits
 from ruleboard.interpreter import Move, State, load
 from ruleboard.interpreter.adapters.numbering import AdapterError, Numbering
 from ruleboard.interpreter.adapters.observing import Observing
@@ -15,6 +16,7 @@ Options = Mapping[str, str | int | bool]
 
 
 class Adapted:
+    @limits.deep_trees
     def __init__(
         self,
         game: str | os.PathLike[str],

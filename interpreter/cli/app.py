@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 from typer.core import TyperGroup, TyperOption
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.errors import OptionError, RuleboardError
 from ruleboard.interpreter.cli import INTERRUPTED, console
 from ruleboard.interpreter.cli.commands import COMMANDS
@@ -38,6 +39,7 @@ def run(arguments: Sequence[str] | None) -> int:
     return status
 
 
+@limits.deep_trees
 def _guarded(words: list[str]) -> int:
     as_json = "--json" in words
     try:

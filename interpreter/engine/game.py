@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import pickle
 from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Any
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.fingerprint import fingerprint
@@ -75,15 +77,22 @@ class Game:
     def _plays_like(self, other: Game) -> bool:
         return self.core is other.core or self._fingerprint == other._fingerprint
 
+    @limits.deep_trees
     def __reduce__(self) -> tuple[Any, ...]:
-        build = partial(Game, planned=self._flow.referee.planned)
-        return build, (self.core, self.rulebook, self.position)
+        """The rules are pickled here, since the caller may not have the stack for them."""
+        parts = pickle.dumps((self.core, self.rulebook, self.position))
+        return _unpickled, (parts, self._flow.referee.planned)
 
     def __deepcopy__(self, memo: object) -> Game:
         return self
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r}>"
+
+
+def _unpickled(parts: bytes, planned: bool) -> Game:
+    core, rulebook, position = pickle.loads(parts)
+    return Game(core, rulebook, position, planned=planned)
 
 
 def load(

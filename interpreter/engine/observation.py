@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import free_locals, is_static, walk
@@ -105,6 +106,7 @@ class Observation:
         """Internal: the position as plain core values, with `UNSEEN` for each hidden piece."""
         return snapshot_of(self.game._flow, self._redacted)
 
+    @limits.deep_trees
     def evaluate(self, expression: x.Expr) -> Any:
         """Internal: the value of a core expression, unless it might turn on a secret."""
         if self.hidden and any(pile in self.hidden for pile in self._looked_into(expression)):

@@ -143,8 +143,7 @@ def _game(sheet: Sheet, edition: int | None) -> Game:
 
 def _at_option(sheet: Sheet, found: Diagnostic) -> Diagnostic:
     """An error about an option, moved to the line of the record that sets it."""
-    entries = sorted(sheet.options.items(), key=lambda item: -len(item[0]))
-    span = next((entry.span for name, entry in entries if name in found.message), sheet.origin)
+    span = entry.span if (entry := sheet.options.get(found.subject)) else sheet.origin
     return Diagnostic(found.message, span, found.hint, found.code)
 
 

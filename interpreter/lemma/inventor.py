@@ -9,10 +9,10 @@ from random import Random
 from attrs import frozen
 
 from ruleboard.interpreter import RuleError, State
+from ruleboard.interpreter.lemma.arbiter import Arbiter
 from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.examples import Example
 from ruleboard.interpreter.lemma.phrases import Phrases
-from ruleboard.interpreter.lemma.referee import Referee
 from ruleboard.interpreter.lemma.standing import Standing, seats_in
 from ruleboard.interpreter.lemma.verdicts import Refusal
 
@@ -44,9 +44,9 @@ def _freedom(state: State) -> int:
 
 
 class Inventor:
-    def __init__(self, referee: Referee, standing: Standing, rng: Random) -> None:
-        self._referee, self._standing, self._rng = referee, standing, rng
-        self._phrases = Phrases(standing.book, referee.known(standing), rng)
+    def __init__(self, arbiter: Arbiter, standing: Standing, rng: Random) -> None:
+        self._arbiter, self._standing, self._rng = arbiter, standing, rng
+        self._phrases = Phrases(standing.book, arbiter.known(standing), rng)
         self._aim = _CRAMPED + _ROOMY * 0.5 ** (standing.book.count / _HALF_LIFE)
         moves = standing.state.moves if _freedom(standing.state) else ()
         self._open = Counter(move.action for move in moves if move.index >= 0)
@@ -60,7 +60,7 @@ class Inventor:
                 ideas += self._illustrated(rule)
             if len(ideas) >= _COMPARED or not left:
                 for _, turn in sorted(ideas, key=lambda idea: idea[0]):
-                    verdict, _ = self._referee.judge(
+                    verdict, _ = self._arbiter.judge(
                         self._standing, turn.rule, turn.example, advise=False
                     )
                     if verdict.accepted:
@@ -88,7 +88,7 @@ class Inventor:
     def _illustrated(self, rule: str) -> list[tuple[float, Suggestion]]:
         """The rule with its best example and how far that falls from the aim, if it has one."""
         try:
-            trial = self._referee.draft(self._standing, rule).trial
+            trial = self._arbiter.draft(self._standing, rule).trial
         except Refusal:
             return []
         examples = trial.examples(2, self._rng, _POSITIONS)

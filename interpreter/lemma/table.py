@@ -15,13 +15,13 @@ from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine.records import read_saved
 from ruleboard.interpreter.engine.saving import write_saved
-from ruleboard.interpreter.lemma import log, queries, vocabulary, wording
+from ruleboard.interpreter.lemma import log, queries, validation, vocabulary
+from ruleboard.interpreter.lemma.arbiter import Arbiter, refused
 from ruleboard.interpreter.lemma.book import STANDARD, Book
 from ruleboard.interpreter.lemma.elements import Condition
 from ruleboard.interpreter.lemma.examples import Example, Trial
 from ruleboard.interpreter.lemma.export import export
 from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
-from ruleboard.interpreter.lemma.referee import Referee, refused
 from ruleboard.interpreter.lemma.seats import checked_names
 from ruleboard.interpreter.lemma.standing import Ending, Entry, Rule, Standing
 from ruleboard.interpreter.lemma.verdicts import Refusal, TableError, Verdict
@@ -65,7 +65,7 @@ class Table:
         self.standing = opened.standing
         """Internal: all that has been played. Each change puts a new one here."""
         self.warnings: tuple[Diagnostic, ...] = opened.warnings
-        self._referee = Referee()
+        self._arbiter = Arbiter()
         self._voted_on: tuple[Standing, str, str] | None = None
 
     # Saving
@@ -133,7 +133,7 @@ class Table:
         return tuple(str(c) for c in self._known() if known[c.shape] is c)
 
     def _known(self) -> list[Condition]:
-        return self._referee.known(self.standing)
+        return self._arbiter.known(self.standing)
 
     def vocabulary(self) -> dict[str, dict[str, str]]:
         """What a rule can say, by group, with each meaning."""
@@ -184,11 +184,11 @@ class Table:
 
     def cancel(self) -> None:
         """From any thread: makes the call in progress raise `ProofCancelled`."""
-        self._referee.cancel()
+        self._arbiter.cancel()
 
-    def _fresh(self) -> Referee:
-        self._referee.cancelled = False
-        return self._referee
+    def _fresh(self) -> Arbiter:
+        self._arbiter.cancelled = False
+        return self._arbiter
 
     def _trial(self, rule: str) -> Trial | None:
         if not rule.strip():
@@ -218,8 +218,10 @@ class Table:
         now, words = self.standing, printable(" ".join(words.split()))
         if over := self._over():
             return over
-        if not 0 < len(words) <= wording.LONGEST:
-            return _out_of_order(f"A house rule is 1 to {wording.LONGEST:,} characters of words.")
+        if not 0 < len(words) <= validation.LONGEST:
+            return _out_of_order(
+                f"A house rule is 1 to {validation.LONGEST:,} characters of words."
+            )
         try:
             shown = Trial(now.book, now.state, None).play(example) if example.strip() else None
         except Refusal as refusal:

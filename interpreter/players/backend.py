@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from weakref import WeakKeyDictionary
 
 from ruleboard.dsl.core import game as core
-from ruleboard.interpreter.engine import Game, State
+from ruleboard.interpreter.engine import Game
 from ruleboard.interpreter.extras import MissingExtraError
 
 if TYPE_CHECKING:
@@ -34,7 +34,3 @@ def select(game: Game, backend: Backend, *, repays: bool = True) -> tuple[Native
         if isinstance(error, Declined):
             _declined[game.core] = str(error)
         return None, str(error)
-
-
-def native_start(native: NativeGame, state: State) -> State:
-    return state

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.board import FixedBoard, Way
@@ -40,6 +41,7 @@ def judge_of(game: Game) -> Judge:
 
 
 class Judge:
+    @limits.deep_trees
     def __init__(self, game: core.Game, start: State) -> None:
         self._names = game.players.labels
         self._seats = range(len(self._names))

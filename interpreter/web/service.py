@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 
 from attrs import frozen
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.files import decode
 from ruleboard.interpreter import Record, SaveError
@@ -57,6 +58,7 @@ class Service:
         self.origin = ""
         self.version = 0
 
+    @limits.deep_trees
     def answer(self, job: Job) -> Reply:
         try:
             status, content = 200, self._do(job, Asked(job.body))

@@ -68,7 +68,7 @@ class Shelf:
         except GameFileError as error:
             advice = "to reach a file of your own, give it to 'ruleboard serve' too"
             raise GameFileError(
-                evolve(each, hint=advice) if each.hint.endswith("beside this file") else each
+                evolve(each, hint=advice) if each.cause == "no-file" else each
                 for each in error.diagnostics
             ) from None
 

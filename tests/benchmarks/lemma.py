@@ -44,7 +44,7 @@ class TimedArbiter(Arbiter):
 def play(seed, rules, clock):
     rng, players = Random(seed), [f"player {n}" for n in range(1, 3 + seed % 5)]
     table = Table(players, players)
-    arbiter = table._referee = TimedArbiter(clock)
+    arbiter = table._arbiter = TimedArbiter(clock)
     while table.mover and len(table.rules) < rules:
         table.check(Inventor(arbiter, table.standing, rng).idea())
         turn = table.suggest(rng)

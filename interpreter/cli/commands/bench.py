@@ -13,7 +13,7 @@ from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.players import roll
-from ruleboard.interpreter.players.backend import native_start, select
+from ruleboard.interpreter.players.backend import select
 
 _MOVE_LIMIT = 10_000
 
@@ -40,11 +40,7 @@ def command(
     native, note = select(loaded, backend)
     if native:
         done = native.playouts(
-            native_start(native, start),
-            playouts,
-            seconds=seconds,
-            seed=seed or 0,
-            move_cap=_MOVE_LIMIT,
+            start, playouts, seconds=seconds, seed=seed or 0, move_cap=_MOVE_LIMIT
         )
         games, moves, unfinished, took = done.games, done.moves, done.unfinished, done.seconds
     else:

@@ -10,7 +10,7 @@ import typer
 from ruleboard.interpreter import State, engine
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.players.backend import native_start, select
+from ruleboard.interpreter.players.backend import select
 
 _TRIAL_SECONDS = 0.05
 _COMPILE_SECONDS, _CACHED_SECONDS = 3.0, 0.3
@@ -49,10 +49,9 @@ def _count(
 
     native, why = select(state.game, backend, repays=backend == "auto" and _repays(state, depth))
     if native is not None:
-        start = native_start(native, state)
         try:
-            split = native.divide(start, depth) if divide else {}
-            return native.perft(start, depth), split, "native", why
+            split = native.divide(state, depth) if divide else {}
+            return native.perft(state, depth), split, "native", why
         except Declined as error:
             if backend == "native":
                 raise
