@@ -6,6 +6,7 @@ import os
 import posixpath
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import TypeVar
 
@@ -50,6 +51,12 @@ class Rulebook:
     @property
     def source(self) -> Source:
         return Source(self.name, self.text)
+
+    @cached_property
+    def actions(self) -> dict[str, s.Action]:
+        """Those that a `may` defines on the spot too."""
+        found = (d.defines if isinstance(d, s.Rule) else d for d in self.declarations)
+        return {action.name.key: action for action in found if isinstance(action, s.Action)}
 
     @property
     def examples(self) -> tuple[s.Example, ...]:

@@ -76,23 +76,23 @@ def colour_code(value: str) -> str | None:
     return value if _HEX.fullmatch(value) else COLOURS.get(value)
 
 
-def problem(target: Target, name: str, value: str) -> str:
-    """What is wrong with giving the target's property this value, or "" if nothing is."""
+def problem(target: Target, name: str, value: str) -> tuple[str, str] | None:
+    """What is wrong with giving the target's property this value, and a hint."""
     known = PROPERTIES[target]
     if name not in known:
         hint = suggest(name, known) or f"choose from {', '.join(known)}"
-        return f"the look of {'the board' if target == 'board' else target} has no '{name}': {hint}"
+        return f"the look of {'the board' if target == 'board' else target} has no '{name}'", hint
     values = known[name]
     if isinstance(values, tuple):
         if value not in values:
             hint = suggest(value, values) or f"choose from {', '.join(values)}"
-            return f"'{value}' is not a value of '{name}': {hint}"
+            return f"'{value}' is not a value of '{name}'", hint
     elif values == "colour":
         if colour_code(value) is None:
             hint = suggest(value, COLOURS) or f'write "#rrggbb" or one of {", ".join(COLOURS)}'
-            return f"'{value}' is not a colour: {hint}"
+            return f"'{value}' is not a colour", hint
     elif len(value) > LONGEST[values]:
-        return f"a {values} has at most {LONGEST[values]} characters"
+        return f"a {values} has at most {LONGEST[values]} characters", ""
     elif values == "symbol" and not value.strip():
-        return "a symbol cannot be blank"
-    return ""
+        return "a symbol cannot be blank", ""
+    return None

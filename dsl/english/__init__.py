@@ -16,12 +16,12 @@ __all__ = ["read_back"]
 _vocabulary = lru_cache(maxsize=4)(Vocabulary)
 
 
+@limits.deep_trees
 def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | None = None) -> str:
     """A declaration as sentences, or as an outline of several lines where blocks nest.
 
     A condition comes back as a clause, in which the choices of the rule it is `within` are known.
     """
-    limits.allow_deep_trees()
     topic = Topic(_vocabulary(book))
     match node:
         case s.Expr():

@@ -12,33 +12,13 @@ from ruleboard.dsl.english import phrases, terms
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import clipped, listed, owned, singular, spaced
+from ruleboard.dsl.lower.registry import SEVERAL, Builtin
 
 _DEEPEST = 4
 """How far to follow definitions to learn what sort of thing one stands for."""
 _SLOT = re.compile(r"\{(\w+)\}")
 _SUM = re.compile(r" (plus|minus|times|divided by|modulo) ")
-_STEPS = ("points", "directions", "steps")
-_RAYS = ("points", "directions", "through")
-_BUILT_IN: dict[str, tuple[tuple[str, ...], str, str]] = {
-    "height": (("point",), "the height of the stack on {point}", "number"),
-    "number": (("value",), "the number of {value}", "number"),
-    "seat": (("number",), "the player in seat {number}", "player"),
-    "facing": (("player",), "the direction that {player} faces", "direction"),
-    "following": (("player",), "the next player after {player}", "player"),
-    "next": (_STEPS, "a point one step along a line from {points}", ""),
-    "shift": (_STEPS, "a point one step across the grid from {points}", ""),
-    "touching": (_STEPS, "a point touching {points}", ""),
-    "rays": (_RAYS, "a point on a clear line from {points}", ""),
-    "sight": (_RAYS, "a point in sight of {points}", ""),
-    "spread": (("start", "gates", "across"), "a point reached from {start}", ""),
-    "direction": (("from", "to"), "the direction from {from} to {to}", "direction"),
-    "distance": (("from", "to"), "the distance from {from} to {to}", "number"),
-    "opposite": (("directions",), "the opposite of {directions}", "direction"),
-    "point": (("x", "y"), "the point in column {x} and row {y}", "point"),
-    "x": (("thing",), "the column number of {thing}", "number"),
-    "y": (("thing",), "the row number of {thing}", "number"),
-}
-"""Each function's parameters, template and sort of result."""
+_AXES = {"x": "column", "y": "row"}
 _EXTRAS = {
     "directions": "going {}",
     "ways": "going {}",
@@ -47,13 +27,6 @@ _EXTRAS = {
     "through": "passing over {}",
     "gates": "stepping only from {}",
     "across": "across the grid: {}",
-}
-_FOLDS = {
-    "sum": "the sum of",
-    "min": "the least of",
-    "max": "the greatest of",
-    "union": "everything in",
-    "intersection": "what is common to",
 }
 
 
@@ -127,22 +100,19 @@ def arguments_of(
 
 def call(topic: Topic, node: s.Call) -> Phrase:
     words, key = topic.words, node.name.key
-    found = words.definition(node.name)
-    takes = getattr(found, "parameters", None) or getattr(found, "keys", None)
-    is_own = found is not None and node.span.source not in words.book.libraries
-    if found and takes and (key not in _BUILT_IN or is_own) and key not in words.attributes:
+    found, entry = words.resolved.callee(node.name), words.resolved.builtin(node.name)
+    if found and not entry and key not in words.attributes:
         return use(topic, found, node.arguments)
     if key in words.kinds or key in topic.names:
         return _new_piece(topic, node)
-    if key in _FOLDS:
-        return _fold(topic, node)
-    if key in _BUILT_IN and not (key == "point" and len(node.arguments) == 1):
-        keys, template, noun = _BUILT_IN[key]
-        values = given(topic, keys, node.arguments)
+    if entry and entry.parameters == SEVERAL:
+        return _fold(topic, node, entry)
+    if entry and entry.wording and not (key == "point" and len(node.arguments) == 1):
+        template, values = entry.wording, given(topic, entry.parameters, node.arguments)
         if "steps" in values:
             template = template.replace("one step", "{steps} steps")
         text = filled(topic, template, values)
-        return phrases.described(text, words.plain) or thing(text, noun)
+        return phrases.described(text, words.plain) or thing(text, entry.result)
     parts = [terms.term(topic, argument.value) for argument in node.arguments]
     if len(parts) == 1:
         return _of_one(topic, key, parts[0])
@@ -154,6 +124,10 @@ def _of_one(topic: Topic, key: str, part: Phrase) -> Phrase:
     match key:
         case "point":
             return thing(part.value(), "point")
+        case "x" | "y":
+            return thing(
+                filled(topic, f"the {_AXES[key]} number of {{it}}", {"it": part}), "number"
+            )
         case "count":
             return thing(f"the number of {part.bare(several=True)}", "number")
         case "only":
@@ -184,17 +158,16 @@ def _of_one(topic: Topic, key: str, part: Phrase) -> Phrase:
     return thing(f"the {spaced(key)} of {holder}", noun)
 
 
-def _fold(topic: Topic, node: s.Call) -> Phrase:
-    key, values = node.name.key, [argument.value for argument in node.arguments]
+def _fold(topic: Topic, node: s.Call, entry: Builtin) -> Phrase:
+    values = [argument.value for argument in node.arguments]
     if len(values) == 1 and isinstance(values[0], s.Generator):
         body, over = terms.generated(topic, values[0])
-        words = f"{_FOLDS[key]} {body.value()}, taken over {over}"
+        words = f"{body.value()}, taken over {over}"
     else:
         body = thing("", "point")
-        words = f"{_FOLDS[key]} {listed(terms.value(topic, one) for one in values)}"
-    if key in ("union", "intersection"):
-        return area(words, body.noun or "point")
-    return thing(words, "number")
+        words = listed(terms.value(topic, one) for one in values)
+    words = entry.wording.format(values=words)
+    return thing(words, entry.result) if entry.result else area(words, body.noun or "point")
 
 
 def _new_piece(topic: Topic, node: s.Call) -> Phrase:

@@ -137,7 +137,8 @@ def _flag(topic: Topic, node: s.Expr, deny: bool) -> str:
         return f"before this move {claim(topic, arguments[0].value, deny, nested=True)}"
     if name.key in topic.words.attributes and arguments:
         return f"{terms.top(topic, terms.term(topic, arguments[0].value))} {is_} {spaced(name.key)}"
-    found = topic.words.definition(name)
+    resolved = topic.words.resolved
+    found = resolved.callee(name) if arguments else resolved.declaration(name)
     if isinstance(found, s.Option):
         return f"the {spaced(name.key)} option is {'off' if deny else 'on'}"
     if isinstance(found, s.Def) and calls.has_template(found):

@@ -118,7 +118,7 @@ def _simple(topic: Topic, node: s.Statement) -> str:
 
 
 def _do(topic: Topic, call: s.Call) -> str:
-    key, found = call.name.key, topic.words.definition(call.name)
+    key, found = call.name.key, topic.words.resolved.callee(call.name)
     if isinstance(found, (s.Def, s.Phase)) and calls.has_template(found):
         values = calls.arguments_of(topic, found, call.arguments)
         return calls.filled(topic, found.description, values, effect=True)

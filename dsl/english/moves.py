@@ -123,7 +123,8 @@ def _changes(node: s.Expr, topic: Topic) -> bool:
     """Whether a test may depend on where the pieces are. Only plain regions surely do not."""
     assert isinstance(node, s.Compare)
     return any(
-        not isinstance(topic.words.definition(name), s.Region) and not name.key[-1].isdigit()
+        not isinstance(topic.words.resolved.declaration(name), s.Region)
+        and not name.key[-1].isdigit()
         for name in s.walk(node.right)
         if isinstance(name, s.Name)
     )

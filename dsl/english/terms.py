@@ -123,13 +123,11 @@ def _name(topic: Topic, node: s.Name) -> Phrase:
     words, key = topic.words, node.key
     if key in topic.names:
         return topic.names[key]
-    found = words.definition(node)
-    needs_more = isinstance(found, s.Def) and any(p.default is None for p in found.parameters)
-    own = found is not None and found is words.declared.get(key) and key != "players"
-    if key in words.constants and (needs_more or not own):
-        return words.constants[key]
-    if found is not None and not needs_more:
+    found = words.resolved.declaration(node)
+    if found is not None and key != "players":
         return calls.use(topic, found, ())
+    if key in words.constants:
+        return words.constants[key]
     if re.fullmatch(r"[a-z]+\d+[nsew]*", key):
         return thing(key, "point")
     return thing(spaced(key), "action" if key in words.actions else "")
@@ -147,7 +145,7 @@ def _chain(topic: Topic, node: s.Chain) -> Phrase:
     parts = [term(topic, operand) for operand in node.operands]
     if node.ops[0] == "|":
         return either(parts)
-    if node.ops[0] == "&" or (set(node.ops) == {"-"} and _is_a_set(parts)):
+    if node.ops[0] == "&" or (set(node.ops) == {"-"} and _is_a_set(topic, node, parts)):
         found = parts[0]
         for part in parts[1:]:
             if node.ops[0] == "&":
@@ -161,7 +159,9 @@ def _chain(topic: Topic, node: s.Chain) -> Phrase:
     return thing(" ".join(said), "number")
 
 
-def _is_a_set(parts: Sequence[Phrase]) -> bool:
+def _is_a_set(topic: Topic, node: s.Chain, parts: Sequence[Phrase]) -> bool:
+    if (numeric := topic.words.resolved.is_number(node)) is not None:
+        return not numeric
     return any(part.many for part in parts) and not any(
         part.noun == "number" and not part.many for part in parts[:1]
     )
@@ -194,7 +194,7 @@ def ranked(topic: Topic, rank: s.Rank) -> str:
 
 def _index(topic: Topic, node: s.Index) -> Phrase:
     target = node.value
-    if isinstance(target, s.Name) and (found := topic.words.definition(target)):
+    if isinstance(target, s.Name) and (found := topic.words.resolved.declaration(target)):
         return calls.use(topic, found, [s.Argument(key.span, None, key) for key in node.keys])
     keys = listed(value(topic, key) for key in node.keys)
     if isinstance(target, s.Last):

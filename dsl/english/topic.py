@@ -1,4 +1,4 @@
-"""What the names of a rulebook mean, as far as English needs to know."""
+"""The English for a rulebook's names."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from collections.abc import Mapping
 from attrs import evolve, field, frozen
 
 from ruleboard.dsl import syntax as s
+from ruleboard.dsl.core.board import COMPASS
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.words import capital, spaced
+from ruleboard.dsl.lower import resolve
+from ruleboard.dsl.lower.namespace import Namespace
 from ruleboard.dsl.rulebook import Rulebook
 
-COMPASS = ("north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest")
 _COLOUR = re.compile(
     "black|white|red|green|blue|yellow|orange|purple|pink|brown|gr[ae]y|gold|silver|dark|light"
 )
@@ -22,23 +24,19 @@ _SUBJECT = re.compile(r"(?:An?|Each|Every) (\w+)")
 class Vocabulary:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self.declared: dict[str, s.Named] = {}
-        self.actions: dict[str, s.Action] = {}
+        self.actions = book.actions
         self.sorts: dict[s.Named, Phrase] = {}
         """For each definition, what its body reads as."""
-        for declaration in book.declarations:
-            for node in (declaration, *getattr(declaration, "parts", ())):
-                action = getattr(node, "defines", node)
-                if isinstance(action, s.Action):
-                    self.actions[action.name.key] = action
-                elif isinstance(node, s.Named) and not isinstance(node, s.Enum):
-                    self.declared[node.name.key] = node
         pieces = [d for d in book.declarations if isinstance(d, s.Piece)]
         self.kinds = [name.key for piece in pieces for name in piece.names]
         self.plain = _plain_noun(pieces, self.kinds)
         """The noun for a piece of any kind."""
         self.attributes = {a.name.key: a for piece in pieces for a in piece.attributes}
         self.constants = self._built_in() | self._values() | self._players() | self._kinds()
+
+    @property
+    def resolved(self) -> Namespace:
+        return resolve(self.book)
 
     def _built_in(self) -> dict[str, Phrase]:
         return {
@@ -100,14 +98,6 @@ class Vocabulary:
             else group(spaced(key), name=spaced(key), piece=True)
             for key in self.kinds
         }
-
-    def definition(self, name: s.Name) -> s.Named | None:
-        """As in lowering, a game's own names hide the standard ones, but not from a library."""
-        library = self.book.libraries.get(name.span.source)
-        standard = self.book.prelude.get(name.key)
-        if library is not None:
-            return library.get(name.key) or standard or self.declared.get(name.key)
-        return self.declared.get(name.key) or standard
 
 
 def _plain_noun(pieces: list[s.Piece], kinds: list[str]) -> str:

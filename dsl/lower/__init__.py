@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from ruleboard.dsl import files, limits
 from ruleboard.dsl import syntax as s
@@ -20,6 +22,7 @@ from ruleboard.dsl.lower import (
     examples,
     looks,
     past,
+    pieces,  # noqa: F401 (it registers the built-in effects)
     program,
     rules,
     statements,
@@ -27,10 +30,13 @@ from ruleboard.dsl.lower import (
 )
 from ruleboard.dsl.lower import options as settings
 from ruleboard.dsl.lower.context import Context, GaveUp, Scope
+from ruleboard.dsl.lower.namespace import Namespace
 from ruleboard.dsl.parse import parse_position
 from ruleboard.dsl.rulebook import Rulebook
 
-__all__ = ["lower", "lower_example"]
+__all__ = ["lower", "lower_example", "resolve"]
+
+_RESOLVED: WeakKeyDictionary[Rulebook, Namespace] = WeakKeyDictionary()
 
 
 def lower(
@@ -49,20 +55,36 @@ def lower_example(rulebook: Rulebook, example: s.Example) -> Example:
     return _lower(rulebook, {}, given, example)
 
 
+def resolve(rulebook: Rulebook) -> Namespace:
+    """What its names meant and its expressions came to, as far as any errors let that be known.
+
+    It is the record of the first time that the book was lowered. Any options will do, since both
+    sides of a condition are lowered before an option folds one away.
+    """
+    if rulebook not in _RESOLVED:
+        with suppress(GameFileError):
+            lower(rulebook)
+    return _RESOLVED[rulebook]
+
+
+@limits.deep_trees
 def _lower(
     book: Rulebook, given: Mapping[str, object], position: s.Setup | None, example: s.Example | None
 ) -> Example:
-    limits.allow_deep_trees()
-    game = Context(book)
+    game, lowered = Context(book), None
     try:
-        return _stages(game, given, position, example)
+        lowered = _stages(game, given, position, example)
     except OptionError:
         raise
     except GameFileError as error:
         game.faults += error.diagnostics
     except GaveUp:
         pass
-    raise game.error() from None
+    if position is None and example is None:
+        _RESOLVED.setdefault(book, game.names)
+    if lowered is None:
+        raise game.error()
+    return lowered
 
 
 def _stages(
@@ -123,13 +145,13 @@ def _stages(
         height=game.height,
         pile_type=game.pile_type,
         piles=piles,
-        variables=tuple(game.variables),
-        setup=(*game.initial, *setup),
+        variables=tuple(game.storage.variables),
+        setup=(*game.storage.initial, *setup),
         actions=tuple(rules.with_memory(game, action) for action in lowered_actions),
         rules=tuple(lowered_rules),
         program=program.with_memory(game, code),
         in_order=not (start or game.of(s.Play)),
-        slots=game.slots,
+        slots=game.storage.slots,
         span=arranged.span if arranged else game.head,
         options=options,
         regions=regions,
@@ -153,13 +175,13 @@ def _declare_equipment(game: Context) -> None:
     if whole:
         with game.recovering():
             equipment.declare_pieces(game)
-    if "occupied" not in game.given:
+    if "occupied" not in game.names.given:
         raise GaveUp
 
 
 def _regions(game: Context) -> dict[str, int]:
     found = {}
-    for name, node in game.declared.items():
+    for name, node in game.names.declared.items():
         if isinstance(node, s.Region):
             with game.recovering():
                 points = data.keyed(Scope(game), node, node.span).read(())

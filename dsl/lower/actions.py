@@ -31,9 +31,9 @@ def declare(game: Context) -> None:
                     raise fault(message, span, hint, "duplicate")
                 game.action_nodes[key] = action
     game.actions = Enum("action", tuple(game.action_nodes))
-    game.types.setdefault("action", game.actions)
+    game.names.types.setdefault("action", game.actions)
     for at, key in enumerate(game.action_nodes):
-        game.name_constant(key, x.Const(game.actions, at))
+        game.names.add_constant(key, x.Const(game.actions, at))
 
 
 def index(game: Context, name: s.Name) -> int:
@@ -81,7 +81,7 @@ def names_of(action: s.Action) -> list[str]:
 
 def signature(game: Context, action: s.Action) -> Signature:
     def lowered() -> Signature:
-        with game.inside(action, action.name.span):
+        with game.expansion.inside(action, action.name.span):
             return _signature(game, action)
 
     return game.once(action, lowered)
@@ -146,7 +146,7 @@ def follower(scope: Scope, node: s.Expr | None) -> x.Expr:
 
     if node is not None or not game.once("chance", has_chance):
         return mover
-    return build.choose(x.IsNone(BOOL, mover), game.given["active"], mover)
+    return build.choose(x.IsNone(BOOL, mover), game.names.given["active"], mover)
 
 
 @form(s.Can)

@@ -57,15 +57,15 @@ def declare(game: Context) -> None:
     board = game.board = game.static.board = _build(Scope(game), boards[0])
     for part in boards[0].parts:
         if isinstance(part, s.Region):
-            game.declared.setdefault(part.name.key, part)
-    game.types |= {"point": POINT, "direction": board.directions}
+            game.names.declared.setdefault(part.name.key, part)
+    game.names.types |= {"point": POINT, "direction": board.directions}
     if isinstance(board, FixedBoard):
         layers = {str(name): x.Const(POINTS, mask) for name, mask in board.layers.items() if mask}
-        game.given |= {"board": x.Const(POINTS, board.points), **layers}
+        game.names.given |= {"board": x.Const(POINTS, board.points), **layers}
     else:
-        game.given["board"] = x.Endless(POINTS, board.kept)
-        game.given |= {name: x.Endless(POINTS, frozenset({name})) for name in board.kept}
-    game.given |= {name: x.Const(board.directions, at) for at, name in enumerate(COMPASS)}
+        game.names.given["board"] = x.Endless(POINTS, board.kept)
+        game.names.given |= {name: x.Endless(POINTS, frozenset({name})) for name in board.kept}
+    game.names.given |= {name: x.Const(board.directions, at) for at, name in enumerate(COMPASS)}
 
 
 def _build(scope: Scope, node: s.Board) -> Board:

@@ -162,7 +162,7 @@ def combine(game: Context, op: SetOp, operands: Sequence[x.Expr]) -> x.Expr:
         return constant(game, type_, 0)
     flat = [operand for operand in flat if not is_empty(operand)]
     if op == "&" and type_ == POINTS:
-        flat = [operand for operand in flat if operand != game.given["board"]] or flat[:1]
+        flat = [operand for operand in flat if operand != game.names.given["board"]] or flat[:1]
     known = [operand for operand in flat if isinstance(operand, x.Const)]
     if op != "-" and 1 < len(known) < len(flat):
         rest = [operand for operand in flat if not isinstance(operand, x.Const)]

@@ -19,6 +19,7 @@ from ruleboard.dsl.core.pieces import Pieces
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.types import Enum, Scalar, Type
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault
+from ruleboard.dsl.lower.namespace import Namespace
 from ruleboard.dsl.parse.tokens import too_deep
 from ruleboard.dsl.rulebook import Rulebook
 
@@ -84,6 +85,58 @@ def recursion(declaration: s.Named, use: Span) -> GameFileError:
     return fault(message, use, "there is no recursion: use a loop, or 'reach'", "cycle")
 
 
+@attrs.define
+class Storage:
+    """Where the game will keep its values."""
+
+    variables: list[g.Variable] = field(factory=list)
+    initial: Block = ()
+    """What fills the variables whose entries start with different values."""
+    slots: int = 0
+    piles: dict[str, Keyed] = field(factory=dict)
+    homes: dict[int, x.Expr] = field(factory=dict)
+    """For a local drawn from a pile, that pile."""
+    memory: dict[tuple[object, ...], int] = field(factory=dict)
+    """The variables that remember the past, by what each remembers."""
+    watched: dict[int, x.Expr] = field(factory=dict)
+    """For the variable behind each `ever`, the set that it watches."""
+
+    def add(self, variable: g.Variable) -> int:
+        self.variables.append(variable)
+        return len(self.variables) - 1
+
+
+@attrs.define
+class Expansion:
+    """The declarations that are being written out, which is how recursion is caught."""
+
+    open: list[s.Named] = field(factory=list)
+    used: set[s.Named] = field(factory=set)
+    spent: int = 0
+    """How many terms have been written out in all."""
+
+    @contextmanager
+    def inside(self, declaration: s.Named, use: Span) -> Iterator[None]:
+        if declaration in self.open:
+            raise recursion(declaration, use)
+        if len(self.open) > limits.NESTING:
+            raise too_deep(use)
+        self.used.add(declaration)
+        self.open.append(declaration)
+        try:
+            yield
+        finally:
+            self.open.pop()
+
+
+@attrs.define
+class Legend:
+    """What the symbols in diagrams stand for."""
+
+    pieces: dict[str, int] = field(factory=dict)
+    values: dict[tuple[Enum, str], int] = field(factory=dict)
+
+
 class Context:
     """The stages in `lower/__init__.py` fill this in, each relying on those before."""
 
@@ -93,6 +146,9 @@ class Context:
     kinds: Enum
     actions: Enum
     pile_type: Enum
+    facing: tuple[int | None, ...] = ()
+    starter: x.Expr | None = None
+    height = 1
 
     def __init__(self, book: Rulebook) -> None:
         self.book = book
@@ -101,60 +157,25 @@ class Context:
         self.head = header.span if header else Span(book.source, 1, 1, 1, 2)
         self.reached = self.head
         """The latest place outside a library that lowering has come to."""
-        self.static = Static(None, None)
         self.faults: list[Diagnostic] = list(book.faults)
-        self.constants: dict[str, list[x.Expr]] = {}
-        """The game's own names for values; where one has several meanings, the likeliest first."""
-        self.given: dict[str, x.Expr] = {}
-        """The names that every game has."""
-        self.late: list[tuple[str, x.Expr]] = []
-        """Names to add to `constants` once the likelier meanings are there."""
-        self.types: dict[str, Scalar] = {}
-        self.declared = {
-            d.name.key: d
-            for d in book.declarations
-            if isinstance(d, (s.Def, s.Phase, s.Var, s.Pile, s.DataTable, s.Region))
-        }
-        self.keyed: dict[str, Keyed] = {}
-        self.action_nodes: dict[str, s.Action] = {}
-        self.variables: list[g.Variable] = []
-        self.memory: dict[tuple[object, ...], int] = {}
-        """The variables that remember the past, by what each remembers."""
-        self.watched: dict[int, x.Expr] = {}
-        """For the variable behind each `ever`, the set that it watches."""
-        self.homes: dict[int, x.Expr] = {}
-        """For a local drawn from a pile, that pile."""
-        self.symbols: dict[str, int] = {}
-        self.enum_symbols: dict[tuple[Enum, str], int] = {}
-        self.facing: tuple[int | None, ...] = ()
-        self.starter: x.Expr | None = None
-        self.height = 1
-        self.initial: Block = ()
-        self.slots = 0
         self._failures = 0
-        self.spent = 0
-        self.used: set[s.Node] = set()
-        self._open: list[object] = []
+        self.static = Static(None, None)
+        self.names = Namespace(book, self.static)
+        self.action_nodes: dict[str, s.Action] = {}
+        self.storage, self.expansion, self.legend = Storage(), Expansion(), Legend()
 
     def of(self, kind: type[T]) -> list[T]:
         return self.once(kind, lambda: [d for d in self.book.declarations if isinstance(d, kind)])
 
-    def name_constant(self, name: str, value: x.Expr) -> None:
-        self.constants.setdefault(name, []).append(value)
-
     def local(self, name: str, type_: Type) -> x.Local:
-        self.slots += 1
-        return x.Local(type_, self.slots - 1, name)
-
-    def variable(self, variable: g.Variable) -> int:
-        self.variables.append(variable)
-        return len(self.variables) - 1
+        self.storage.slots += 1
+        return x.Local(type_, self.storage.slots - 1, name)
 
     def spend(self, nodes: int, span: Span) -> None:
-        self.spent += nodes
+        self.expansion.spent += nodes
         if span.source not in self.book.libraries:
             self.reached = span
-        if self.spent > limits.EXPANDED_NODES:
+        if self.expansion.spent > limits.EXPANDED_NODES:
             raise fault(
                 f"written out in full, this passes the limit of {limits.EXPANDED_NODES:,} terms",
                 self.reached,
@@ -175,23 +196,6 @@ class Context:
         result: T = self._done[key]
         return result
 
-    def is_open(self, declaration: s.Named) -> bool:
-        return declaration in self._open
-
-    @contextmanager
-    def inside(self, declaration: s.Named, use: Span) -> Iterator[None]:
-        """Marks a declaration as being expanded, which is how recursion is caught."""
-        if declaration in self._open:
-            raise recursion(declaration, use)
-        if len(self._open) > limits.NESTING:
-            raise too_deep(use)
-        self.used.add(declaration)
-        self._open.append(declaration)
-        try:
-            yield
-        finally:
-            self._open.pop()
-
     @contextmanager
     def recovering(self) -> Iterator[None]:
         """Notes an error and goes on, so that a file gets all its errors at once."""
@@ -200,7 +204,7 @@ class Context:
         except GameFileError as error:
             self.faults += error.diagnostics
             self._failures += bool(error.diagnostics)
-            if self._failures > limits.ERRORS or self.spent > limits.EXPANDED_NODES:
+            if self._failures > limits.ERRORS or self.expansion.spent > limits.EXPANDED_NODES:
                 raise GaveUp from None
 
     def error(self) -> GameFileError:

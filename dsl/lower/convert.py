@@ -220,19 +220,6 @@ def as_set(game: Context, term: Term, span: Span) -> x.Expr:
     return convert(game, term, POINTS) or demand(game, term, SetOf(term.type), span)
 
 
-def label(game: Context, type_: Type, value: Value) -> str:
-    """A constant as text."""
-    if isinstance(type_, SetOf):
-        return " ".join(label(game, type_.member, item) for item in members(value or 0))
-    if isinstance(type_, Bool):
-        return "yes" if value else "no"
-    if value is None:
-        return "none"
-    if isinstance(type_, Enum):
-        return type_.labels[value]
-    return str(value) if isinstance(type_, Int) else game.board.name(value)
-
-
 def fixed_board(game: Context, span: Span, what: str) -> FixedBoard:
     if not isinstance(game.board, FixedBoard):
         raise fault(f"{what} needs a board with edges", span, "this board is an open grid")

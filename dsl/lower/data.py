@@ -15,6 +15,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import Pile, Variable
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.types import (
     POINT,
     POINTS,
@@ -53,14 +54,14 @@ def type_named(scope: Scope, node: s.Expr) -> Type:
         item = x.Local(type_named(scope, node.member), -1, "member")
         return operators.singleton(game, item, node.member.span).type
     if isinstance(node, s.Name):
-        if node.key in game.types:
-            return game.types[node.key]
-        single = game.types.get(node.key.removesuffix("s"))
+        if node.key in game.names.types:
+            return game.names.types[node.key]
+        single = game.names.types.get(node.key.removesuffix("s"))
         if isinstance(single, (Enum, Point)):
             return SetOf(single)
         if node.key in game.book.spoilt:
             raise Spoilt
-    hint = suggest(node.span.text.casefold(), game.types)
+    hint = suggest(node.span.text.casefold(), game.names.types)
     hint = hint or "write a range such as 0..9, bool, point, player or the name of an enum"
     raise fault(f"no type is called '{node.span.text}'", node.span, hint, "unknown")
 
@@ -75,7 +76,7 @@ def stored_type(scope: Scope, node: s.Expr) -> Type:
 def key(scope: Scope, node: s.Expr) -> Key:
     game = scope.game
     name = node.key if isinstance(node, s.Name) else ""
-    type_ = game.types.get(name) if name != "number" else None
+    type_ = game.names.types.get(name) if name != "number" else None
     if isinstance(type_, Enum):
         return Key(name, type_, range(len(type_.labels)))
     if type_ == POINT:
@@ -108,7 +109,7 @@ def with_keys(scope: Scope, keys: Sequence[Key], values: Sequence[int]) -> Scope
 
 
 def labels(game: Context, keys: Sequence[Key], values: Sequence[int]) -> tuple[str, ...]:
-    return tuple(convert.label(game, k.type, v) for k, v in zip(keys, values, strict=True))
+    return tuple(label(game.board, k.type, v) for k, v in zip(keys, values, strict=True))
 
 
 def keyed(scope: Scope, declaration: s.Named, use: Span) -> Keyed:
@@ -116,7 +117,7 @@ def keyed(scope: Scope, declaration: s.Named, use: Span) -> Keyed:
 
     def lowered() -> Keyed:
         inner = Scope(game, depth=scope.depth)
-        with game.inside(declaration, use):
+        with game.expansion.inside(declaration, use):
             if isinstance(declaration, s.Var):
                 return _variable(inner, declaration)
             if isinstance(declaration, s.DataTable):
@@ -124,9 +125,9 @@ def keyed(scope: Scope, declaration: s.Named, use: Span) -> Keyed:
             if isinstance(declaration, s.Region):
                 points = _region(inner, declaration)
                 return Keyed((), lambda keys: points)
-        if declaration.name.key not in game.keyed:
+        if declaration.name.key not in game.storage.piles:
             raise fault("a pile cannot be used this early", use, "use a number or an option")
-        return game.keyed[declaration.name.key]
+        return game.storage.piles[declaration.name.key]
 
     return game.once(declaration, lowered)
 
@@ -150,8 +151,8 @@ def _variable(scope: Scope, node: s.Var) -> Keyed:
         elif not build.is_empty(given := typed(scope, node.initial, type_)) or type_ != POINTS:
             start = in_range(type_, known(given, node.initial), node.initial.span)
     types = tuple(one.type for one in keys)
-    index = game.variable(Variable(node.name.key, type_, types, start))
-    game.initial += tuple(
+    index = game.storage.add(Variable(node.name.key, type_, types, start))
+    game.storage.initial += tuple(
         e.Assign(index, tuple(map(build.constant, [game] * len(at), types, at)), value)
         for at, value in values.items()
     )
@@ -222,12 +223,12 @@ def _symbol_value(game: Context, type_: Enum | Int, symbol: s.Text) -> Value:
         if text.isascii() and text.isdigit() and len(text) < 10:
             return in_range(type_, int(text), symbol.span)
         options = ["a number"]
-    elif (type_, text) in game.enum_symbols:
-        return game.enum_symbols[type_, text]
+    elif (type_, text) in game.legend.values:
+        return game.legend.values[type_, text]
     elif text in type_.labels:
         return type_.labels.index(text)
     else:
-        options = [text for enum, text in game.enum_symbols if enum == type_] or [*type_.labels]
+        options = [text for enum, text in game.legend.values if enum == type_] or [*type_.labels]
     if text == ".":
         return None
     raise fault(f"'{text}' is no {type_}", symbol.span, f"write {', '.join(options)}", "unknown")
@@ -273,10 +274,10 @@ def declare_piles(game: Context) -> tuple[Pile, ...]:
                 for at in cells
             ]
     type_ = game.pile_type = Enum("pile", tuple(":".join((p.name, *p.keys)) for p in piles))
-    game.types.setdefault("pile", type_)
-    game.given["piles"] = build.everything(type_)
+    game.names.types.setdefault("pile", type_)
+    game.names.given["piles"] = build.everything(type_)
     for node, keys, indices in families:
-        game.keyed[node.name.key] = _family(game, node.name.key, keys, indices)
+        game.storage.piles[node.name.key] = _family(game, node.name.key, keys, indices)
     return tuple(piles)
 
 

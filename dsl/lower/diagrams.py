@@ -10,6 +10,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import BOOL, POINT, Value, members
 from ruleboard.dsl.errors import Span, fault, suggest
@@ -30,7 +31,7 @@ def declare_symbols(game: Context) -> None:
                     raise fault(f"'{symbol.value}' cannot be a symbol", symbol.span, hint)
                 piece = known(typed(Scope(game), node, game.pieces.type), node)
                 if piece is not None:
-                    game.symbols[symbol.value] = piece
+                    game.legend.pieces[symbol.value] = piece
 
 
 def _symbols(row: s.Row, widths: Sequence[int]) -> Sequence[s.Text]:
@@ -138,7 +139,7 @@ def _words(game: Context) -> dict[str, list[tuple[int, Value]]]:
     for at, field in enumerate(game.pieces.fields):
         for value in dict.fromkeys(values[at] for values in game.pieces.values):
             if value is not None and (value or field.type != BOOL):
-                word = field.name if field.type == BOOL else convert.label(game, field.type, value)
+                word = field.name if field.type == BOOL else label(game.board, field.type, value)
                 words.setdefault(word, []).append((at, value))
     return words
 
@@ -147,8 +148,8 @@ def _piece(game: Context, text: str, span: Span) -> int:
     """A declared symbol; or words joined by colons, as in `white:king`; or the first letter of
     just one player or kind."""
     pieces = game.pieces
-    if text in game.symbols:
-        return game.symbols[text]
+    if text in game.legend.pieces:
+        return game.legend.pieces[text]
     if normal(text) in pieces.type.labels and ":" in text:
         return pieces.type.labels.index(normal(text))
     words = game.once("words", lambda: _words(game))
@@ -166,7 +167,7 @@ def _piece(game: Context, text: str, span: Span) -> int:
         if not free:
             if "symbols" in game.book.spoilt:
                 raise Spoilt
-            hint = suggest(word, [*game.symbols, *words]) if len(word) > 1 else ""
+            hint = suggest(word, [*game.legend.pieces, *words]) if len(word) > 1 else ""
             hint = (
                 hint or f"use a player's or kind's first letter, or declare 'symbols {word}: ...'"
             )

@@ -14,6 +14,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import COMPASS
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Variable
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER, Field, Kind, Pieces
 from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
@@ -27,9 +28,9 @@ _NOT_NAMES = {"none", "chance", "mover", "yes", "no", "true", "false"}
 
 
 def declare_words(game: Context) -> None:
-    game.given |= {"yes": YES, "true": YES, "no": NO, "false": NO}
-    game.given["none"] = x.Const(NOTHING, None)
-    game.types |= {"bool": BOOL, "number": convert.NUMBER}
+    game.names.given |= {"yes": YES, "true": YES, "no": NO, "false": NO}
+    game.names.given["none"] = x.Const(NOTHING, None)
+    game.names.types |= {"bool": BOOL, "number": convert.NUMBER}
 
 
 def _distinct(names: Sequence[tuple[str, s.Node]], what: str) -> tuple[str, ...]:
@@ -50,7 +51,7 @@ def declare_players(game: Context) -> None:
         raise fault("this game has no players", game.head, hint, "missing")
     seats = declared[0].seats
     names = _distinct([(seat.name.key, seat.name) for seat in seats], "player")
-    option = game.constants.get("players", [None])[0]
+    option = game.names.constants.get("players", [None])[0]
     count = option.value if isinstance(option, x.Const) and isinstance(option.type, Int) else None
     count = len(names) if count is None else count
     if count > limits.PLAYERS:
@@ -59,8 +60,8 @@ def declare_players(game: Context) -> None:
     if not 1 <= count <= len(names):
         message = f"the option 'players' is {count}, but {len(names)} are named here"
         raise fault(message, declared[0].span, "name as many as the option can be")
-    players = game.players = game.types["player"] = Enum("player", names[:count])
-    game.late += [(name, x.Const(players, None)) for name in names[count:]]
+    players = game.players = game.names.types["player"] = Enum("player", names[:count])
+    game.names.late += [(name, x.Const(players, None)) for name in names[count:]]
     facing = []
     for seat, default in zip(seats, _FACING.get(len(names), ("north",) * len(names)), strict=True):
         if seat.facing and seat.facing.key not in COMPASS:
@@ -69,10 +70,10 @@ def declare_players(game: Context) -> None:
         facing.append(list(COMPASS).index(seat.facing.key if seat.facing else default))
     game.facing = tuple(facing)
     turns = Int(0, limits.TURNS)
-    game.variable(Variable("turns", turns, (), 0, "core"))
-    game.variable(Variable("mover", players, (), 0, "core"))
-    game.variable(Variable("players", SetOf(players), (), (1 << count) - 1, "core"))
-    game.given |= {
+    game.storage.add(Variable("turns", turns, (), 0, "core"))
+    game.storage.add(Variable("mover", players, (), 0, "core"))
+    game.storage.add(Variable("players", SetOf(players), (), (1 << count) - 1, "core"))
+    game.names.given |= {
         "turns": x.Read(turns, TURNS),
         "mover": x.Mover(players),
         "active": x.Read(players, SEAT),
@@ -86,19 +87,19 @@ def declare_enums(game: Context) -> None:
     for node in game.of(s.Enum):
         with game.recovering():
             name = node.name
-            if name.key in (*game.types, "point", "direction", "kind", "piece"):
+            if name.key in (*game.names.types, "point", "direction", "kind", "piece"):
                 hint = "choose another name"
                 raise fault(f"'{name.key}' is already a type", name.span, hint, "duplicate")
-            written = [(label, item) for item in node.items for label in _labels(item)]
+            written = [(word, item) for item in node.items for word in _labels(item)]
             if len(written) > limits.SET_MEMBERS:
                 message = f"this passes the limit of {limits.SET_MEMBERS:,} values"
                 raise fault(message, name.span, "use a range of numbers", "limit")
-            type_ = game.types[name.key] = Enum(name.key, _distinct(written, name.key))
-            game.late.append((f"{name.key}s", build.everything(type_)))
-            for at, (label, item) in enumerate(written):
-                game.late.insert(0, (label, x.Const(type_, at)))
+            type_ = game.names.types[name.key] = Enum(name.key, _distinct(written, name.key))
+            game.names.late.append((f"{name.key}s", build.everything(type_)))
+            for at, (word, item) in enumerate(written):
+                game.names.late.insert(0, (word, x.Const(type_, at)))
                 if item.symbol:
-                    game.enum_symbols[type_, item.symbol.value] = at
+                    game.legend.values[type_, item.symbol.value] = at
 
 
 def _labels(item: s.EnumItem) -> list[str]:
@@ -126,10 +127,10 @@ def declare_pieces(game: Context) -> None:
             "this game has no pieces", game.head, "add a line such as 'piece disk'", "missing"
         )
     labels = _distinct([(name.key, name) for node in nodes for name in node.names], "kind of piece")
-    game.kinds = game.types["kind"] = Enum("kind", labels)
+    game.kinds = game.names.types["kind"] = Enum("kind", labels)
     for type_ in (game.kinds, game.players):
-        for at, label in enumerate(type_.labels):
-            game.name_constant(label, x.Const(type_, at))
+        for at, word in enumerate(type_.labels):
+            game.names.add_constant(word, x.Const(type_, at))
     _name_the_rest(game)
     fields = [Field("kind", game.kinds), Field("owner", game.players)]
     shapes = [_attributes(scope, node, fields) for node in nodes]
@@ -151,16 +152,16 @@ def declare_pieces(game: Context) -> None:
     type_ = Enum("piece", tuple(_label(game, fields, one) for one in values))
     pieces = Pieces(type_, tuple(fields), tuple(_supplied(game, kinds)), tuple(values))
     game.pieces = game.static.pieces = pieces
-    game.types["piece"] = type_
+    game.names.types["piece"] = type_
     for stacks in game.of(s.Stacks):
         game.height = whole_number(scope, stacks.height, 1, limits.STACK_HEIGHT, "a stack's height")
     _name_pieces(game)
 
 
 def _name_the_rest(game: Context) -> None:
-    for label, value in game.late:
-        game.name_constant(label, value)
-    game.late.clear()
+    for word, value in game.names.late:
+        game.names.add_constant(word, value)
+    game.names.late.clear()
 
 
 def _attributes(scope: Scope, node: s.Piece, fields: list[Field]) -> dict[int, Value]:
@@ -207,7 +208,7 @@ def _label(game: Context, fields: Sequence[Field], values: Sequence[Value]) -> s
         if field.type == BOOL:
             words += [field.name] * bool(value)
         elif value is not None:
-            words.append(convert.label(game, field.type, value))
+            words.append(label(game.board, field.type, value))
     return ":".join(words)
 
 
@@ -226,10 +227,10 @@ def _name_pieces(game: Context) -> None:
     pieces = game.pieces
     for at, field in enumerate(pieces.fields):
         if field.type == BOOL:
-            game.name_constant(field.name, x.Having(POINTS, at, YES))
+            game.names.add_constant(field.name, x.Having(POINTS, at, YES))
             flagged = x.Const(SetOf(pieces.type), convert.pieces_with(game, at, True))
-            game.name_constant(field.name, flagged)
-    game.given |= {
+            game.names.add_constant(field.name, flagged)
+    game.names.given |= {
         "occupied": x.Occupied(POINTS),
         "kinds": build.everything(game.kinds),
         "directions": build.everything(game.board.directions),
@@ -244,12 +245,12 @@ def declare_pool(game: Context) -> None:
         left: x.Expr = YES
         if kind.supply is not None:
             among = x.Const(SetOf(game.pieces.type), convert.pieces_with(game, KIND, at))
-            everywhere = [game.given["board"], *places]
+            everywhere = [game.names.given["board"], *places]
             if isinstance(everywhere[0], x.Endless):
-                everywhere[0] = game.given["occupied"]
+                everywhere[0] = game.names.given["occupied"]
             counts = [x.Tally(build.MANY, place, among) for place in everywhere]
             used = build.balanced(game, "+", counts, game.head)
             left = build.compare(game, "<", used, build.number(kind.supply))
         type_ = SetOf(game.kinds)
         parts.append(build.choose(left, x.Const(type_, 1 << at), x.Const(type_, 0)))
-    game.given["pool"] = build.combine(game, "|", parts)
+    game.names.given["pool"] = build.combine(game, "|", parts)

@@ -9,13 +9,14 @@ from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import build, convert, references
 from ruleboard.dsl.lower.context import Bag, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
-from ruleboard.dsl.lower.terms import arguments, function, term, typed, value
+from ruleboard.dsl.lower.registry import builtin
+from ruleboard.dsl.lower.terms import arguments, term, typed, value
 
 
-@function("count")
+@builtin("count(set)", "number")
 def _count(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    [node] = arguments(call, "set")
+    [node] = arguments(call)
     counted = term(scope, node)
     if bag := convert.as_bag(game, counted):
         return convert.tally(game, bag, call.span)
@@ -31,26 +32,26 @@ def place(scope: Scope, node: s.Expr) -> x.Expr:
     return convert.convert(game, found, POINT) or convert.demand(game, found, POINTS, node.span)
 
 
-@function("pieces")
+@builtin("pieces(place)")
 def _pieces(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    return Bag(((place(scope, arguments(call, "place")[0]), None),))
+    return Bag(((place(scope, arguments(call)[0]), None),))
 
 
-@function("height")
+@builtin("height(point)", "number", "the height of the stack on {point}")
 def _height(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    point = typed(scope, arguments(call, "point")[0], POINT)
+    point = typed(scope, arguments(call)[0], POINT)
     return x.Tally(Int(0, scope.game.height), point)
 
 
-@function("top")
+@builtin("top(place)")
 def _top(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    [node] = arguments(call, "place")
+    [node] = arguments(call)
     return references.piece_at(scope.game, term(scope, node, POINT), node.span)
 
 
-@function("number")
+@builtin("number(value)", "number", "the number of {value}")
 def _number(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    [node] = arguments(call, "value")
+    [node] = arguments(call)
     item = value(scope, node)
     if not isinstance(item.type, Enum):
         message = f"only a named value has a number, and this is {convert.describe(item)}"
@@ -58,40 +59,40 @@ def _number(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return build.mapped(scope.game, "number", Int(1, len(item.type.labels)), item, lambda v: v + 1)
 
 
-@function("seat")
+@builtin("seat(number)", "player", "the player in seat {number}")
 def _seat(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, count = scope.game, len(scope.game.players.labels)
-    place_ = typed(scope, arguments(call, "number")[0], NUMBER)
+    place_ = typed(scope, arguments(call)[0], NUMBER)
     wrapped = build.arithmetic(game, "%", place_, build.number(count), call.span)
     return build.lookup(
         game, "seat", game.players, [wrapped], lambda: {(n,): (n - 1) % count for n in range(count)}
     )
 
 
-@function("facing")
+@builtin("facing(player)", "direction", "the direction that {player} faces")
 def _facing(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    player = typed(scope, arguments(call, "player")[0], game.players)
+    player = typed(scope, arguments(call)[0], game.players)
     return build.mapped(game, "facing", game.board.directions, player, game.facing.__getitem__)
 
 
-@function("following")
+@builtin("following(player)", "player", "the next player after {player}")
 def _following(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    return following(scope, typed(scope, arguments(call, "player")[0], game.players))
+    return following(scope, typed(scope, arguments(call)[0], game.players))
 
 
 def following(scope: Scope, player: x.Expr) -> x.Expr:
     """The next player round the table who is still in."""
     game, count = scope.game, len(scope.game.players.labels)
     beside = build.mapped(game, "beside", game.players, player, lambda p: (p + 1) % count)
-    return x.First(game.players, game.given["players"], beside)
+    return x.First(game.players, game.names.given["players"], beside)
 
 
-@function("only")
+@builtin("only(set)")
 def _only(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    [node] = arguments(call, "set")
+    [node] = arguments(call)
     given = convert.as_set(game, term(scope, node, hint and convert.set_of(hint)), node.span)
 
     def sole(set_: x.Expr) -> x.Expr:

@@ -11,12 +11,12 @@ from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import build, convert, loops
 from ruleboard.dsl.lower.context import Context, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
+from ruleboard.dsl.lower.registry import builtin
 from ruleboard.dsl.lower.terms import (
     arguments,
     condition,
-    function,
     known,
-    match_arguments,
+    named_arguments,
     term,
     typed,
     whole_number,
@@ -42,10 +42,16 @@ def _directions(scope: Scope, node: s.Expr | None) -> x.Expr:
     return every if node is None else typed(scope, node, every.type)
 
 
-@function("next", "shift", "touching")
+@builtin(
+    "next(points, directions?, steps?)", "point", "a point one step along a line from {points}"
+)
+@builtin(
+    "shift(points, directions?, steps?)", "point", "a point one step across the grid from {points}"
+)
+@builtin("touching(points, directions?, steps?)", "point", "a point touching {points}")
 def _step(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, way = scope.game, _WAYS[call.name.key]
-    given = match_arguments(call, ["points", "directions", "steps"], 1)
+    given = named_arguments(call)
     steps = (
         whole_number(scope, given["steps"], 0, limits.DIRECTIONS, "steps")
         if "steps" in given
@@ -77,25 +83,26 @@ def _repeated(
     return build.share(game, toward, taken) if steps > 1 else taken(toward)
 
 
-@function("rays", "sight")
+@builtin("rays(points, directions?, through?)", "point", "a point on a clear line from {points}")
+@builtin("sight(points, directions?, through?)", "point", "a point in sight of {points}")
 def _rays(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, way = scope.game, Way.LINE if call.name.key == "rays" else Way.GRID
-    given = match_arguments(call, ["points", "directions", "through"], 1)
+    given = named_arguments(call)
     points = typed(scope, given["points"], POINTS)
     directions = _usable(game, way, _directions(scope, given.get("directions")))
     if "through" in given:
         through = typed(scope, given["through"], POINTS)
     else:
-        through = build.combine(game, "-", [game.given["board"], x.Occupied(POINTS)])
+        through = build.combine(game, "-", [game.names.given["board"], x.Occupied(POINTS)])
     if build.is_empty(directions):
         return build.constant(game, POINTS, 0)
     return build.fold(game, x.Rays(POINTS, way, points, directions, through))
 
 
-@function("spread")
+@builtin("spread(start, gates, across?)", "point", "a point reached from {start}")
 def _spread(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
-    given = match_arguments(call, ["start", "gates", "across"], 2)
+    given = named_arguments(call)
     gates = given["gates"]
     if not isinstance(gates, s.Generator) or len(gates.binders) != 1:
         usage = "write spread(start, POINTS for d in directions)"
@@ -115,20 +122,21 @@ def _spread(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return build.fold(game, x.Spread(POINTS, way, typed(scope, given["start"], POINTS), found))
 
 
-@function("direction", "distance")
+@builtin("direction(from, to)", "direction", "the direction from {from} to {to}")
+@builtin("distance(from, to)", "number", "the distance from {from} to {to}")
 def _between(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, board = scope.game, scope.game.board
-    start, end = (typed(scope, node, POINT) for node in arguments(call, "from", "to"))
+    start, end = (typed(scope, node, POINT) for node in arguments(call))
     if call.name.key == "direction":
         return build.fold(game, x.Between(board.directions, "heading", start, end))
     furthest = len(board.names) if isinstance(board, FixedBoard) else 4 * board.REACH
     return build.fold(game, x.Between(Int(0, furthest), "distance", start, end))
 
 
-@function("opposite")
+@builtin("opposite(direction)", "direction", "the opposite of {direction}")
 def _opposite(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, type_ = scope.game, scope.game.board.directions
-    [node] = arguments(call, "direction")
+    [node] = arguments(call)
     given = term(scope, node, type_)
 
     def turned(direction: x.Expr) -> x.Expr:
@@ -140,7 +148,7 @@ def _opposite(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return build.union(game, directions, lambda d: build.gather(game, type_, [turned(d)]))
 
 
-@function("point")
+@builtin("point(x, y)", "point", "the point in column {x} and row {y}")
 def _point(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
     if len(call.arguments) == 1 and isinstance(name := call.arguments[0].value, s.Text):
@@ -148,7 +156,7 @@ def _point(scope: Scope, call: s.Call, hint: Type | None) -> Term:
         if point is None:
             raise fault(f"no point is called '{name.value}'", name.span, code="unknown")
         return x.Const(POINT, point)
-    column, row = (typed(scope, node, NUMBER) for node in arguments(call, "x", "y"))
+    column, row = (typed(scope, node, NUMBER) for node in arguments(call))
     return build.fold(game, x.At(POINT, column, row))
 
 

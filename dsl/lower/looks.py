@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.look import Look, Panel
 from ruleboard.dsl.core.look_properties import Target, problem
 from ruleboard.dsl.core.types import POINT, POINTS, SetOf, members
@@ -19,7 +20,7 @@ _MOST_ENTRIES = 200
 
 def lower(game: Context) -> Look:
     styles: dict[Target, dict[int, dict[str, str]]] = {"board": {}, "points": {}, "pieces": {}}
-    for symbol, piece in game.symbols.items():
+    for symbol, piece in game.legend.pieces.items():
         styles["pieces"][piece] = {"symbol": symbol}
     for node in game.of(s.Look):
         with game.recovering():
@@ -31,7 +32,7 @@ def lower(game: Context) -> Look:
                     if text is None:
                         continue
                     if wrong := problem(target, given.name.key, text):
-                        message, _, hint = wrong.partition(": ")
+                        message, hint = wrong
                         raise fault(message, given.span, hint, "look")
                     styles[target].setdefault(at, {})[given.name.key] = text
     panels = []
@@ -73,7 +74,7 @@ def _text(scope: Scope, node: s.Expr) -> str | None:
         return _text(scope, node.then if test else node.otherwise)
     found = value(scope, node)
     held = known(found, node)
-    return None if held is None else convert.label(scope.game, found.type, held)
+    return None if held is None else label(scope.game.board, found.type, held)
 
 
 def _panel(scope: Scope, node: s.Show) -> Panel:

@@ -16,7 +16,8 @@ from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, operators
 from ruleboard.dsl.lower.context import Bag, Context, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
-from ruleboard.dsl.lower.terms import condition, deeper, form, function, term, typed, value
+from ruleboard.dsl.lower.registry import builtin
+from ruleboard.dsl.lower.terms import condition, deeper, form, term, typed, value
 
 _FEW = 8
 _MOST_COPIES = 256
@@ -42,7 +43,7 @@ def bind(scope: Scope, binder: s.Binder, lowered: tuple[x.Expr, Bag | None] | No
     set_, bag = lowered or source(scope, binder.source)
     local = game.local(binder.name.key, build.member_type(set_))
     if bag and len(bag.parts) == 1 and convert.is_pile(game, bag.parts[0][0]):
-        game.homes[local.slot] = bag.parts[0][0]
+        game.storage.homes[local.slot] = bag.parts[0][0]
     return Bound(scope.bind(binder.name.key, local), local, set_, bag)
 
 
@@ -137,7 +138,8 @@ def sole_generator(call: s.Call) -> s.Generator | None:
     return given[0] if len(given) == 1 and isinstance(given[0], s.Generator) else None
 
 
-@function("union", "intersection")
+@builtin("union(values)", "", "everything in {values}")
+@builtin("intersection(values)", "", "what is common to {values}")
 def _union(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     if not (generator := sole_generator(call)):
         usage = f"write {call.name.key}(SET for name in VALUES)"
@@ -148,7 +150,9 @@ def _union(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return _gathered(scope, generator, call.name.key, hint, True)
 
 
-@function("sum", "min", "max")
+@builtin("sum(values)", "number", "the sum of {values}")
+@builtin("min(values)", "number", "the least of {values}")
+@builtin("max(values)", "number", "the greatest of {values}")
 def _extreme(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, op = scope.game, call.name.key
     if generator := sole_generator(call):

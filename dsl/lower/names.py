@@ -1,47 +1,27 @@
-"""What a name means where it stands."""
+"""The error for a name that means nothing where it stands."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
-from ruleboard.dsl.core.types import POINT, Enum, SetOf, Type
+from ruleboard.dsl.core.types import Enum, SetOf, Type
 from ruleboard.dsl.errors import Cause, GameFileError, fault, suggest
-from ruleboard.dsl.lower.context import Context, Scope, Spoilt
-
-Meaning = x.Expr | s.Named
-
-FUNCTIONS: set[str] = set()
-"""The names of the built-in functions and effects, for suggestions."""
-
-
-def meanings(game: Context, name: s.Name) -> Iterator[Meaning]:
-    """Everything outside the local names that a name could mean, the likeliest first.
-
-    A game's own names hide the standard ones from the game, but not from a library.
-    """
-    key = name.key
-    library = game.book.libraries.get(name.span.source)
-    standard: list[Meaning | None] = [game.book.prelude.get(key), game.given.get(key)]
-    own: list[Meaning | None] = [game.declared.get(key), *game.constants.get(key, ())]
-    point = game.board.find(key) if hasattr(game, "board") else None
-    if point is not None:
-        own.append(x.Const(POINT, point))
-    if library is not None:
-        order = [library.get(key), *standard, *own]
-    else:
-        order = [*standard, *own] if key == "players" else [*own, *standard]
-    return (meaning for meaning in order if meaning is not None)
+from ruleboard.dsl.lower.context import Scope, Spoilt
+from ruleboard.dsl.lower.registry import BUILTINS
 
 
 def vocabulary(scope: Scope) -> set[str]:
     game = scope.game
-    known = {*scope.names, *game.declared, *game.constants, *game.given, *game.book.prelude}
+    known = {
+        *scope.names,
+        *game.names.declared,
+        *game.names.constants,
+        *game.names.given,
+        *game.book.prelude,
+    }
     if hasattr(game, "pieces"):
         known |= {field.name for field in game.pieces.fields}
-    return known | FUNCTIONS
+    return known | BUILTINS.keys()
 
 
 def unknown(
@@ -60,7 +40,7 @@ def unknown(
             for part in (*action.choices, *action.body)
         )
     ]
-    if key in FUNCTIONS:
+    if key in BUILTINS:
         hint = f"it takes something in brackets: {key}(...)"
     elif choosers:
         hint = f"only a rule about {' or '.join(choosers[:4])} knows '{key}'; or write 'last.{key}'"

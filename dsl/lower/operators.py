@@ -11,7 +11,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.truth import negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Bool, Enum, Int, SetOf, Type
 from ruleboard.dsl.errors import Span, fault
-from ruleboard.dsl.lower import build, convert, names
+from ruleboard.dsl.lower import build, convert
 from ruleboard.dsl.lower.context import NOTHING, Bag, Context, Deferred, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
 from ruleboard.dsl.lower.terms import condition, form, term, typed, value
@@ -53,7 +53,7 @@ def is_flexible(scope: Scope, node: s.Expr) -> bool:
         return False
     if node.key in scope.names:
         return isinstance(scope.names[node.key], Deferred)
-    return _is_none(node) or len(list(names.meanings(scope.game, node))) > 1
+    return _is_none(node) or len(list(scope.game.names.meanings(node))) > 1
 
 
 def _shared_type(scope: Scope, nodes: Sequence[s.Expr]) -> Type | None:
@@ -62,7 +62,7 @@ def _shared_type(scope: Scope, nodes: Sequence[s.Expr]) -> Type | None:
     for node in nodes:
         if not isinstance(node, s.Name) or node.key in scope.names:
             return None
-        meanings = names.meanings(scope.game, node)
+        meanings = scope.game.names.meanings(node)
         types = [m.type for m in meanings if isinstance(m, x.Const) and m.value is not None]
         shared = types if shared is None else [type_ for type_ in shared if type_ in types]
     return shared[0] if shared and isinstance(shared[0], Enum) else None

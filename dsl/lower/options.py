@@ -92,11 +92,11 @@ def _choose(allowed: Mapping[str, Allowed], key: str, text: str, span: Span | No
 
 def _name(game: Context, key: str, allowed: Allowed, value: str | int) -> None:
     if isinstance(value, int):
-        game.name_constant(key, build.number(value))
+        game.names.add_constant(key, build.number(value))
     elif set(allowed) == {"yes", "no"}:
-        game.name_constant(key, x.Const(BOOL, value == "yes"))
+        game.names.add_constant(key, x.Const(BOOL, value == "yes"))
     else:
         type_ = Enum(f"value of {key}", tuple(map(str, allowed)))
-        game.name_constant(key, x.Const(type_, type_.labels.index(value)))
+        game.names.add_constant(key, x.Const(type_, type_.labels.index(value)))
         for at, label in enumerate(type_.labels):
-            game.late.append((label, x.Const(type_, at)))
+            game.names.late.append((label, x.Const(type_, at)))

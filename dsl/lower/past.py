@@ -15,7 +15,8 @@ from ruleboard.dsl.core.walk import free_locals, substitute, walk
 from ruleboard.dsl.errors import Span, fault, suggest
 from ruleboard.dsl.lower import actions, build, convert
 from ruleboard.dsl.lower.context import Context, Scope, Signature, Spoilt, Term
-from ruleboard.dsl.lower.terms import arguments, form, function, typed, value
+from ruleboard.dsl.lower.registry import builtin
+from ruleboard.dsl.lower.terms import arguments, form, typed, value
 
 _SINCE = Int(-1, limits.TURNS)
 """-1 during the turn in which the thing happened, so that it is 0 once that turn is counted."""
@@ -24,14 +25,14 @@ _EFFECTS = ("put", "move", "remove")
 
 
 def _remember(game: Context, key: tuple[object, ...], variable: Variable) -> int:
-    if key not in game.memory:
-        game.memory[key] = game.variable(variable)
-    return game.memory[key]
+    if key not in game.storage.memory:
+        game.storage.memory[key] = game.storage.add(variable)
+    return game.storage.memory[key]
 
 
-@function("was")
+@builtin("was(value)")
 def _was(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    [node] = arguments(call, "value")
+    [node] = arguments(call)
     operand = value(scope, node, hint)
     if not isinstance(operand, x.Const):
         return x.Was(operand.type, operand)
@@ -52,7 +53,7 @@ def _last_of(scope: Scope, node: s.Last, player: x.Expr | None) -> x.Expr:
     keys = () if player is None else (game.players,)
     variable = Variable(name, type_, keys, blank(type_), "past")
     at = _remember(game, ("last", action, choice, player is not None), variable)
-    return x.Read(game.variables[at].type, at, () if player is None else (player,))
+    return x.Read(game.storage.variables[at].type, at, () if player is None else (player,))
 
 
 def _choice_type(scope: Scope, node: s.Last) -> Type:
@@ -60,7 +61,9 @@ def _choice_type(scope: Scope, node: s.Last) -> Type:
     game, choice = scope.game, node.choice.key
     asked = [game.action_nodes[node.action.key]] if node.action else game.action_nodes.values()
     types = [
-        POINT if game.is_open(action) else actions.signature(game, action).names[choice].type
+        POINT
+        if action in game.expansion.open
+        else actions.signature(game, action).names[choice].type
         for action in asked
         if choice in actions.names_of(action)
     ]
@@ -104,12 +107,12 @@ def _since_read(scope: Scope, node: s.Since) -> x.Read:
         hint = suggest(event, known) or f"there are {', '.join(known)}"
         raise fault(f"no action or effect is called '{event}'", node.event.span, hint, "unknown")
     watch(game, [node])
-    return x.Read(_SINCE, game.memory["since", event])
+    return x.Read(_SINCE, game.storage.memory["since", event])
 
 
 def mark(scope: Scope, event: str, when: x.Expr = YES) -> e.Block:
     """What notes that an action or effect has happened, if any rule asks how long ago."""
-    at = scope.game.memory.get(("since", event))
+    at = scope.game.storage.memory.get(("since", event))
     if at is None or scope.moment in ("setup", "position"):
         return ()
     noted = (e.Assign(at, (), build.number(0 if scope.moment == "after turn" else -1)),)
@@ -123,14 +126,14 @@ def _times(scope: Scope, node: s.Times, hint: Type | None) -> Term:
     return x.Read(_TIMES, _remember(scope.game, key, variable))
 
 
-@function("ever")
+@builtin("ever(points)", "point")
 def _ever(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return _ever_of(scope, call, x.Mover(scope.game.players))
 
 
 def _ever_of(scope: Scope, call: s.Call, player: x.Expr) -> x.Expr:
     game, mover = scope.game, x.Mover(scope.game.players)
-    [node] = arguments(call, "points")
+    [node] = arguments(call)
     now = typed(scope, node, POINTS)
     game.spend(sum(1 for _ in walk(now)), call.span)
     if free := free_locals(now):
@@ -142,7 +145,7 @@ def _ever_of(scope: Scope, call: s.Call, player: x.Expr) -> x.Expr:
     # Inside a def, the same words can mean different sets.
     variable = Variable(name, POINTS, keys, 0, "past")
     at = _remember(game, ("ever", now if _bound_in(scope, node) else name), variable)
-    game.watched[at] = now
+    game.storage.watched[at] = now
     earlier = x.Read(POINTS, at, (player,) if keys else ())
     return x.Combine(POINTS, "|", (earlier, substitute(now, {mover: player})))
 
@@ -166,7 +169,7 @@ def assignable(scope: Scope, node: s.Expr) -> x.Read | None:
 
 
 def _count_up(game: Context, at: int, span: Span) -> e.Effect:
-    type_ = game.variables[at].type
+    type_ = game.storage.variables[at].type
     assert isinstance(type_, Int)
     more = build.arithmetic(game, "+", x.Read(type_, at), build.number(1), span)
     return e.Assign(at, (), build.arithmetic(game, "min", more, build.number(type_.high), span))
@@ -174,11 +177,11 @@ def _count_up(game: Context, at: int, span: Span) -> e.Effect:
 
 def opening(game: Context, action: s.Action, signature: Signature) -> e.Block:
     noted = list(mark(Scope(game), action.name.key))
-    if (at := game.memory.get(("times", signature.index))) is not None:
+    if (at := game.storage.memory.get(("times", signature.index))) is not None:
         noted.append(_count_up(game, at, action.span))
-    for at, now in game.watched.items():
+    for at, now in game.storage.watched.items():
         seats = [x.Const(game.players, p) for p in range(len(game.players.labels))]
-        for keys in [(seat,) for seat in seats] if game.variables[at].keys else [()]:
+        for keys in [(seat,) for seat in seats] if game.storage.variables[at].keys else [()]:
             seen = substitute(now, {x.Mover(game.players): keys[0]}) if keys else now
             noted.append(
                 e.Assign(at, keys, x.Combine(POINTS, "|", (x.Read(POINTS, at, keys), seen)))
@@ -188,9 +191,9 @@ def opening(game: Context, action: s.Action, signature: Signature) -> e.Block:
 
 def closing(game: Context, signature: Signature) -> e.Block:
     noted: list[e.Effect] = []
-    for key, at in game.memory.items():
+    for key, at in game.storage.memory.items():
         if key[0] == "last" and key[1] in (None, signature.index):
-            type_ = game.variables[at].type
+            type_ = game.storage.variables[at].type
             made: x.Expr | None = signature.names.get(str(key[2]))
             if key[1:3] == (None, "action"):
                 made = x.Const(game.actions, signature.index)
@@ -203,9 +206,11 @@ def closing(game: Context, signature: Signature) -> e.Block:
 
 
 def turn_begins(game: Context) -> e.Block:
-    kept = game.memory.items()
+    kept = game.storage.memory.items()
     return tuple(e.Assign(at, (), build.number(0)) for key, at in kept if key[0] == "times")
 
 
 def turn_ends(game: Context, span: Span) -> e.Block:
-    return tuple(_count_up(game, at, span) for key, at in game.memory.items() if key[0] == "since")
+    return tuple(
+        _count_up(game, at, span) for key, at in game.storage.memory.items() if key[0] == "since"
+    )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
@@ -12,14 +10,16 @@ from ruleboard.dsl.core.pieces import OWNER
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf
 from ruleboard.dsl.errors import fault
-from ruleboard.dsl.lower import build, convert, functions, names, past
+from ruleboard.dsl.lower import build, convert, functions, past
 from ruleboard.dsl.lower.context import Scope
-from ruleboard.dsl.lower.terms import arguments, match_arguments, term, typed
+from ruleboard.dsl.lower.registry import EFFECT, builtin
+from ruleboard.dsl.lower.terms import arguments, term, typed
 
 
+@builtin("put(piece, place)", EFFECT)
 def _put(scope: Scope, call: s.Call) -> e.Block:
     game = scope.game
-    what, where = arguments(call, "piece", "place")
+    what, where = arguments(call)
     given = term(scope, what, game.kinds)
     if (
         isinstance(given, x.Expr)
@@ -45,8 +45,8 @@ def _put(scope: Scope, call: s.Call) -> e.Block:
 def _source(scope: Scope, node: s.Expr) -> tuple[x.Expr, x.Expr | None]:
     """Where a piece is taken from, and which piece if it was chosen from a pile."""
     game, found = scope.game, term(scope, node, POINTS)
-    if isinstance(found, x.Local) and found.slot in game.homes:
-        return game.homes[found.slot], found
+    if isinstance(found, x.Local) and found.slot in game.storage.homes:
+        return game.storage.homes[found.slot], found
     if isinstance(found, x.Expr) and found.type == game.pieces.type:
         hint = "name its pile too: move(piece, pile, place), or remove(piece, pile)"
         raise fault("it is not known where this piece lies", node.span, hint, "type")
@@ -92,6 +92,7 @@ def _from_pile(scope: Scope, piece: s.Expr, pile: s.Expr) -> tuple[x.Expr, x.Exp
     return source, build.share(game, held, preferred)
 
 
+@builtin("move(from, to)", EFFECT)
 def _move(scope: Scope, call: s.Call) -> e.Block:
     if any(argument.name and argument.name.key == "by" for argument in call.arguments):
         return _move_by(scope, call)
@@ -100,7 +101,7 @@ def _move(scope: Scope, call: s.Call) -> e.Block:
         what, pile, target = arguments(call, "piece", "from", "to")
         source, piece = _from_pile(scope, what, pile)
     else:
-        start, target = arguments(call, "from", "to")
+        start, target = arguments(call)
         source, piece = _source(scope, start)
     return _taken(scope, "move", source, _target(scope, target), piece)
 
@@ -111,7 +112,7 @@ def _move_by(scope: Scope, call: s.Call) -> e.Block:
     points, by = arguments(call, "from", "by")
     each = game.local("each", POINT)
     if isinstance(by, s.Name) and any(
-        isinstance(meaning, s.Def) and meaning.parameters for meaning in names.meanings(game, by)
+        isinstance(meaning, s.Def) and meaning.parameters for meaning in game.names.meanings(by)
     ):
         argument = s.Argument(by.span, None, s.Name(by.span, " each"))
         target = typed(scope.bind(" each", each), s.Call(by.span, by, (argument,)), POINT)
@@ -121,26 +122,19 @@ def _move_by(scope: Scope, call: s.Call) -> e.Block:
     return (*past.mark(scope, "move", build.some(game, carried)), e.Carry(each, carried, target))
 
 
+@builtin("move_stack(from, to)", EFFECT)
 def _move_stack(scope: Scope, call: s.Call) -> e.Block:
     game = scope.game
-    start, end = (typed(scope, node, POINT) for node in arguments(call, "from", "to"))
+    start, end = (typed(scope, node, POINT) for node in arguments(call))
     carry = e.Carry(game.local("each", POINT), build.gather(game, POINT, [start]), end)
     return (*past.mark(scope, "move", x.Member(BOOL, start, x.Occupied(POINTS))), carry)
 
 
+@builtin("remove(place)", EFFECT)
 def _remove(scope: Scope, call: s.Call) -> e.Block:
     piece: x.Expr | None
     if len(call.arguments) == 2:
         source, piece = _from_pile(scope, *arguments(call, "piece", "from"))
     else:
-        source, piece = _source(scope, match_arguments(call, ["place"], 1)["place"])
+        source, piece = _source(scope, arguments(call)[0])
     return _taken(scope, "remove", source, None, piece)
-
-
-EFFECTS: dict[str, Callable[[Scope, s.Call], e.Block]] = {
-    "put": _put,
-    "move": _move,
-    "move_stack": _move_stack,
-    "remove": _remove,
-}
-names.FUNCTIONS.update(EFFECTS)

@@ -49,7 +49,7 @@ class _Writer:
 
     def keep(self, name: str, type_: Type) -> x.Read:
         variable = Variable(name, type_, (), blank(type_), "program")
-        return x.Read(type_, self.game.variable(variable))
+        return x.Read(type_, self.game.storage.add(variable))
 
     def clear(self, kept: Sequence[x.Read], span: Span) -> None:
         empty = [build.constant(self.game, one.type, blank(one.type)) for one in kept]
@@ -80,7 +80,7 @@ class _Writer:
         )
 
     def phase(self, node: s.Do) -> s.Phase | None:
-        found = references.callee(self.game, node.call.name)
+        found = self.game.names.callee(node.call.name)
         return found if isinstance(found, s.Phase) else None
 
     def suite(self, scope: Scope, suite: s.Suite) -> None:
@@ -142,7 +142,7 @@ class _Writer:
                 "a turn cannot start inside another", node.span, "ask with 'PLAYER: ACTION'"
             )
         player = typed(scope, node.player, game.players)
-        is_in = x.Member(BOOL, player, game.given["players"])
+        is_in = x.Member(BOOL, player, game.names.given["players"])
 
         def taken() -> None:
             self.run([e.Assign(SEAT, (), player)], node.span)
@@ -214,6 +214,6 @@ class _Writer:
             kept.append(self.keep(local.name, local.type))
             self.run([e.Assign(kept[-1].variable, (), argument)], node.span)
             inner = inner.bind(local.name, kept[-1])
-        with self.game.inside(phase, node.span):
+        with self.game.expansion.inside(phase, node.span):
             self.suite(inner, phase.body)
         self.clear(kept, node.span)

@@ -17,7 +17,9 @@ from ruleboard.dsl.core.walk import substitute
 from ruleboard.dsl.errors import Span, fault, suggest
 from ruleboard.dsl.lower import build, convert, data, geometry, names, operators, past
 from ruleboard.dsl.lower.context import Bag, Context, Deferred, Keyed, Scope, Term
-from ruleboard.dsl.lower.terms import FUNCTIONS, form, match_arguments, term, typed
+from ruleboard.dsl.lower.namespace import Meaning, needs_arguments
+from ruleboard.dsl.lower.registry import BUILTINS, EFFECT
+from ruleboard.dsl.lower.terms import form, match_arguments, term, typed
 
 _SMALL = 500
 
@@ -28,59 +30,57 @@ def _name(scope: Scope, node: s.Name, hint: Type | None) -> Term:
     if node.key in scope.names:
         bound = scope.names[node.key]
         return term(bound.scope, bound.node, hint) if isinstance(bound, Deferred) else bound
-    found: list[Term] = []
-    meanings = list(names.meanings(game, node))
+    game.names.meant[node], found = _choose(scope, node, hint)
+    return found
+
+
+def _choose(scope: Scope, node: s.Name, hint: Type | None) -> tuple[Meaning, Term]:
+    """The first meaning of the type that is wanted, or else the first that can stand for it."""
+    game = scope.game
+    found: list[tuple[Meaning, Term]] = []
+    meanings = list(game.names.meanings(node))
     for meaning in meanings:
         if found and isinstance(meaning, s.Def) and not _suits(game, found, hint, meaning):
             continue
         one = _bare(scope, meaning, node, hint)
         if one is None:
             continue
-        if hint is None or isinstance(one, Bag) or convert.same(one.type, hint):
-            return one
-        if isinstance(hint, SetOf) and convert.same(one.type, hint.member):
-            return one
-        found.append(one)
-        if isinstance(meaning, s.Named) and convert.convert(game, one, hint):
-            return one
-    for one in found:
-        if hint is not None and convert.convert(game, one, hint):
-            return one
-    if found:
-        return found[0]
+        if (
+            hint is None
+            or isinstance(one, Bag)
+            or convert.same(one.type, hint)
+            or (isinstance(hint, SetOf) and convert.same(one.type, hint.member))
+            or (isinstance(meaning, s.Named) and convert.convert(game, one, hint))
+        ):
+            return meaning, one
+        found.append((meaning, one))
+    if hint is not None and found:
+        return next((pair for pair in found if convert.convert(game, pair[1], hint)), found[0])
     if meanings and isinstance(meanings[0], s.Named):
-        return _use(scope, meanings[0], s.Call(node.span, node, ()), hint)
+        return meanings[0], _use(scope, meanings[0], s.Call(node.span, node, ()), hint)
     raise names.unknown(scope, node, expected=hint)
 
 
-def _suits(game: Context, found: list[Term], hint: Type | None, hidden: s.Def) -> bool:
+def _suits(
+    game: Context, found: list[tuple[Meaning, Term]], hint: Type | None, hidden: s.Def
+) -> bool:
     """A standard definition is tried only where the game's own meaning of its name cannot be."""
-    useless = hint is not None and not any(convert.convert(game, one, hint) for one in found)
-    return useless and game.declared.get(hidden.name.key) is None
+    useless = hint is not None and not any(convert.convert(game, one, hint) for _, one in found)
+    return useless and game.names.declared.get(hidden.name.key) is None
 
 
-def _bare(scope: Scope, meaning: names.Meaning, node: s.Name, hint: Type | None) -> Term | None:
+def _bare(scope: Scope, meaning: Meaning, node: s.Name, hint: Type | None) -> Term | None:
     """What a meaning comes to without arguments, if it needs none."""
     if isinstance(meaning, x.Expr):
         return meaning
     if isinstance(meaning, s.Phase):
         return None
     if isinstance(meaning, s.Def):
-        if isinstance(meaning.body, tuple) or any(p.default is None for p in meaning.parameters):
+        if isinstance(meaning.body, tuple) or needs_arguments(meaning):
             return None
         return _expand(scope, meaning, s.Call(node.span, node, ()), hint)
     keyed = data.keyed(scope, meaning, node.span)
     return keyed.whole if keyed.keys else keyed.read(())
-
-
-def callee(game: Context, name: s.Name) -> s.Named | None:
-    """The definition that a call names. A built-in function comes before the prelude only."""
-    for meaning in names.meanings(game, name):
-        if isinstance(meaning, s.Named):
-            takes = getattr(meaning, "parameters", None) or getattr(meaning, "keys", None)
-            if takes or isinstance(getattr(meaning, "body", None), tuple):
-                return meaning
-    return None
 
 
 def field_named(game: Context, key: str) -> int | None:
@@ -91,17 +91,16 @@ def field_named(game: Context, key: str) -> int | None:
 @form(s.Call)
 def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, key = scope.game, call.name.key
-    found = callee(game, call.name)
-    in_library = call.span.source in game.book.libraries
-    if key in FUNCTIONS and (found is None or (in_library and found is game.declared.get(key))):
-        return FUNCTIONS[key](scope, call, hint)
-    kind = scope.names.get(key)
+    if (entry := game.names.builtin(call.name)) and entry.result != EFFECT:
+        result: Term = entry.lower(scope, call, hint)
+        return result
+    found, kind = game.names.callee(call.name), scope.names.get(key)
     if isinstance(kind, x.Expr) and kind.type == getattr(game, "kinds", None):
         return _piece(scope, kind, call.arguments)
     if (
         hasattr(game, "kinds")
         and key in game.kinds.labels
-        and found is not game.declared.get(key, 0)
+        and found is not game.names.declared.get(key, 0)
     ):
         return _piece(scope, x.Const(game.kinds, game.kinds.labels.index(key)), call.arguments)
     if found is not None:
@@ -109,9 +108,9 @@ def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     if field_named(game, key) is not None:
         holder = match_arguments(call, ["piece"], 1)["piece"]
         return _attribute(scope, s.Attribute(call.span, holder, call.name), hint)
-    if key in names.FUNCTIONS:
+    if key in BUILTINS:
         raise _is_an_effect(call)
-    if key in scope.names or any(names.meanings(game, call.name)):
+    if key in scope.names or any(game.names.meanings(call.name)):
         message = f"'{key}' takes nothing in brackets"
         raise fault(message, call.span, f"write just '{key}'", "arguments")
     raise names.unknown(scope, call.name, "no function")
@@ -143,8 +142,9 @@ def read(scope: Scope, keyed: Keyed, keys: Sequence[s.Expr], name: str, span: Sp
 def _index(scope: Scope, node: s.Index, hint: Type | None) -> Term:
     target = node.value
     if isinstance(target, s.Name):
-        for found in names.meanings(scope.game, target):
+        for found in scope.game.names.meanings(target):
             if isinstance(found, (s.Var, s.DataTable, s.Pile)):
+                scope.game.names.meant[target] = found
                 keyed = data.keyed(scope, found, node.span)
                 return read(scope, keyed, node.keys, target.key, node.span)
     elif len(node.keys) == 1 and (remembered := past.of_player(scope, target, node.keys[0])):
@@ -158,11 +158,11 @@ def _index(scope: Scope, node: s.Index, hint: Type | None) -> Term:
 def _attribute(scope: Scope, node: s.Attribute, hint: Type | None) -> Term:
     game, key = scope.game, node.name.key
     field = field_named(game, key)
-    found = callee(game, node.name)
+    found = game.names.callee(node.name)
     if field is None and key not in ("x", "y"):
-        if found is None and key not in FUNCTIONS:
+        if found is None and (key not in BUILTINS or BUILTINS[key].result == EFFECT):
             known = [f.name for f in game.pieces.fields] if hasattr(game, "pieces") else []
-            mend = suggest(key, [*known, *game.declared]) or f"pieces have {', '.join(known)}"
+            mend = suggest(key, [*known, *game.names.declared]) or f"pieces have {', '.join(known)}"
             raise fault(f"no attribute is called '{key}'", node.name.span, mend, "unknown")
         argument = s.Argument(node.value.span, None, node.value)
         return _call(scope, s.Call(node.span, node.name, (argument,)), hint)
@@ -292,10 +292,10 @@ def _expand(scope: Scope, found: s.Def, call: s.Call, hint: Type | None) -> Term
     entered = enter(scope, found, call)
 
     def lowered() -> tuple[Term, int]:
-        before = game.spent
-        with game.inside(found, call.span), data.blaming(game, found, call.span):
+        before = game.expansion.spent
+        with game.expansion.inside(found, call.span), data.blaming(game, found, call.span):
             result = term(entered.scope, body, hint)
-        cost, game.spent = game.spent - before, before
+        cost, game.expansion.spent = game.expansion.spent - before, before
         return (_by_mover(game, found, result) if cost < _SMALL else result), cost
 
     result, cost = lowered() if found.parameters else game.once((found, hint), lowered)

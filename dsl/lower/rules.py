@@ -40,7 +40,7 @@ def lower_action(game: Context, node: s.Action) -> Action:
 def with_memory(game: Context, action: Action) -> Action:
     node = game.action_nodes[action.name]
     found = actions.signature(game, node)
-    game.spend(len(game.memory), node.span)
+    game.spend(len(game.storage.memory), node.span)
     return attrs.evolve(
         action, opening=past.opening(game, node, found), closing=past.closing(game, found)
     )

@@ -22,11 +22,11 @@ from ruleboard.dsl.lower import (
     loops,
     names,
     past,
-    pieces,
     references,
 )
 from ruleboard.dsl.lower.context import Bag, Scope
 from ruleboard.dsl.lower.convert import NUMBER
+from ruleboard.dsl.lower.registry import BUILTINS, EFFECT
 from ruleboard.dsl.lower.terms import condition, deeper, term, typed, value
 
 _ARRANGING = ("setup", "position")
@@ -160,12 +160,12 @@ def _do(scope: Scope, call: s.Call) -> e.Block:
     game, key = scope.game, call.name.key
     if key == "setup" and scope.moment in _ARRANGING and not call.arguments:
         return _earlier_setup(scope, call)
-    found = references.callee(game, call.name)
+    found = game.names.callee(call.name)
     if isinstance(found, s.Phase):
         raise fault(f"'{key}' is a phase", call.span, "use it in a 'play:' block or another phase")
     if isinstance(found, s.Def) and isinstance(found.body, tuple):
         entered = references.enter(scope, found, call)
-        with game.inside(found, call.span), data.blaming(game, found, call.span):
+        with game.expansion.inside(found, call.span), data.blaming(game, found, call.span):
             body = block(entered.scope, found.body)
         body = (*past.mark(scope, key), *body)
         for local, argument in reversed(entered.lets):
@@ -173,8 +173,9 @@ def _do(scope: Scope, call: s.Call) -> e.Block:
         for local, set_ in entered.lifted:
             body = (e.ForEach(local, set_, body),)
         return body
-    if key in pieces.EFFECTS:
-        return pieces.EFFECTS[key](scope, call)
+    if key in BUILTINS and BUILTINS[key].result == EFFECT:
+        effects: e.Block = BUILTINS[key].lower(scope, call)
+        return effects
     if key in game.action_nodes:
         hint = f"ask for it with 'then {key}', or use move, put or remove"
         raise fault(f"'{key}' is an action, not an effect", call.name.span, hint, "type")
@@ -211,7 +212,7 @@ def _assign(scope: Scope, node: s.Assign) -> e.Block:
     if not isinstance(stored, x.Read) or stored.variable == PLAYING:
         hint = "only a 'var' or a piece's attribute can; declare one, or name a value with 'let'"
         raise fault(f"'{target.span.text}' cannot be changed", target.span, hint, "type")
-    if game.variables[stored.variable].origin == "program":
+    if game.storage.variables[stored.variable].origin == "program":
         raise fault(
             f"'{target.span.text}' cannot be changed", target.span, "declare a 'var'", "type"
         )

@@ -1,4 +1,4 @@
-"""The way in to lowering an expression. The other modules register a form or function here."""
+"""The way in to lowering an expression. The other modules register their forms here."""
 
 from __future__ import annotations
 
@@ -8,30 +8,21 @@ from typing import Any, TypeVar
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.types import BOOL, Type, Value
+from ruleboard.dsl.core.types import BOOL, SetOf, Type, Value
 from ruleboard.dsl.errors import fault, suggest
-from ruleboard.dsl.lower import convert, names
+from ruleboard.dsl.lower import convert
 from ruleboard.dsl.lower.context import Scope, Term
+from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.parse.tokens import too_deep
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FORMS: dict[type, Callable[[Scope, Any, Type | None], Term]] = {}
-FUNCTIONS: dict[str, Callable[[Scope, s.Call, Type | None], Term]] = {}
 
 
 def form(kind: type) -> Callable[[F], F]:
     def register(lowerer: F) -> F:
         _FORMS[kind] = lowerer
-        return lowerer
-
-    return register
-
-
-def function(*called: str) -> Callable[[F], F]:
-    def register(lowerer: F) -> F:
-        FUNCTIONS.update(dict.fromkeys(called, lowerer))
-        names.FUNCTIONS.update(called)
         return lowerer
 
     return register
@@ -49,7 +40,10 @@ def term(scope: Scope, node: s.Expr, hint: Type | None = None) -> Term:
     if type(node) not in _FORMS:
         what = "text" if isinstance(node, s.Text) else "this"
         raise fault(f"{what} cannot be a value here", node.span, "write a name instead", "type")
-    return _FORMS[type(node)](deeper(scope, node), node, hint)
+    found = _FORMS[type(node)](deeper(scope, node), node, hint)
+    type_ = found.type if isinstance(found, x.Expr) else SetOf(scope.game.pieces.type)
+    scope.game.names.came_to[node].append(type_)
+    return found
 
 
 def value(scope: Scope, node: s.Expr, hint: Type | None = None) -> x.Expr:
@@ -102,6 +96,14 @@ def match_arguments(call: s.Call, parameters: Sequence[str], required: int) -> M
     return found
 
 
+def named_arguments(call: s.Call) -> Mapping[str, s.Expr]:
+    """Those of a built-in."""
+    entry = BUILTINS[call.name.key]
+    return match_arguments(call, entry.parameters, entry.required)
+
+
 def arguments(call: s.Call, *parameters: str) -> list[s.Expr]:
+    """Those of a built-in, in order. `parameters` are for a second way of calling it."""
+    parameters = parameters or BUILTINS[call.name.key].parameters
     found = match_arguments(call, parameters, len(parameters))
     return [found[key] for key in parameters]

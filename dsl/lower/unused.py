@@ -5,13 +5,14 @@ from __future__ import annotations
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.lower import data, names, references, statements
 from ruleboard.dsl.lower.context import Context, Scope, recursion
+from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.lower.terms import term
 
 
 def check(game: Context) -> None:
     scope = Scope(game, moment="body")
-    for node in list(game.declared.values()):
-        if node in game.used or node.span.source.name.startswith("lib/"):
+    for node in list(game.names.declared.values()):
+        if node in game.expansion.used or node.span.source.name.startswith("lib/"):
             continue
         with game.recovering():
             if not isinstance(node, (s.Def, s.Phase)):
@@ -35,10 +36,10 @@ def _check_names(scope: Scope, node: s.Def | s.Phase) -> None:
         if isinstance(part, s.Parameter) and part.type:
             data.type_named(scope, part.type)
             labels |= {inner for inner in s.walk(part.type) if isinstance(inner, s.Name)}
-        elif isinstance(part, s.Call) and references.callee(game, part.name) is node:
+        elif isinstance(part, s.Call) and game.names.callee(part.name) is node:
             raise recursion(node, part.span)
         elif isinstance(part, s.Name) and part not in labels:
             key = part.key
-            builtin = key in names.FUNCTIONS or references.field_named(game, key) is not None
-            if key not in bound and not builtin and not any(names.meanings(game, part)):
+            builtin = key in BUILTINS or references.field_named(game, key) is not None
+            if key not in bound and not builtin and not any(game.names.meanings(part)):
                 raise names.unknown(scope, part)

@@ -13,12 +13,12 @@ from attrs import frozen
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.look import Panel
 from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, Type, members
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.drawing.tokens import Token, one_line, tokens
 from ruleboard.interpreter.engine import Observation
-from ruleboard.interpreter.engine.move import label
 
 NOTHING = "-"
 _MOST_ENTRIES = 64

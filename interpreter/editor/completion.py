@@ -12,7 +12,7 @@ from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english.topic import Vocabulary
 from ruleboard.dsl.errors import GameFileError, printable
-from ruleboard.dsl.lower.names import FUNCTIONS
+from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.parse.parser import literals
 from ruleboard.dsl.rulebook import Rulebook, read_rulebook
 from ruleboard.interpreter.editor import names
@@ -55,7 +55,7 @@ def _offers(book: Rulebook | None, lead: str) -> Iterator[Offer]:
         for name, rule in (*names.rules(book), *names.rules(book.parent)):
             yield name.key, Kind.Event, rule.description
     elif match := _ACTION.search(lead):
-        yield from ((a.name.key, Kind.Method, a.description) for a in names.actions(book))
+        yield from ((a.name.key, Kind.Method, a.description) for a in book.actions.values())
         yield from ((word, Kind.Keyword, "") for word in _WITH_ACTIONS.get(match[1], ()))
     else:
         yield from _anywhere(book, lead)
@@ -81,12 +81,12 @@ def _keywords() -> Iterator[Offer]:
 
 def _anywhere(book: Rulebook, lead: str) -> Iterator[Offer]:
     yield from ((word, Kind.Variable, "") for word in re.findall(r"(\w+) in\b", lead))
-    for action in names.actions(book):
+    for action in book.actions.values():
         yield action.name.key, Kind.Method, action.description
         yield from ((name.key, Kind.Variable, "") for name in names.choices(action))
     for name, node in names.values(book):
         is_function = isinstance(node, s.Def) and node.parameters
         yield name.key, Kind.Function if is_function else Kind.Constant, node.description
     yield from ((word, Kind.Constant, "") for word in Vocabulary(book).constants)
-    yield from ((word, Kind.Function, "") for word in sorted(FUNCTIONS))
+    yield from ((word, Kind.Function, "") for word in sorted(BUILTINS))
     yield from _keywords()

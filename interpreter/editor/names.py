@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from ruleboard.dsl import lower
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.parse import parse
 from ruleboard.dsl.rulebook import Rulebook
+from ruleboard.dsl.syntax.locals import local_names
 
 Place = tuple[int, int]
 
@@ -34,12 +36,6 @@ def nesting(book: Rulebook, place: Place) -> list[s.Node]:
     """The nodes around a place in the file itself, from the declaration inward."""
     around = [node for node in parse(book.source).declarations if _covers(node, place)]
     return [node for node in s.walk(*around[:1]) if _covers(node, place)]
-
-
-def actions(book: Rulebook) -> Iterator[s.Action]:
-    for node in book.declarations:
-        if isinstance(action := getattr(node, "defines", node), s.Action):
-            yield action
 
 
 def rules(book: Rulebook | None) -> Iterator[tuple[s.Name, s.Rule]]:
@@ -100,7 +96,7 @@ def _candidates(book: Rulebook, around: list[s.Node], name: s.Name) -> Iterator[
     """Everything of that name, with first the sort of thing that belongs where it stands."""
     parent, key = around[-2], name.key
     its_name = getattr(parent, "name", None) is name
-    as_action = [Target(a.name.span, a, book) for a in actions(book) if a.name.key == key]
+    as_action = [Target(a.name.span, a, book) for a in book.actions.values() if a.name.key == key]
     replaced = isinstance(parent, s.Drop) or (its_name and getattr(parent, "replaces", False))
     home = book.parent if replaced and book.parent else book
     as_rule = [Target(n.span, rule, home) for n, rule in rules(home) if n.key == key]
@@ -113,22 +109,19 @@ def _candidates(book: Rulebook, around: list[s.Node], name: s.Name) -> Iterator[
     if offered or isinstance(parent, (s.Rule, s.Action, s.Use, s.Last, s.Since, s.Times)):
         yield from as_action
     if not (its_name and isinstance(parent, s.Call)):
-        yield from (Target(n.span, None, book) for n in _locals(book, around, name) if n.key == key)
+        yield from (
+            Target(n.span, None, book) for n in _locals(book, around[0], name) if n.key == key
+        )
+    if isinstance(meant := lower.resolve(book).meant.get(name), s.Named):
+        yield Target(meant.name.span, meant, book)
     yield from (Target(n.span, node, home) for n, node in values(home) if n.key == key)
     yield from as_action
 
 
-def _locals(book: Rulebook, around: list[s.Node], name: s.Name) -> Iterator[s.Name]:
-    """The names bound around a name, the nearest first."""
-    for node in reversed(around):
-        for field in ("binder", "binders", "parameters", "choices"):
-            bound = getattr(node, field, ())
-            yield from (part.name for part in (bound if isinstance(bound, tuple) else [bound]))
-        for field in ("body", "then", "otherwise"):
-            suite = getattr(node, field, ())
-            lets = [p for p in suite if isinstance(p, s.Let)] if isinstance(suite, tuple) else []
-            yield from (let.name for let in reversed(lets) if let.span.line <= name.span.line)
-    if isinstance(rule := around[0], s.Rule):
-        about = {action.key for action in rule.actions}
-        for action in actions(book):
-            yield from choices(action) if about & {action.name.key, "any"} else ()
+def _locals(book: Rulebook, root: s.Node, name: s.Name) -> Iterator[s.Name]:
+    """Where the declaration around a name binds it, or else the choices of a rule's actions."""
+    if binder := local_names(root).get(name):
+        yield binder
+    about = {action.key for action in root.actions} if isinstance(root, s.Rule) else set()
+    for action in book.actions.values():
+        yield from choices(action) if about & {action.name.key, "any"} else ()

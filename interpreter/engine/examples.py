@@ -7,6 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from ruleboard.dsl.core import example as ex
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.types import SetOf, members
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.prose import listing
@@ -15,7 +16,7 @@ from ruleboard.interpreter.engine.errors import MoveError, RuleError
 from ruleboard.interpreter.engine.flow import Node
 from ruleboard.interpreter.engine.frame import Cause
 from ruleboard.interpreter.engine.game import Game
-from ruleboard.interpreter.engine.move import Move, label
+from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.reasons import Explanation, explain
 from ruleboard.interpreter.engine.state import State, read_moves
 

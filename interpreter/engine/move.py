@@ -5,18 +5,8 @@ from __future__ import annotations
 from attrs import frozen
 
 from ruleboard.dsl.core.board import Board
-from ruleboard.dsl.core.types import Bool, Enum, Point, Type, Value
-
-
-def label(board: Board, type_: Type, value: Value) -> str:
-    """How a single value is written."""
-    if value is None:
-        return "none"
-    if isinstance(type_, Point):
-        return board.name(value)
-    if isinstance(type_, Enum):
-        return type_.labels[value]
-    return ("yes" if value else "no") if isinstance(type_, Bool) else str(value)
+from ruleboard.dsl.core.labels import label
+from ruleboard.dsl.core.types import Type, Value
 
 
 @frozen(eq=False)

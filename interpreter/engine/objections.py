@@ -8,12 +8,13 @@ from typing import Any, Literal
 from attrs import field, frozen
 
 from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.flow import Flow, Node, deep, offers
 from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
-from ruleboard.interpreter.engine.move import Move, label
+from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import CHANCE
 
 Kind = Literal[

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from attrs import field, frozen
 
 from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Int, Value, members
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.frame import Result
-from ruleboard.interpreter.engine.move import label
 
 CHANCE = "chance"
 

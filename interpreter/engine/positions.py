@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Point, SetOf, Type, members
-from ruleboard.interpreter.engine.move import label
 from ruleboard.interpreter.engine.snapshot import Snapshot
 
 if TYPE_CHECKING:

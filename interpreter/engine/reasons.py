@@ -9,11 +9,12 @@ from attrs import frozen
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.closures.effects import Assigned, Lost
 from ruleboard.interpreter.engine.flow import Flow, Node, deep
 from ruleboard.interpreter.engine.frame import Cause, Decision, Meter, Result
-from ruleboard.interpreter.engine.move import Move, label
+from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.objections import Objection, decider, wording
 from ruleboard.interpreter.engine.parts import Outcome
 from ruleboard.interpreter.engine.positions import written

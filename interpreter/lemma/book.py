@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from functools import cache, cached_property, lru_cache
 
 import attrs
@@ -84,10 +84,9 @@ class Book:
     def rules(self) -> tuple[s.Rule, ...]:
         return tuple(d for d in self.rulebook.declarations if isinstance(d, s.Rule))
 
-    @cached_property
+    @property
     def actions(self) -> dict[str, s.Action]:
-        found = (d.defines if isinstance(d, s.Rule) else d for d in self.rulebook.declarations)
-        return {action.name.key: action for action in found if isinstance(action, s.Action)}
+        return self.rulebook.actions
 
     @cached_property
     def introduced(self) -> tuple[str, ...]:
@@ -115,15 +114,14 @@ class Book:
             return [name for name, action in self.actions.items() if not action.follow_up]
         return list(dict.fromkeys(names))
 
-    def reached(self, node: s.Node) -> Iterator[s.Node]:
-        """The parts of a node, and of each of the players' definitions that it uses."""
-        queue, seen = [node], set[str]()
-        for root in queue:
+    def reached(self, node: s.Node) -> list[s.Node]:
+        """A node, and each of the players' definitions that it uses."""
+        found = [node]
+        for root in found:
             for part in s.walk(root):
-                yield part
-                if isinstance(part, s.Name) and part.key in self.definitions.keys() - seen:
-                    seen.add(part.key)
-                    queue.append(self.definitions[part.key])
+                used = self.definitions.get(part.key) if isinstance(part, s.Name) else None
+                found += [used] if used and used not in found else []
+        return found
 
     def rule(self, number: int) -> s.Rule | None:
         """The rule as it was said; None for a house rule."""

@@ -8,27 +8,26 @@ from functools import lru_cache
 import attrs
 from attrs import field, frozen
 
+from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.types import POINT
 from ruleboard.dsl.errors import Source
 from ruleboard.dsl.parse.tokens import line_tokens
+from ruleboard.dsl.syntax.locals import children
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.expansion import (
     Expander,
     Names,
     bare,
     binders,
-    children,
-    expression,
     tight,
-    without,
+    worded,
 )
 
 COLOUR, PLACE = "<colour>", "<point>"
 _COLOUR_OF = ("kind", "colour")
 _TESTS = ("is", "in", "is not", "not in")
-_NUMBERS = {"count", "height", "distance", "sum", "min", "max", "abs", "x", "y", "turns"}
 
 
 @frozen
@@ -43,6 +42,8 @@ class Condition:
     negated: bool = False
     tests_colour: bool = False
     """It plainly asks no more than one disk's colour."""
+    test: s.Expr | None = field(default=None, eq=False)
+    """The syntax of `text`."""
 
     def __str__(self) -> str:
         return self.text or " ".join(self.shape)
@@ -67,23 +68,25 @@ class _Place:
     points: frozenset[str]
     """The names that hold one point."""
     negated: bool = False
-    loops: str = ""
-    """The loops around it, as quantifiers."""
+    loops: tuple[s.Binder, ...] = ()
     names: Names = field(factory=dict)
 
     def flipped(self, flip: bool = True) -> _Place:
         return attrs.evolve(self, negated=self.negated != flip)
 
-    def inside(self, bound: list[s.Binder], sources: list[str]) -> _Place:
-        keys = [binder.name.key for binder in bound]
-        loops = "".join(f"some {k} in {source}: " for k, source in zip(keys, sources, strict=True))
-        names = without(self.names, bound)
-        return _Place(self.points | set(keys), self.negated, self.loops + loops, names)
+    def inside(self, bound: list[s.Binder]) -> _Place:
+        points = self.points | {binder.name.key for binder in bound}
+        return attrs.evolve(self, points=points, loops=(*self.loops, *bound))
+
+    @property
+    def quantifiers(self) -> str:
+        return "".join(f"some {loop.name.key} in {tight(loop.source)}: " for loop in self.loops)
 
 
+@limits.deep_trees
 def elements(book: Book, rule: s.Rule) -> Elements:
     """Raises `TooLong`. `book` must hold the rule."""
-    splitter = _Splitter(book, tuple(name.key for name in rule.actions))
+    splitter = _Splitter(book, rule)
     here = _Place(splitter.points)
     found = [*splitter.expanded(rule.condition, here), *splitter.effects(rule.body, here)]
     if rule.goal:
@@ -120,9 +123,9 @@ def _choice_names(core: Game) -> tuple[frozenset[str], frozenset[str]]:
 
 
 class _Splitter:
-    def __init__(self, book: Book, actions: tuple[str, ...]) -> None:
-        self.actions, self.board = actions, book.core.board
-        self.expander = Expander(book.definitions)
+    def __init__(self, book: Book, rule: s.Rule) -> None:
+        self.actions, self.board = tuple(name.key for name in rule.actions), book.core.board
+        self.expander = Expander(book, rule)
         self.points, self.colours = _choice_names(book.core)
         self.count = 0
 
@@ -136,14 +139,14 @@ class _Splitter:
             if own:
                 yield from self.effects(own[0], attrs.evolve(at, names=own[1]))
             elif isinstance(node, s.Let):
-                value = node.name.key if defining else expander.operand(node.value, at.names)
-                at = attrs.evolve(at, names={**at.names, node.name.key: value})
+                named = {} if defining else {node.name: expander.operand(node.value, at.names)}
+                at = attrs.evolve(at, names={**at.names, **named})
             elif isinstance(node, s.For):
                 inner = at
                 for binder in node.binders:
                     source = expander.expand(binder.source, inner.names)
                     yield from self.embedded(source, inner, every=True)
-                    inner = inner.inside([binder], [tight(source)])
+                    inner = inner.inside([s.evolve(binder, source=source)])
                 yield from self.expanded(node.condition, inner)
                 yield from self.effects(node.body, inner)
             else:
@@ -177,14 +180,16 @@ class _Splitter:
                 denied = "not" in node.op or node.op == "!="
                 yield from self.member(node.left, node.right, at.flipped(denied))
             case s.Compare(op="!="):
-                text = f"{bare(node.left)} == {bare(node.right)}"
-                yield from self._whole(text, [node], at.flipped())
+                yield from self._whole(
+                    _comparison(node.left, "==", node.right), [node], at.flipped()
+                )
             case s.Unary(op="no"):
-                yield from self._whole(f"some {bare(node.operand)}", [node], at.flipped())
+                test = worded(s.evolve(node, op="some"), f"some {bare(node.operand)}")
+                yield from self._whole(test, [node], at.flipped())
             case s.Name(key="yes" | "no" | "true" | "false"):
                 return
             case _:
-                yield from self._whole(bare(node), [node], at)
+                yield from self._whole(node, [node], at)
 
     def _point_equals(self, node: s.Compare, at: _Place) -> bool:
         return node.op in ("==", "!=") and isinstance(node.left, s.Name) and (
@@ -193,7 +198,7 @@ class _Splitter:
 
     def member(self, item: s.Expr, within: s.Expr, at: _Place) -> Iterator[Condition]:
         """The conditions in the test `item in within`."""
-        if isinstance(within, s.Chain) and _joins_sets(item, within):
+        if isinstance(within, s.Chain) and self._joins_sets(item, within):
             for op, operand in zip(("", *within.ops), within.operands, strict=True):
                 yield from self.member(item, operand, at.flipped(op == "-"))
         elif isinstance(within, s.Conditional):
@@ -202,23 +207,23 @@ class _Splitter:
             yield from self.member(item, within.otherwise, at)
         elif isinstance(within, s.Subset):
             yield from self.member(item, within.binder.source, at)
-            named = attrs.evolve(at, names={within.binder.name.key: tight(item)})
+            named = attrs.evolve(at, names={within.binder.name: self.expander.tightened(item)})
             yield from self.expanded(within.condition, named)
         elif self._is_disk(item, at) and self._is_colour(within):
-            text = f"{bare(item)} is {bare(within)}"
-            yield attrs.evolve(self._condition(text, at), tests_colour=True)
+            test = _comparison(item, "is", within)
+            yield attrs.evolve(self._condition(test, at), tests_colour=True)
         else:
             single = isinstance(within, s.Name) and self.board.find(within.key) is not None
             word = "is" if single or isinstance(within, s.Last | s.Number) else "in"
-            yield from self._whole(f"{bare(item)} {word} {bare(within)}", [item, within], at)
+            yield from self._whole(_comparison(item, word, within), [item, within], at)
 
-    def _whole(self, text: str, parts: list[s.Expr], at: _Place) -> Iterator[Condition]:
+    def _whole(self, test: s.Expr, parts: list[s.Expr], at: _Place) -> Iterator[Condition]:
         """A test with no joint of its own, though others may lie inside it."""
         inner = [found for part in parts for found in self.embedded(part, at, every=False)]
         yield from inner
-        looped = any(found.text.startswith(f"{at.loops}some ") for found in inner)
+        looped = any(found.text.startswith(f"{at.quantifiers}some ") for found in inner)
         if not inner or (not looped and any(self._says_more(part, at) for part in parts)):
-            yield self._condition(text, at)
+            yield self._condition(test, at)
 
     def embedded(self, node: s.Node, at: _Place, *, every: bool) -> Iterator[Condition]:
         """The conditions inside a value. Unless `every`, a loop's one condition is part of it."""
@@ -231,7 +236,7 @@ class _Splitter:
             return
         test = node.body if isinstance(node, s.Quantifier) else getattr(node, "condition", None)
         bound = binders(node)
-        inner = at.inside(bound, [tight(binder.source) for binder in bound])
+        inner = at.inside(bound)
         for child in children(node):
             if child is not test:
                 yield from self.embedded(child, at if child in bound[:1] else inner, every=every)
@@ -273,9 +278,18 @@ class _Splitter:
             return bool(node.items) and all(map(self._is_colour, node.items))
         return isinstance(node, s.Name) and node.key in self.colours
 
-    def _condition(self, text: str, at: _Place) -> Condition:
+    def _condition(self, test: s.Expr, at: _Place) -> Condition:
+        text = bare(test)
         self.expander.spend(len(text))
-        return Condition(at.loops + text, self.shape(text, at), self.actions, at.negated)
+        if at.loops:
+            test = worded(s.Quantifier(test.span, "some", at.loops, test), at.quantifiers + text)
+        shape = self.shape(text, at)
+        return Condition(at.quantifiers + text, shape, self.actions, at.negated, test=test)
+
+    def _joins_sets(self, item: s.Expr, chain: s.Chain) -> bool:
+        if set(chain.ops) == {"-"}:
+            return not any(map(self.expander.is_number, (item, chain)))
+        return chain.ops[0] in ("&", "|")
 
     def shape(self, text: str, at: _Place) -> tuple[str, ...]:
         words = [token.text for token in line_tokens(Source("", text), 1)]
@@ -300,19 +314,8 @@ def _operands(node: s.Node) -> Iterator[s.Expr]:
             yield from _operands(child)
 
 
-def _joins_sets(item: s.Expr, chain: s.Chain) -> bool:
-    if set(chain.ops) == {"-"}:
-        return not any(map(_is_number, (item, *chain.operands)))
-    return chain.ops[0] in ("&", "|")
-
-
-def _is_number(node: s.Expr) -> bool:
-    if isinstance(node, s.Chain):
-        return node.ops[0] not in ("&", "|") and any(map(_is_number, node.operands))
-    name = node if isinstance(node, s.Name) else getattr(node, "name", None)
-    return isinstance(node, s.Number | s.Since | s.Times | s.Unary) or (
-        name is not None and name.key in _NUMBERS
-    )
+def _comparison(left: s.Expr, op: str, right: s.Expr) -> s.Expr:
+    return worded(s.Compare(left.span, op, left, right), f"{bare(left)} {op} {bare(right)}")
 
 
 def conjuncts(node: s.Expr | None) -> list[s.Expr]:
@@ -322,9 +325,8 @@ def conjuncts(node: s.Expr | None) -> list[s.Expr]:
     return [node] if node else []
 
 
-def denial(text: str) -> str:
+def denial(node: s.Expr) -> str:
     """The opposite of a condition, as a person would put it."""
-    node = expression(text)
     if isinstance(node, s.Compare):
         pairs = {"is": "is not", "in": "not in", "==": "!=", "<": ">=", ">": "<="}
         op = (pairs | {after: before for before, after in pairs.items()})[node.op]

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import TypeVar, cast
 
+from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.errors import GameFileError, Source, Span
+from ruleboard.dsl.lower import resolve
+from ruleboard.dsl.lower.terms import match_arguments
 from ruleboard.dsl.parse import parse
+from ruleboard.dsl.syntax.locals import children, local_names
+from ruleboard.interpreter.lemma.book import Book
 
-Names = Mapping[str, str]
-"""What some names are to be replaced with."""
+Names = Mapping[s.Name, s.Expr]
+"""What to put in place of some local names, by where each is bound."""
+N = TypeVar("N", bound=s.Node)
 
 _BUDGET = 200_000
-_LABELS = {"name", "choice", "action", "event"}
 _TIGHT = (s.Name, s.Number, s.Call, s.Listed, s.Subset, s.Attribute, s.Index, s.Last)
 
 
@@ -56,25 +62,23 @@ def tight(node: s.Expr) -> str:
     return bare(node) if isinstance(node, _TIGHT) else f"({bare(node)})"
 
 
-def children(node: s.Node) -> Iterator[s.Node]:
-    """The parts of a node, leaving out the names that only label something."""
-    for key, part in vars(node).items():
-        if key not in _LABELS:
-            items = part if isinstance(part, tuple) else (part,)
-            yield from (item for item in items if isinstance(item, s.Node))
+def worded(node: N, text: str) -> N:
+    """A node that was never written down, with the words that a message is to quote for it."""
+    return s.evolve(node, span=Span(Source("a condition", text), 1, 1, 1, len(text) + 1))
 
 
 def binders(node: s.Node) -> list[s.Binder]:
     return [child for child in children(node) if isinstance(child, s.Binder)]
 
 
-def without(names: Names, bound: list[s.Binder]) -> Names:
-    return {**names, **{binder.name.key: binder.name.key for binder in bound}}
-
-
 class Expander:
-    def __init__(self, definitions: Mapping[str, s.Def | s.Region]) -> None:
-        self._definitions = definitions
+    """Copies syntax trees. A copy is worded as the players wrote it, bar what was put in."""
+
+    def __init__(self, book: Book, rule: s.Rule) -> None:
+        self._resolved, self._own = resolve(book.rulebook), set(book.definitions.values())
+        self._binders = {k: v for d in (rule, *book.added) for k, v in local_names(d).items()}
+        self._originals: dict[s.Node, s.Node] = {}
+        self._depths: dict[s.Node, int] = {}
         self._left = _BUDGET
 
     def spend(self, size: int) -> None:
@@ -82,78 +86,109 @@ class Expander:
         if self._left < 0:
             raise TooLong
 
-    def expand(self, node: s.Expr, names: Names) -> s.Expr:
-        try:
-            return expression(self.text(node, names))
-        except GameFileError:
-            raise TooLong from None
+    def is_number(self, node: s.Expr) -> bool:
+        original = self._originals.get(node, node)
+        found = self._resolved.is_number(original) if isinstance(original, s.Expr) else None
+        if found is None and isinstance(node, s.Chain):
+            return any(map(self.is_number, node.operands))
+        return bool(found)
 
-    def text(self, node: s.Node, names: Names) -> str:
-        found = self._replacement(node, names)
-        if found is None:
-            source, at = node.span.source.text, _start(node.span)
-            inner, pieces = without(names, binders(node)), []
-            for child in sorted(children(node), key=lambda child: _start(child.span)):
-                own = names if child in binders(node)[:1] else inner
-                pieces += [source[at : _start(child.span)], self.text(child, own)]
-                at = _end(child.span)
-            found = flat("".join([*pieces, source[at : _end(node.span)]]))
-        self.spend(len(found))
+    def expand(self, node: N, names: Names) -> N:
+        found = cast(N, self._replacement(node, names) or self._copy(node, names))
+        self.spend(len(found.span.text))
         return found
 
-    def operand(self, node: s.Expr, names: Names) -> str:
-        text = self.text(node, names)
-        return text if isinstance(node, _TIGHT) or bracketed(text) else f"({text})"
+    def operand(self, node: s.Expr, names: Names) -> s.Expr:
+        found = self.expand(node, names)
+        text = flat(found.span.text)
+        return found if bracketed(text) else self.tightened(found)
 
-    def _replacement(self, node: s.Node, names: Names) -> str | None:
-        if isinstance(node, s.Name) and node.key in names:
-            return names[node.key]
-        if isinstance(node, s.Attribute):
-            node = s.Call(node.span, node.name, (s.Argument(node.span, None, node.value),))
-        if isinstance(node, s.Name):
-            node = s.Call(node.span, node, ())
-        found = self._definitions.get(node.name.key) if isinstance(node, s.Call) else None
-        if isinstance(found, s.Region) and found.points:
+    def tightened(self, node: s.Expr) -> s.Expr:
+        return self._noted(worded(node, tight(node)), node)
+
+    def _noted(self, copy: N, node: s.Node) -> N:
+        self._originals[copy] = self._originals.get(node, node)
+        self._depths[copy] = max((self._depths.get(c, 0) for c in children(copy)), default=0)
+        self._depths[copy] += not isinstance(copy, s.Argument)
+        if self._depths[copy] > limits.NESTING:
+            raise TooLong
+        return copy
+
+    def _copy(self, node: s.Node, names: Names) -> s.Node:
+        bound = {binder.name for binder in binders(node)}
+        inner = {name: value for name, value in names.items() if name not in bound}
+        copies = {child: self.expand(child, inner) for child in children(node)}
+        if all(copy is child for child, copy in copies.items()):
+            return node
+        original = self._originals.get(node, node)
+        pairs = zip(children(original), children(node), strict=True)
+        text = flat(_spliced(original, {was: copies[now].span.text for was, now in pairs}))
+        if bracketed(flat(node.span.text)) and not bracketed(text):
+            text = f"({text})"
+        changes = {
+            key: tuple(copies.get(item, item) for item in part)
+            if isinstance(part, tuple)
+            else copies.get(part, part)
+            for key, part in vars(node).items()
+        }
+        return self._noted(worded(s.evolve(node, **changes), text), node)
+
+    def _replacement(self, node: s.Node, names: Names) -> s.Expr | None:
+        found: object = None
+        arguments: tuple[s.Argument, ...] = ()
+        if isinstance(name := self._originals.get(node, node), s.Name):
+            if name in self._binders:
+                return names.get(self._binders[name])
+            found = self._resolved.meant.get(name)
+        elif isinstance(node, s.Call):
+            found, arguments = self._resolved.callee(node.name), node.arguments
+        elif isinstance(node, s.Attribute):
+            found = self._resolved.callee(node.name)
+            arguments = (s.Argument(node.span, None, node.value),)
+        if isinstance(found, s.Region) and found in self._own and found.points:
             return self.operand(found.points, {})
-        if isinstance(found, s.Def) and isinstance(found.body, s.Expr) and isinstance(node, s.Call):
-            if not node.arguments and any(p.default is None for p in found.parameters):
-                return None
-            return self.operand(found.body, self.arguments(found, node, names))
+        if isinstance(found, s.Def) and found in self._own and isinstance(found.body, s.Expr):
+            return self.operand(found.body, self._arguments(found, arguments, names))
         return None
 
     def effects_of(self, call: s.Call, names: Names) -> tuple[s.Suite, Names] | None:
         """The body of the players' own effect that a call names, and its arguments."""
-        found = self._definitions.get(call.name.key)
-        if isinstance(found, s.Def) and isinstance(found.body, tuple):
+        found = self._resolved.callee(call.name)
+        if isinstance(found, s.Def) and found in self._own and isinstance(found.body, tuple):
             self.spend(len(found.span.text))
-            return found.body, self.arguments(found, call, names)
+            return found.body, self._arguments(found, call.arguments, names)
         return None
 
-    def arguments(self, found: s.Def, call: s.Call, names: Names) -> Names:
-        given = {
-            (argument.name or parameter.name).key: self.operand(argument.value, names)
-            for argument, parameter in zip(call.arguments, found.parameters, strict=False)
-        }
-        for parameter in found.parameters:
-            if parameter.default and parameter.name.key not in given:
-                given[parameter.name.key] = self.operand(parameter.default, given)
-        return given
+    def _arguments(self, found: s.Def, arguments: tuple[s.Argument, ...], names: Names) -> Names:
+        keys = [parameter.name.key for parameter in found.parameters]
+        given = match_arguments(s.Call(found.span, found.name, arguments), keys, 0)
+        values: dict[s.Name, s.Expr] = {}
+        for key, parameter in zip(keys, found.parameters, strict=True):
+            if key in given:
+                values[parameter.name] = self.operand(given[key], names)
+            elif parameter.default:
+                values[parameter.name] = self.operand(parameter.default, values)
+        return values
 
 
 def _offset(source: Source, line: int, column: int) -> int:
     return sum(len(text) + 1 for text in source.lines[: line - 1]) + column - 1
 
 
-def _start(span: Span) -> int:
-    return _offset(span.source, span.line, span.column)
+def _extent(node: s.Node) -> tuple[int, int]:
+    span = node.span
+    start = _offset(span.source, span.line, span.column)
+    return start, _offset(span.source, span.end_line, span.end_column)
 
 
-def _end(span: Span) -> int:
-    return _offset(span.source, span.end_line, span.end_column)
+def _spliced(whole: s.Node, texts: Mapping[s.Node, str]) -> str:
+    source, (at, end), pieces = whole.span.source.text, _extent(whole), []
+    for (start, stop), text in sorted((_extent(part), text) for part, text in texts.items()):
+        pieces += [source[at:start], text]
+        at = stop
+    return "".join([*pieces, source[at:end]])
 
 
 def replaced(whole: s.Node, part: s.Node, text: str) -> str:
     """The text of `whole` with other words in place of one part."""
-    source = whole.span.source.text
-    before = source[_start(whole.span) : _start(part.span)]
-    return f"{before}{text}{source[_end(part.span) : _end(whole.span)]}".strip()
+    return _spliced(whole, {part: text}).strip()

@@ -9,8 +9,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Clause, Game
 from ruleboard.dsl.core.types import BOOL
-from ruleboard.dsl.errors import GameFileError, Source
-from ruleboard.dsl.parse import parse
+from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.lemma.book import PLACE, Book
 from ruleboard.interpreter.lemma.elements import Condition, Elements, denial, elements
@@ -63,8 +62,9 @@ def _simpler(rule: s.Rule, found: Elements, new: list[Condition], actions: list[
     if actions and not rule.defines:
         return f"may {actions[0]}"
     surplus = {condition.shape for condition in new[not actions :]}
-    kept = [c for c in found.conditions if c.text and (c.tests_colour or c.shape not in surplus)]
-    text = " and ".join(dict.fromkeys(denial(c.text) if c.negated else c.text for c in kept))
+    kept = [c for c in found.conditions if c.tests_colour or c.shape not in surplus]
+    said = (denial(c.test) if c.negated else c.text for c in kept if c.test)
+    text = " and ".join(dict.fromkeys(said))
     if rule.condition is None:
         return f"a rule with just '{new[0]}'"
     return replaced(rule, rule.condition, text or "\0").replace(" when \0", "").replace("\0", "yes")
@@ -149,9 +149,11 @@ def _action(game: Game, clause: Clause) -> str:
 
 
 def _probe(condition: Condition) -> s.Declaration:
-    head = f"never {' or '.join(condition.actions)} when" if condition.actions else "always"
-    [rule] = parse(Source("a condition", f"rule probe: {head} {condition.text}")).declarations
-    return rule
+    assert condition.test is not None
+    span = condition.test.span
+    actions = tuple(s.Name(span, action) for action in condition.actions)
+    form = "never" if actions else "always"
+    return s.Rule(span, s.Name(span, "probe"), form, actions, condition.test)
 
 
 def _lowers(book: Book, probe: s.Declaration) -> bool:

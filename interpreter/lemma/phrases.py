@@ -13,6 +13,7 @@ from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import PLACE, Book
 from ruleboard.interpreter.lemma.elements import Condition, denial
+from ruleboard.interpreter.lemma.expansion import expression
 
 T = TypeVar("T")
 
@@ -130,7 +131,8 @@ class Phrases:
         parts += [self._familiar(action) if joint == "and" and self._often(0.35) else ""]
         parts += [self._fresh(action) if self._often(0.9) or not any(parts) else ""]
         tests = dict.fromkeys(filter(None, parts))
-        return f" {joint} ".join(denial(test) if self._often(deny) else test for test in tests)
+        said = (denial(expression(test)) if self._often(deny) else test for test in tests)
+        return f" {joint} ".join(said)
 
     def _invariant(self) -> str:
         return self._any(

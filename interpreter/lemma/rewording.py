@@ -9,7 +9,7 @@ from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.elements import conjuncts, denial
-from ruleboard.interpreter.lemma.expansion import bare, replaced, tight
+from ruleboard.interpreter.lemma.expansion import bare, expression, replaced, tight
 from ruleboard.interpreter.lemma.validation import written
 from ruleboard.interpreter.lemma.verdicts import Objection, numbered
 from ruleboard.interpreter.prover import CONTRADICTIONS, Finding
@@ -74,19 +74,21 @@ def rewordings(book: Book, refused: Objection) -> Iterator[str]:
     """Rules that are near the last one of `book` and may escape the objection. None is checked."""
     rule = book.rules[-1]
     earlier = [node for number in refused.rules if (node := book.rule(number))]
-    tests = [bare(part) for node in earlier for part in conjuncts(node.condition)]
+    tests = [part for node in earlier for part in conjuncts(node.condition)]
     if refused.kind == "negates":
-        tests += [f"piece is {colour}" for colour in vocabulary.colours(book)[:1]]
-        tests += [f"to in {region}" for region in list(book.kit.regions)[-1:]]
+        tests += [expression(f"piece is {colour}") for colour in vocabulary.colours(book)[:1]]
+        tests += [expression(f"to in {region}") for region in list(book.kit.regions)[-1:]]
     own = conjuncts(rule.condition)
-    tests = [test for test in tests if test not in map(bare, own)]
+    tests = [test for test in tests if bare(test) not in map(bare, own)]
     if rule.form == "always" or rule.defines:
         return
     if refused.kind == "negates":
         for test in tests:
-            yield _with(rule, test, "or") if rule.form == "only" else _with(rule, denial(test))
+            yield (
+                _with(rule, bare(test), "or") if rule.form == "only" else _with(rule, denial(test))
+            )
     elif refused.kind == "duties":
-        yield from (_with(rule, " and ".join(tests)) for _ in tests[:1])
+        yield from (_with(rule, " and ".join(map(bare, tests))) for _ in tests[:1])
     elif refused.kind in ("effects", "outcomes"):
         yield from (_with(rule, denial(test)) for test in tests)
     elif len(own) > 1 and rule.condition:

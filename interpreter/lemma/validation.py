@@ -14,6 +14,7 @@ from ruleboard.dsl.files import plain_lines
 from ruleboard.dsl.parse import parse
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.spelling import normal
+from ruleboard.dsl.syntax.locals import local_names
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import PLACE, Book, Definition
 from ruleboard.interpreter.lemma.verdicts import Refusal, refuse
@@ -179,10 +180,10 @@ def _at_the_table(book: Book, fault: Diagnostic, known: set[str]) -> Diagnostic:
 
 def _check_memories(node: s.Declaration) -> None:
     """What `ever` remembers is saved under the words in its brackets, so they must stand alone."""
-    outer = {name.span for name in _free_names(s.walk(node))}
+    bound = local_names(node)
     for call in s.walk(node):
         if isinstance(call, s.Call) and call.name.key == "ever":
-            for name in (name for name in _free_names(s.walk(call)) if name.span not in outer):
+            for name in (name for name in _free_names(call) if name in bound):
                 message = f"at the table, 'ever' cannot depend on '{name.key}'"
                 hint = "name the set itself, as in ever(red)"
                 raise _unreadable([Diagnostic(message, name.span, hint, "type")])
@@ -193,7 +194,7 @@ def _check_players(book: Book, node: s.Declaration) -> None:
         hint = "a rule knows only 'mover', 'mine' and 'theirs'"
         return refuse("outside", 5, why, diagnostics=(Diagnostic(why, span, hint, "outside"),))
 
-    for name in _free_names(s.walk(node)):
+    for name in _free_names(node):
         if name.key in vocabulary.seats(book):
             raise outside(f"'{name.key}' names a particular player", name.span)
         if name.key == "chance":
@@ -206,16 +207,15 @@ def _check_players(book: Book, node: s.Declaration) -> None:
             raise outside("it hands a move to someone other than the mover", player.span)
 
 
-def _free_names(nodes: Iterable[s.Node]) -> list[s.Name]:
+def _free_names(root: s.Node) -> list[s.Name]:
     """The names that stand for something, leaving out labels and those bound on the spot."""
-    parts = list(nodes)
-    bound = {p.name.key for p in parts if isinstance(p, s.Binder | s.Let | s.Parameter)}
+    parts, bound = list(s.walk(root)), local_names(root)
     labels = {p.name for p in parts if isinstance(p, s.Argument | s.Rule | s.Named)}
-    return [p for p in parts if isinstance(p, s.Name) and p not in labels and p.key not in bound]
+    return [p for p in parts if isinstance(p, s.Name) and p not in labels and p not in bound]
 
 
 def _check_introduced(book: Book, rule: s.Rule) -> None:
-    spoken = [name.key for name in (*rule.actions, *_free_names(book.reached(rule)))]
+    spoken = [name.key for root in book.reached(rule) for name in _free_names(root)]
     missing = [
         name
         for name in dict.fromkeys(spoken)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.core.board import COMPASS, FixedBoard
+from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.types import Enum
+from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.lower.actions import names_of
-from ruleboard.dsl.lower.names import FUNCTIONS
+from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.interpreter.lemma.book import PLACE, Book
 from ruleboard.interpreter.lemma.expansion import flat
 
-_GIVEN = {"board", "cells", "occupied", "mover", "turns", "kinds", "pool", "piles", "directions"}
-_GIVEN |= {"none", "yes", "no", "true", "false", "action", "players", "seats", "chance", *COMPASS}
 _SEATING = {"players", "seats", "seat", "opponent", "following", "facing", "number", "advance"}
 _SEATING |= {"forward", "backward", "sideways", "far_row", "home_row"}
 _FORMS = {
@@ -86,8 +85,9 @@ def values(book: Book) -> set[str]:
     """The names that mean something on their own."""
     declared = _declared(book).items()
     plain = {key for key, found in declared if not getattr(found, "parameters", ())}
+    given = resolve(book.equipment).given.keys() - {"active"}
     own = [*colours(book), *attributes(book), *points(book), *book.kit.regions]
-    return {*_GIVEN, *plain, *own, *seats(book)}
+    return {*given, "action", *plain, *own, *seats(book)}
 
 
 def taken(book: Book) -> set[str]:
@@ -96,7 +96,7 @@ def taken(book: Book) -> set[str]:
     fields = {field.name for field in book.kit.pieces.fields}
     called = {part.name.key for part in s.walk(*book.rules) if isinstance(part, s.Call)}
     steps = called & book.rulebook.prelude.keys()
-    return {*values(book), *_declared(book), *FUNCTIONS, *book.actions, *choices, *fields, *steps}
+    return {*values(book), *_declared(book), *BUILTINS, *book.actions, *choices, *fields, *steps}
 
 
 def seating(book: Book) -> set[str]:

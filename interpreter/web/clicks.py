@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from ruleboard.dsl.core.game import Action
+from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.types import POINT, Value, members
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import Explanation, explain
-from ruleboard.interpreter.engine.move import label
 
 _MOST_TRIED = 24
 _RANK = {"must": 4, "always": 3, "never": 3, "follow-up": 3, "effect": 2, "may": 1}

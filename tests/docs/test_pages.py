@@ -75,10 +75,10 @@ def spoken(*pages):
 
 
 def test_the_reference_has_every_keyword_and_built_in_function():
-    from ruleboard.dsl.lower.names import FUNCTIONS
+    from ruleboard.dsl.lower.registry import BUILTINS
 
     keywords = {word for word in literals() if word[0].isalpha()}
-    assert (keywords | FUNCTIONS) - spoken("language.md") == set()
+    assert (keywords | BUILTINS.keys()) - spoken("language.md") == set()
 
 
 def test_the_library_page_has_every_definition():

@@ -187,7 +187,7 @@ def test_wide_characters_keep_the_columns_in_line():
     ],
 )
 def test_a_bad_look_is_explained(target, name, value, said):
-    assert said in problem(target, name, value)
+    assert said in ": ".join(problem(target, name, value))
 
 
 def test_a_bad_colour_stops_the_file_loading():
