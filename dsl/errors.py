@@ -98,6 +98,13 @@ class Diagnostic:
         span = self.span
         if span is None:
             return printable(f"{head}\n  {self.hint}".rstrip())
+        gutter, (line, carets) = " " * (len(str(span.line)) + 1), self.pointer(span)
+        return printable(
+            f"{head}\n{gutter}--> {span}\n{gutter} |\n {span.line} | {line}\n{gutter} | {carets}"
+        )
+
+    def pointer(self, span: Span) -> tuple[str, str]:
+        """The line at fault, and the carets and hint to go under it."""
         lines = span.source.lines
         line = lines[span.line - 1].replace("\t", " ") if span.line <= len(lines) else ""
         start = span.column - 1
@@ -105,11 +112,7 @@ class Diagnostic:
         cut = max(0, start - _QUOTED_WIDTH // 2) if len(line) > _QUOTED_WIDTH else 0
         line, start, stop = line[cut : cut + _QUOTED_WIDTH], start - cut, stop - cut
         carets = " " * _width(line[:start]) + "^" * max(1, _width(line[start:stop]))
-        gutter = " " * (len(str(span.line)) + 1)
-        return printable(
-            f"{head}\n{gutter}--> {span}\n{gutter} |\n {span.line} | {line}\n"
-            f"{gutter} | {carets} {self.hint}".rstrip()
-        )
+        return line, f"{carets} {self.hint}".rstrip()
 
 
 def _width(text: str) -> int:

@@ -8,6 +8,7 @@ from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Choice
+from ruleboard.dsl.core.truth import logic
 from ruleboard.dsl.core.types import BOOL, Enum, Type
 from ruleboard.dsl.errors import Source, fault, suggest
 from ruleboard.dsl.lower import build, convert, loops
@@ -114,7 +115,7 @@ def _signature(game: Context, action: s.Action) -> Signature:
         elif isinstance(line, s.Require):
             conditions.append(condition(scope, line.condition))
     at, rest = index(game, action.name), action.body[len(preamble) :]
-    return Signature(at, tuple(choices), tuple(lets), build.logic("and", conditions), names, rest)
+    return Signature(at, tuple(choices), tuple(lets), logic("and", conditions), names, rest)
 
 
 def offer(scope: Scope, call: s.Call) -> x.Offer:

@@ -11,7 +11,6 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.static import ARITHMETIC, NotStatic
 from ruleboard.dsl.core.truth import NO
-from ruleboard.dsl.core.truth import logic as logic
 from ruleboard.dsl.core.types import BOOL, POINTS, Enum, Int, Point, SetOf, Type, Value, blank
 from ruleboard.dsl.core.walk import children
 from ruleboard.dsl.errors import Diagnostic, Span, fault

@@ -10,7 +10,7 @@ import attrs
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.truth import YES, negate
+from ruleboard.dsl.core.truth import YES, logic, negate
 from ruleboard.dsl.core.types import POINTS, Int, SetOf, Type, members
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, operators
@@ -82,7 +82,7 @@ def _fold(
         return build.fold(game, x.Fold(type_, op, bound.local, set_, inner))
     parts = [_fold(one, op, binders[1:], body) for _, one in each_constant(scope, binder, set_)]
     if op in ("some", "every"):
-        return build.logic("or" if op == "some" else "and", parts)
+        return logic("or" if op == "some" else "and", parts)
     return build.combine(game, "|" if op == "union" else "&", parts)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.truth import negate
+from ruleboard.dsl.core.truth import logic, negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Bool, Enum, Int, SetOf, Type
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert
@@ -149,7 +149,7 @@ def _range(scope: Scope, node: s.Range, hint: Type | None) -> Term:
 
 def _within(game: Context, item: x.Expr, low: x.Expr, high: x.Expr) -> x.Expr:
     sides = [build.compare(game, "<=", low, item), build.compare(game, "<=", item, high)]
-    return build.logic("and", sides)
+    return logic("and", sides)
 
 
 @form(s.Chain)
@@ -159,7 +159,7 @@ def _chain(scope: Scope, node: s.Chain, hint: Type | None) -> Term:
         parts = []
         for operand in operands:
             parts.append(condition(scope, operand))
-        return build.logic("and" if op == "and" else "or", parts)
+        return logic("and" if op == "and" else "or", parts)
     if op in "*/%":
         if len(operands) > limits.NESTING:
             raise too_deep(node.span)
@@ -267,7 +267,7 @@ def _test(scope: Scope, node: s.Compare) -> x.Expr:
         if any(map(_is_none, listed)) or isinstance(item.type, Int):
             return build.share(
                 game, item,
-                lambda it: build.logic("or", [
+                lambda it: logic("or", [
                     _holds(game, it, term(scope, one, it.type), node.left.span, one.span)
                     for one in listed
                 ]),

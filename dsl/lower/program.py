@@ -10,7 +10,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import SEAT, Begin, End, Instruction, Jump, Open, Run, Variable
-from ruleboard.dsl.core.truth import YES
+from ruleboard.dsl.core.truth import YES, logic
 from ruleboard.dsl.core.types import BOOL, SetOf, Type, blank
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import actions, build, functions, loops, past, references, statements
@@ -153,7 +153,7 @@ class _Writer:
                 self.suite(attrs.evolve(scope, moment="move"), node.body)
             self.code.append(End())
 
-        self.guarded(build.logic("or", [is_in, build.fold(game, x.IsNone(BOOL, player))]), taken)
+        self.guarded(logic("or", [is_in, build.fold(game, x.IsNone(BOOL, player))]), taken)
 
     def for_each(self, scope: Scope, node: s.For, binders: Sequence[s.Binder]) -> None:
         if not binders:

@@ -15,7 +15,7 @@ from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Type, Value, blank
 from ruleboard.dsl.core.walk import substitute
 from ruleboard.dsl.errors import Span, fault, suggest
-from ruleboard.dsl.lower import build, convert, data, geometry, names, operators, past
+from ruleboard.dsl.lower import build, convert, data, geometry, misnamed, operators, past
 from ruleboard.dsl.lower.context import Bag, Context, Deferred, Keyed, Scope, Term
 from ruleboard.dsl.lower.namespace import Meaning, needs_arguments
 from ruleboard.dsl.lower.registry import BUILTINS, EFFECT
@@ -58,7 +58,7 @@ def _choose(scope: Scope, node: s.Name, hint: Type | None) -> tuple[Meaning, Ter
         return next((pair for pair in found if convert.convert(game, pair[1], hint)), found[0])
     if meanings and isinstance(meanings[0], s.Named):
         return meanings[0], _use(scope, meanings[0], s.Call(node.span, node, ()), hint)
-    raise names.unknown(scope, node, expected=hint)
+    raise misnamed.unknown(scope, node, expected=hint)
 
 
 def _suits(
@@ -113,7 +113,7 @@ def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     if key in scope.names or any(game.names.meanings(call.name)):
         message = f"'{key}' takes nothing in brackets"
         raise fault(message, call.span, f"write just '{key}'", "arguments")
-    raise names.unknown(scope, call.name, "no function")
+    raise misnamed.unknown(scope, call.name, "no function")
 
 
 def _is_an_effect(call: s.Call) -> Exception:

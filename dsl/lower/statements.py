@@ -20,7 +20,7 @@ from ruleboard.dsl.lower import (
     diagrams,
     functions,
     loops,
-    names,
+    misnamed,
     past,
     references,
 )
@@ -179,10 +179,10 @@ def _do(scope: Scope, call: s.Call) -> e.Block:
     if key in game.action_nodes:
         hint = f"ask for it with 'then {key}', or use move, put or remove"
         raise fault(f"'{key}' is an action, not an effect", call.name.span, hint, "type")
-    if key in names.vocabulary(scope):
+    if key in misnamed.vocabulary(scope):
         hint = "write an effect, such as move, put or remove, or use '='"
         raise fault(f"'{key}' is a value, and does nothing", call.name.span, hint, "type")
-    raise names.unknown(scope, call.name, "no effect")
+    raise misnamed.unknown(scope, call.name, "no effect")
 
 
 def _earlier_setup(scope: Scope, call: s.Call) -> e.Block:

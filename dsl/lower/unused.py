@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.lower import data, names, references, statements
+from ruleboard.dsl.lower import data, misnamed, references, statements
 from ruleboard.dsl.lower.context import Context, Scope, recursion
 from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.lower.terms import term
@@ -42,4 +42,4 @@ def _check_names(scope: Scope, node: s.Def | s.Phase) -> None:
             key = part.key
             builtin = key in BUILTINS or references.field_named(game, key) is not None
             if key not in bound and not builtin and not any(game.names.meanings(part)):
-                raise names.unknown(scope, part)
+                raise misnamed.unknown(scope, part)

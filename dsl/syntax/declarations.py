@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from attrs import field
 
-from ruleboard.dsl.syntax.expressions import (
-    Argument,
-    Binder,
-    Expr,
-    Name,
-    Rank,
-    Text,
-)
+from ruleboard.dsl.syntax.expressions import Argument, Binder, Expr, Name, Rank, Text
 from ruleboard.dsl.syntax.nodes import Node, node
-from ruleboard.dsl.syntax.statements import (
-    Diagram,
-    Suite,
-)
+from ruleboard.dsl.syntax.statements import Diagram, Suite
 
 
 @node

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from ruleboard.dsl.syntax.expressions import (
-    Binder,
-    Call,
-    Expr,
-    Name,
-    Rank,
-    Text,
-)
+from ruleboard.dsl.syntax.expressions import Binder, Call, Expr, Name, Rank, Text
 from ruleboard.dsl.syntax.nodes import Node, node
 
 

@@ -214,9 +214,8 @@ def quoted(standing: Standing, numbers: tuple[int, ...]) -> list[str]:
 
 def _pointer(fault: Diagnostic) -> str:
     """The line at fault with its carets and hint, without the frame that a file's error has."""
-    if fault.span is None:
-        return f"  {fault.hint}"
-    return "\n".join(f"  {line.split('| ', 1)[-1]}" for line in str(fault).split("\n")[-2:])
+    lines = fault.pointer(fault.span) if fault.span else (fault.hint,)
+    return "\n".join(f"  {line}" for line in lines)
 
 
 def refused(standing: Standing, objection: Objection, english: str = "") -> Verdict:

@@ -16,14 +16,7 @@ from ruleboard.dsl.errors import Source
 from ruleboard.dsl.parse.tokens import line_tokens
 from ruleboard.dsl.syntax.locals import children
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.expansion import (
-    Expander,
-    Names,
-    bare,
-    binders,
-    tight,
-    worded,
-)
+from ruleboard.interpreter.lemma.expansion import Expander, Names, bare, binders, tight, worded
 
 COLOUR, PLACE = "<colour>", "<point>"
 _COLOUR_OF = ("kind", "colour")

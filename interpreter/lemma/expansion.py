@@ -100,13 +100,13 @@ class Expander:
 
     def operand(self, node: s.Expr, names: Names) -> s.Expr:
         found = self.expand(node, names)
-        text = flat(found.span.text)
-        return found if bracketed(text) else self.tightened(found)
+        return found if bracketed(flat(found.span.text)) else self.tightened(found)
 
     def tightened(self, node: s.Expr) -> s.Expr:
-        return self._noted(worded(node, tight(node)), node)
+        return node if isinstance(node, s.Name) else self._noted(worded(node, tight(node)), node)
 
     def _noted(self, copy: N, node: s.Node) -> N:
+        """A copy has its original's type, and may be no deeper than a rule that was typed."""
         self._originals[copy] = self._originals.get(node, node)
         self._depths[copy] = max((self._depths.get(c, 0) for c in children(copy)), default=0)
         self._depths[copy] += not isinstance(copy, s.Argument)
@@ -136,10 +136,10 @@ class Expander:
     def _replacement(self, node: s.Node, names: Names) -> s.Expr | None:
         found: object = None
         arguments: tuple[s.Argument, ...] = ()
-        if isinstance(name := self._originals.get(node, node), s.Name):
-            if name in self._binders:
-                return names.get(self._binders[name])
-            found = self._resolved.meant.get(name)
+        if isinstance(node, s.Name):
+            if node in self._binders:
+                return names.get(self._binders[node])
+            found = self._resolved.meant.get(node)
         elif isinstance(node, s.Call):
             found, arguments = self._resolved.callee(node.name), node.arguments
         elif isinstance(node, s.Attribute):

@@ -11,14 +11,8 @@ from ruleboard.dsl.lower.registry import BUILTINS
 
 
 def vocabulary(scope: Scope) -> set[str]:
-    game = scope.game
-    known = {
-        *scope.names,
-        *game.names.declared,
-        *game.names.constants,
-        *game.names.given,
-        *game.book.prelude,
-    }
+    game, names = scope.game, scope.game.names
+    known = {*scope.names, *names.declared, *names.constants, *names.given, *game.book.prelude}
     if hasattr(game, "pieces"):
         known |= {field.name for field in game.pieces.fields}
     return known | BUILTINS.keys()
