@@ -10,7 +10,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.truth import conjuncts, logic
-from ruleboard.dsl.core.types import Int, SetOf, Type
+from ruleboard.dsl.core.types import BOOL, Int, SetOf, Type
 from ruleboard.dsl.passes.facts import ENDLESS, Facts
 from ruleboard.dsl.passes.narrowing import Narrower
 from ruleboard.dsl.passes.sets import combine, set_of
@@ -59,6 +59,12 @@ class ClosureNarrower(Narrower):
             and not any(isinstance(other.type, SetOf) for other in traits.free.values())
             and self._few(local.type)
         )
+
+    def _worth_copying(self, local: x.Local, value: x.Expr, body: x.Expr) -> bool:
+        # Each copy is worked out afresh, which pays only if it is remembered or can be narrowed.
+        traits = self.facts.of(value)
+        gains = traits.size == 1 or traits.static or body.type == BOOL
+        return gains and super()._worth_copying(local, value, body)
 
     def _loop(self, node: x.Filter | x.Fold) -> x.Expr:
         return node if self.facts.of(node).static else super()._loop(node)
