@@ -22,7 +22,6 @@ NODE_CLASSES: frozenset[type[Node]] = frozenset(
     if isinstance(cls, type) and issubclass(cls, (x.Expr, e.Effect))
 ) - {x.Expr, x.Pure, e.Effect}
 """Every kind of expression and effect. Each back end handles them all, or declines by name."""
-POSITIONAL = tuple(cls for cls in NODE_CLASSES if issubclass(cls, x.Expr) and cls.reads)
 
 
 @cache

@@ -21,7 +21,7 @@ from ruleboard.dsl.core.types import BOOL, SetOf, Type
 from ruleboard.dsl.core.walk import Node, walk
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.facts import Facts
+from ruleboard.interpreter.native.planning.tabulating import Tabulator
 
 OVER, WINNERS, DECIDER, COUNTER, QUEUED, MOVES_IN_TURN, TURN_COUNT = range(0, 56, 8)
 """The header. It ends with the first variable, which counts the turns."""
@@ -111,7 +111,7 @@ def _never_none(player: x.Expr) -> bool:
 class MemoryLayout:
     def __init__(self, game: Game) -> None:
         _check_equipment(game)
-        self.game, self.facts = game, Facts(game)
+        self.game, self.facts = game, Tabulator(game)
         self.board = self.facts.board
         self.points = -(-self.board.size // 64)
         """The words in a set of points."""

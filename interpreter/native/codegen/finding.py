@@ -36,7 +36,7 @@ from ruleboard.interpreter.native.layout import (
     MemoryLayout,
     Pattern,
 )
-from ruleboard.interpreter.native.plan import Group
+from ruleboard.interpreter.native.planning.groups import Group
 
 _MOST_BYTES = 1 << 20
 

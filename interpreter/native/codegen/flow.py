@@ -20,7 +20,7 @@ from ruleboard.dsl.core.game import (
     Run,
 )
 from ruleboard.dsl.core.types import SetOf
-from ruleboard.dsl.core.walk import walk
+from ruleboard.dsl.core.walk import replace, walk
 from ruleboard.dsl.passes.plan import rule_steps
 from ruleboard.interpreter.native.codegen.context import FAULT, CallContext
 from ruleboard.interpreter.native.codegen.effects import in_moment
@@ -37,7 +37,6 @@ from ruleboard.interpreter.native.layout import (
     QUEUED,
     TURN_COUNT,
 )
-from ruleboard.interpreter.native.simplify import replace
 
 
 def _in_turn(before: int, step: Instruction) -> int:

@@ -12,18 +12,19 @@ from attrs import evolve, frozen
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import SEAT
+from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
 from ruleboard.dsl.core.walk import Node, children
+from ruleboard.dsl.passes.sets import only
 from ruleboard.interpreter.native.codegen import bitsets, floods, geometry
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Val, bits, words
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.facts import MOVER, Slide
-from ruleboard.interpreter.native.simplify import only
-from ruleboard.interpreter.native.wholesets import Optimiser
+from ruleboard.interpreter.native.planning.offsets import OffsetNarrower
+from ruleboard.interpreter.native.planning.tabulating import Slide
 
 CanWriter = Callable[["Environment", x.Can], Val]
 _QUICK = {
@@ -43,7 +44,7 @@ class Environment:
     """The position and the locals under which expressions are written."""
 
     context: CallContext
-    optimiser: Optimiser
+    narrower: OffsetNarrower
     can: CanWriter
     now: PositionRef
     was: PositionRef
@@ -95,10 +96,12 @@ class Environment:
             yield inner.bind(local.slot, Nullable.sure(member)) if local else inner, member
 
     def _hoist(self, node: Node) -> None:
-        traits = self.optimiser.facts.of(node)
+        traits = self.narrower.facts.of(node)
         if not traits.costly or isinstance(node, x.Was):
             return
-        ready = traits.free.keys() <= {MOVER, *self.locals} and x.Can not in traits.kinds
+        ready = (
+            traits.free.keys() <= {x.Mover.slot, *self.locals} and Part.RULES not in traits.reads
+        )
         if ready and isinstance(node, _SLOW):
             self.evaluate(node)
         else:
@@ -111,7 +114,7 @@ class Environment:
             scope.clear()
 
     def evaluate(self, node: x.Expr) -> Nullable:
-        facts = self.optimiser.facts
+        facts = self.narrower.facts
         traits = facts.of(node)
         if (
             traits.static
@@ -222,7 +225,7 @@ class Environment:
     def _choose(self, node: x.Choose) -> Nullable:
         f, condition = self.now.f, self.bit(node.condition)
         sides = node.then, node.otherwise
-        if not any(self.optimiser.facts.of(side).costly for side in sides):
+        if not any(self.narrower.facts.of(side).costly for side in sides):
             a, b = (self.typed(side, node.type) for side in sides)
             return Nullable(condition.select(a.value, b.value), condition.select(a.none, b.none))
         value, none = f.cell(self.constant(node.type, 0).value), f.cell(f.const(0, BIT))
@@ -236,7 +239,7 @@ class Environment:
     def _logic(self, node: x.Logic) -> Val:
         result = self.bit(node.operands[0])
         for operand in node.operands[1:]:
-            if not self.optimiser.facts.of(operand).costly:
+            if not self.narrower.facts.of(operand).costly:
                 result = _JOIN[node.op](result, self.bit(operand))
                 continue
             cell = self.now.f.cell(result)
@@ -329,7 +332,7 @@ class Environment:
 
     def _touches(self, node: x.Some) -> Val | None:
         """Whether a flood reaches a fixed region, found by flooding from the region instead."""
-        layout, facts = self.now.layout, self.optimiser.facts
+        layout, facts = self.now.layout, self.narrower.facts
         spreads = [part for part in floods.factors(node.set) if isinstance(part, x.Spread)]
         rest = [part for part in floods.factors(node.set) if part not in spreads[:1]]
         if not spreads or not rest or not all(facts.of(part).by_mover for part in rest):
@@ -345,7 +348,7 @@ class Environment:
         return bitsets.some(joined & self.set(spreads[0].start))
 
     def _directions(self, node: x.Expr) -> geometry.Directions:
-        found, possible = self.set(node), self.optimiser.limit(node)
+        found, possible = self.set(node), self.narrower.limit(node)
         if isinstance(node, x.Const):
             return {direction: found.f.const(1, BIT) for direction in members(possible)}
         return {direction: (found >> direction & 1).ne(0) for direction in members(possible)}
@@ -431,7 +434,7 @@ def _arithmetic(op: str, left: Nullable, right: Nullable) -> Nullable:
 EXPRESSIONS: dict[type, Callable[[Environment, Any], Nullable | Val]] = {
     x.Const: lambda env, node: env.constant(node.type, node.value),
     x.Local: lambda env, node: env.locals[node.slot],
-    x.Mover: lambda env, node: env.locals.get(MOVER) or env.now.read(SEAT),
+    x.Mover: lambda env, node: env.locals.get(x.Mover.slot) or env.now.read(SEAT),
     x.Let: lambda env, node: env.bind(node.local.slot, env.evaluate(node.value)).evaluate(
         node.body
     ),

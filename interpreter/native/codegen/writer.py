@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.effects import Block
 from ruleboard.dsl.core.walk import N
 from ruleboard.interpreter.native.codegen.context import CallContext
@@ -11,9 +12,8 @@ from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Mod
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.codegen.values import CanWriter, Environment
-from ruleboard.interpreter.native.facts import MOVER
 from ruleboard.interpreter.native.layout import CHANCE, MemoryLayout
-from ruleboard.interpreter.native.plan import Planner
+from ruleboard.interpreter.native.planning.groups import Planner
 
 POSITION = (POINTER, POINTER)
 """How a position is passed: see `PositionRef`."""
@@ -36,7 +36,7 @@ class GameWriter:
         return self.module.functions[name]
 
     def simplify(self, node: N) -> N:
-        return self.planner.optimiser.simplify(node)
+        return self.planner.narrower.simplify(node)
 
     def block(self, effects: Block) -> Block:
         return tuple(map(self.simplify, effects))
@@ -48,11 +48,12 @@ class GameWriter:
         was: PositionRef | None = None,
         mover: Val | None = None,
     ) -> Environment:
-        env = Environment(context, self.planner.optimiser, self.can, now, was or now, {})
+        env = Environment(context, self.planner.narrower, self.can, now, was or now, {})
         if mover is None:
             return env
         return env.bind(
-            MOVER, Nullable.unpacked(mover, CHANCE) if self.layout.chancy else Nullable.sure(mover)
+            x.Mover.slot,
+            Nullable.unpacked(mover, CHANCE) if self.layout.chancy else Nullable.sure(mover),
         )
 
     def is_of(self, move: Val, action: int) -> Val:

@@ -74,6 +74,7 @@ def _meaning(layout: MemoryLayout) -> str:
     return repr((fingerprint(layout.game), layout.variables, layout.fields, layout.capacity))
 
 
+@limits.deep_trees
 def compile_game(game: Game, *, optimise: bool = True) -> NativeGame:
     """`game` as machine code, or else `Declined`. Without `optimise` it compiles sooner and runs
     several times slower."""

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from itertools import product
 from math import prod
-from typing import cast
 
 from attrs import frozen
 
-from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.game import Clause, Form, Rule
-from ruleboard.dsl.core.truth import NO
-from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, members
-from ruleboard.dsl.core.walk import N, rebuild, walk
-from ruleboard.interpreter.native.facts import set_of
-from ruleboard.interpreter.native.layout import MemoryLayout as Layout
-from ruleboard.interpreter.native.layout import Pattern, can_apply
-from ruleboard.interpreter.native.safety import precondition
-from ruleboard.interpreter.native.simplify import conjuncts, logic, negate
-from ruleboard.interpreter.native.wholesets import Optimiser, moved
+from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.core.truth import NO, YES, conjuncts, logic
+from ruleboard.dsl.core.types import POINT, POINTS, Int, members
+from ruleboard.dsl.passes.narrowing import filtered
+from ruleboard.dsl.passes.plan import clause_for, plan_action
+from ruleboard.dsl.passes.preconditions import precondition
+from ruleboard.dsl.passes.sets import set_of
+from ruleboard.dsl.passes.simplify import present
+from ruleboard.interpreter.native.layout import MemoryLayout, Pattern
+from ruleboard.interpreter.native.planning.offsets import OffsetNarrower, moved
 
 _WRITTEN_OUT = 4
 """The most cases of its small choices for which an action is planned apart."""
@@ -42,75 +40,41 @@ class Group:
     """Each choice: an expression, or what to add to the member."""
 
 
-def _present(node: N) -> N:
-    """While moves are being chosen, the position before the move is the present one."""
-    if isinstance(node, x.Was):
-        return cast(N, _present(node.operand))
-    return cast(N, rebuild(node, _present))
-
-
 class Planner:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self.game, self.facts, self.layout = layout.game, layout.facts, layout
-        self.optimiser = Optimiser(self.facts)
+        self.narrower = OffsetNarrower(self.facts)
         self.duties = [
             rule
             for rule in self.game.rules
-            if rule.form is Form.MUST and any(map(can_apply, rule.clauses))
+            if rule.form is Form.MUST and any(clause.condition != NO for clause in rule.clauses)
         ]
         self.groups = cache(self._groups)
-        self.precondition = cache(self._precondition)
-
-    def clauses(self, form: Form, action: int | None) -> Iterator[Clause]:
-        for rule in self.game.rules:
-            if rule.form is form:
-                own = (c for c in rule.clauses if c.action in (action, None))
-                yield from own if form is Form.ALWAYS else filter(can_apply, own)
-
-    def clause(self, rule: Rule, action: int) -> Clause | None:
-        return next((c for c in rule.clauses if c.action in (action, None) and can_apply(c)), None)
-
-    def _effects(self, form: Form, action: int) -> e.Block:
-        return tuple(effect for clause in self.clauses(form, action) for effect in clause.effects)
-
-    def _precondition(self, index: int) -> x.Expr | None:
-        action = self.game.actions[index]
-        earlier = action.opening + self._effects(Form.BEFORE, index)
-        return precondition(self.facts, earlier, action.body)
-
-    def insists(self, index: int) -> bool:
-        """Whether a move of this action can queue a `then must`."""
-        effects = self._effects(Form.BEFORE, index) + self._effects(Form.AFTER, index)
-        nodes = walk(*effects, *self.game.actions[index].body)
-        return any(isinstance(node, e.Then) and node.mode == "must" for node in nodes)
+        self.plan = cache(partial(plan_action, self.game))
+        self.precondition = cache(lambda index: precondition(self.facts, self.plan(index)))
 
     def needs_trial(self, index: int) -> bool:
         """Whether a move that the plan finds may still turn out illegal when it is made."""
-        judged = any(self.clauses(Form.ALWAYS, index))
-        return judged or self.precondition(index) is None or self.insists(index)
+        return self.precondition(index) is None or self.plan(index).judged_afterwards
 
     def rounds(self, group: Group) -> int:
         """The most sets that a group can give."""
-        return prod(self.optimiser.limit(source).bit_count() for _, source in group.loops)
+        return prod(self.narrower.limit(source).bit_count() for _, source in group.loops)
 
     def _groups(self, offer: Pattern) -> list[Group]:
         index, fixed = offer
-        action = self.game.actions[index]
-        tests = [x.Member(BOOL, choice.local, choice.domain) for choice in action.choices]
-        permitted = logic("or", (clause.condition for clause in self.clauses(Form.MAY, index)))
-        legal = [
-            *tests,
-            action.condition,
-            *([] if action.follow_up else [permitted]),
-            *(negate(clause.condition) for clause in self.clauses(Form.NEVER, index)),
-            *filter(None, [self.precondition(index)]),
-        ]
+        plan, action = self.plan(index), self.game.actions[index]
+        legal = (
+            *(test.holds for test in plan.domains),
+            plan.allowed,
+            self.precondition(index) or YES,
+        )
         lets: dict[int, x.Expr] = {}
         for local, value in action.lets:
-            lets[local.slot] = self.optimiser.simplify(_present(value), lets)
-        duties = (self.clause(rule, index) for rule in self.duties)
+            lets[local.slot] = self.narrower.simplify(present(value), lets)
+        duties = (clause_for(rule, index) for rule in self.duties)
         conditions = [logic("and", legal), *(duty.condition if duty else NO for duty in duties)]
-        conditions = [self.optimiser.simplify(_present(test), lets) for test in conditions]
+        conditions = [self.narrower.simplify(present(test), lets) for test in conditions]
         free = [choice for choice, known in zip(action.choices, fixed, strict=True) if not known]
         last = next(
             (
@@ -123,7 +87,7 @@ class Planner:
         )
         outer = [choice for choice in free if choice is not last]
         small = [c for c in outer if c.local.type != POINT and isinstance(c.domain, x.Const)]
-        cases = [list(members(self.optimiser.limit(choice.domain))) for choice in small]
+        cases = [list(members(self.narrower.limit(choice.domain))) for choice in small]
         if prod(map(len, cases)) > _WRITTEN_OUT:
             small, cases = [], []
         order = [choice.local for choice in outer if choice not in small]
@@ -139,7 +103,7 @@ class Planner:
         return [group for group in found if group.members != x.Const(group.members.type, 0)]
 
     def _given(self, conditions: Sequence[x.Expr], known: Mapping[int, x.Expr]) -> list[x.Expr]:
-        return [self.optimiser.simplify(condition, known) for condition in conditions]
+        return [self.narrower.simplify(condition, known) for condition in conditions]
 
     def _nest(
         self, order: Sequence[x.Local], conditions: Sequence[x.Expr], values: Sequence[x.Expr]
@@ -164,12 +128,14 @@ class Planner:
         within &= self.facts.universe(type_)
         for test in tests:
             if isinstance(test, x.Member) and test.item == local:
-                within &= self.optimiser.limit(test.set)
-        return self.optimiser.narrow(local, x.Const(type_, within), logic("and", tests))
+                within &= self.narrower.limit(test.set)
+        return filtered(
+            local, *self.narrower.narrow(local, x.Const(type_, within), logic("and", tests))
+        )
 
     def _duty(self, local: x.Local, found: x.Expr, duty: x.Expr) -> x.Expr:
-        exact = self.optimiser.exact(local, duty, self.optimiser.limit(found))
-        return exact or self.optimiser.narrow(local, found, duty)
+        exact = self.narrower.solve(local, duty, self.narrower.limit(found))
+        return exact or filtered(local, *self.narrower.narrow(local, found, duty))
 
     def _split(
         self,
@@ -181,15 +147,16 @@ class Planner:
         *loops, (start, starts, early), (end, ends, late) = levels
         if (starts.type, ends.type) != (POINTS, POINTS) or self.layout.points > _SPLIT_WORDS:
             return None
-        offsets = self.optimiser.offsets(start, self.optimiser.limit(starts), ends)
+        offsets = self.narrower.offsets(start, self.narrower.limit(starts), ends)
         if offsets is None:
             return None
         groups = []
         for offset, among in sorted(offsets.items()):
             known = {end.slot: moved(start, offset, among)}
             legal, *met = self._given([logic("and", (*early, *late)), *duties], known)
-            found = self._members(start, conjuncts(legal), among)
-            if isinstance(found, x.Filter) and found.local == start and not self._fixed(found):
+            found = self._members(start, list(conjuncts(legal)), among)
+            looping = isinstance(found, x.Filter) and found.local == start
+            if looping and not self.facts.of(found).static:
                 return None
             groups.append(
                 Group(
@@ -200,6 +167,3 @@ class Planner:
                 )
             )
         return groups
-
-    def _fixed(self, node: x.Expr) -> bool:
-        return self.facts.of(node).static
