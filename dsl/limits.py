@@ -53,7 +53,3 @@ class _DeepTrees(ContextDecorator):
 
 deep_trees = _DeepTrees()
 """Use it as `with deep_trees:` or `@deep_trees`, round whatever recurses over a game's rules."""
-
-
-def allow_deep_trees() -> None:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))

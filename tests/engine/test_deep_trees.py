@@ -5,7 +5,8 @@ import sys
 
 PROGRAM = """
 import sys
-from ruleboard.interpreter import explain, loads, perft
+from ruleboard.interpreter import loads
+from ruleboard.interpreter.engine import explain, perft
 from ruleboard.interpreter.native import compile_game
 
 sys.setrecursionlimit(300)
