@@ -37,7 +37,8 @@ def test_a_game_agrees_with_the_engine_from_its_start_and_its_examples(name):
         follow_playout(native, seed=1, moves=60)
     if name in PUBLISHED:
         assert native.perft(game.start(), len(PUBLISHED[name])) == PUBLISHED[name]
-    elif not game.start().stuck:
+    # A first turn that deals the cards has too many outcomes to count.
+    elif not game.start().stuck and game.start().mover != "chance":
         depth = 1 if long else 2
         assert native.perft(game.start(), depth) == perft(game.start(), depth)
     for seed, example in enumerate(game.rulebook.examples):
