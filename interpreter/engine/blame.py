@@ -39,7 +39,6 @@ def culprit(referee: Referee, world: World, decision: Decision) -> Cause:
     return max(spent, key=spent.__getitem__)
 
 
-@limits.deep_trees
 def forbidding(referee: Referee, world: World, decision: Decision) -> set[Cause]:
     """The `never` rules that forbid some move of a decision."""
     meter, found = Meter(), set[Cause]()

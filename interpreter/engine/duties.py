@@ -174,14 +174,15 @@ class Duties:
         if not duty.goals or len(met) < 2:
             return met
         try:
-            values = [
-                _Search(self, duty.goals[m.index], world, m, mover, meter).best(
-                    world, decision, later, m, 1
-                )
-                if m.index in duty.goals
-                else _LOWEST
-                for m in met
-            ]
+            with limits.deep_trees:
+                values = [
+                    _Search(self, duty.goals[m.index], world, m, mover, meter).best(
+                        world, decision, later, m, 1
+                    )
+                    if m.index in duty.goals
+                    else _LOWEST
+                    for m in met
+                ]
         except Fault as fault:
             raise fault.blame(duty.cause) from None
         best = max(values)

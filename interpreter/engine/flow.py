@@ -127,19 +127,16 @@ class Flow:
         decision, meter = node.decision, Meter()
         assert decision is not None
         try:
-            with limits.deep_trees:
-                world, queued, result, _ = self.referee.make(
-                    node.world, decision, move, meter, trace
-                )
-                pc, pending = (node.pc, node.pending[1:]) if node.pending else (node.pc + 1, ())
-                count = node.moves_in_turn + 1
-                if result is not None:
-                    return self._ended(world, pc, count, result)
-                if count > limits.MOVES_IN_TURN:
-                    raise too_long().blame(self._queuer(node, move))
-                if queued:
-                    pending = enqueue(queued, pending)
-                return self._settle(world, pc, pending, count, node.world, meter, trace)
+            world, queued, result, _ = self.referee.make(node.world, decision, move, meter, trace)
+            pc, pending = (node.pc, node.pending[1:]) if node.pending else (node.pc + 1, ())
+            count = node.moves_in_turn + 1
+            if result is not None:
+                return self._ended(world, pc, count, result)
+            if count > limits.MOVES_IN_TURN:
+                raise too_long().blame(self._queuer(node, move))
+            if queued:
+                pending = enqueue(queued, pending)
+            return self._settle(world, pc, pending, count, node.world, meter, trace)
         except RecursionError:
             raise _too_deep(self._queuer(node, move)) from None
 
@@ -186,7 +183,7 @@ class Flow:
                 decision = pending[0]
                 if decision.player is None or world[PLAYING] >> decision.player & 1:
                     node = Node(world, pc, pending, count, decision, None)
-                    if self._has_moves(node, meter):
+                    if self.has_moves(node, meter):
                         return node
                     if trace is not None:
                         trace.append(node)
@@ -209,7 +206,7 @@ class Flow:
                     pc += 1
                     continue
                 node = Node(world, pc, (), count, self.openings[seat], None)
-                if self._has_moves(node, meter):
+                if self.has_moves(node, meter):
                     return node
                 events = []
             elif kind is g.Begin:
@@ -257,10 +254,6 @@ class Flow:
     def has_moves(self, node: Node, meter: Meter) -> bool:
         if node.moves is not None:
             return len(node.moves) > 0
-        with limits.deep_trees:
-            return self._has_moves(node, meter)
-
-    def _has_moves(self, node: Node, meter: Meter) -> bool:
         moves = self._list(node, meter, self._eager)
         if moves is not None:
             node.moves = moves
@@ -268,8 +261,7 @@ class Flow:
 
     def moves(self, node: Node) -> tuple[Move, ...]:
         if node.moves is None:
-            with limits.deep_trees:
-                node.moves = self._list(node, Meter(), EVERY)
+            node.moves = self._list(node, Meter(), EVERY)
             assert node.moves is not None
         return node.moves
 
@@ -304,9 +296,8 @@ class Flow:
         decision, moves = node.decision, node.moves
         if moves is None:
             assert decision is not None
-            with limits.deep_trees:
-                if decision.player is not None and not self.agenda(node).duties:
-                    return move if self._on_offer(node.world, decision, move) else None
+            if decision.player is not None and not self.agenda(node).duties:
+                return move if self._on_offer(node.world, decision, move) else None
             moves = self.moves(node)
         if id(move) in map(id, moves):
             return move

@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import frozen
 
-from ruleboard.dsl import limits
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
@@ -79,7 +78,6 @@ def explain(state: State, move: Move | str) -> Explanation:
     return Explanation(steps[-1].move, names[0], (), names[1], effects, state)
 
 
-@limits.deep_trees
 def _permits(flow: Flow, node: Node, move: Move) -> tuple[str, ...]:
     if move.index < 0 or node.decision is None:
         return ()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Form, Game
@@ -58,6 +59,7 @@ class OnDemand(dict[K, V], Generic[K, V]):
     def __init__(self, build: Callable[[K], V]) -> None:
         self._build = build
 
+    @limits.deep_trees
     def __missing__(self, key: K) -> V:
         return self.setdefault(key, self._build(key))
 
@@ -115,6 +117,7 @@ class Referee:
         choices = () if action is None else self.core.actions[action].choices
         return UnitCompiler(self, [choice.local for choice in choices])
 
+    @limits.deep_trees
     def probe(self, part: Any, action: int | None, node: x.Expr, *, late: bool = False) -> Probe:
         """Compiles an expression of a rule or action. A `late` one is read after the move."""
         compiler = self.compiler(action)
@@ -221,8 +224,10 @@ class Referee:
             if not test.value(made.world, mover, meter, (), world):
                 return False
         for decision in made.queued:
-            if decision.mode == "must" and not self.offered(made.world, decision, meter, 1):
-                return False
+            if decision.mode == "must":
+                with limits.deep_trees:
+                    if not self.offered(made.world, decision, meter, 1):
+                        return False
         return True
 
     # Listing moves

@@ -26,6 +26,8 @@ from ruleboard.interpreter.engine.planning.narrow import ClosureNarrower
 from ruleboard.interpreter.engine.planning.reuse import Hoister, remember
 from ruleboard.interpreter.engine.stock import Stock
 
+_SHALLOW = 120
+"""The most nodes that are taken to fit in Python's usual recursion limit, however they nest."""
 Builder = TypeVar("Builder", bound=Callable[..., Code])
 BUILDERS: dict[type, Callable[[Any, Any], Code]] = {}
 """For each kind of node, the function that compiles one."""
@@ -95,10 +97,14 @@ class UnitCompiler:
         self._constants: dict[tuple[type, Any], int] = {}
         self.lazy: dict[int, Code] = {}
         """The code for each `Lazy` value, by slot."""
+        self._compiled, self.looks_ahead = 0, False
         self.written: set[int] = set()
         """The parts of the world that are changed in place, so must be copied first."""
 
     def unit(self, code: Code) -> Unit:
+        # Raising the recursion limit costs a twentieth of a quick move, so small units go without.
+        if self.looks_ahead or self._compiled > _SHALLOW:
+            code = limits.deep_trees(code)
         return Unit(code, self._rest, tuple(sorted(self.written)))
 
     def _add(self, value: Any) -> int:
@@ -122,6 +128,7 @@ class UnitCompiler:
         return self.code(node)
 
     def code(self, node: x.Expr) -> Code:
+        self._compiled += 1
         place = self.place(node)
         return BUILDERS[type(node)](self, node) if place is None else itemgetter(place)
 

@@ -157,7 +157,7 @@ def _can(compiler: UnitCompiler, node: x.Can) -> Code:
     player, choices = compiler.code(node.player), offer_code(node.offer, compiler.code)
     action, free = node.offer.action, tuple(value is None for value in node.offer.fixed)
     judge, end = compiler.judge, compiler.layout.end
-    cost = 2 + end // 100
+    cost, compiler.looks_ahead = 2 + end // 100, True
 
     def can(f: Frame) -> bool:
         if (mover := player(f)) is None or (fixed := choices(f)) is None:

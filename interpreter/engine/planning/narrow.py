@@ -41,6 +41,16 @@ class Preimage(x.Pure):
     mapping: Mapped
 
 
+def _preimage(domain: x.Expr, among: x.Expr, mapping: Mapped) -> x.Expr:
+    match domain:
+        case Preimage() if (domain.key, domain.mapping) == (mapping.other, mapping):
+            return evolve(domain, set=combine(among.type, "&", (domain.set, among)))
+        case x.Combine(op="-", operands=(x.Combine(op="&") as first, *taken)):
+            # A preimage is mostly empty, and then what is taken away need not be worked out.
+            return evolve(domain, operands=(_preimage(first, among, mapping), *taken))
+    return Preimage(domain.type, domain, among, mapping.other, mapping)
+
+
 class ClosureNarrower(Narrower):
     growth, effort = 150, 2_000
 
@@ -96,15 +106,10 @@ class ClosureNarrower(Narrower):
         source, condition = super().narrow(local, source, condition)
         rest = []
         for test in conjuncts(condition):
-            if not isinstance(test, x.Member) or not (mapping := self._mapping(local, test)):
-                rest.append(test)
-            elif isinstance(source, Preimage) and (source.key, source.mapping) == (
-                mapping.other,
-                mapping,
-            ):
-                source = evolve(source, set=combine(test.set.type, "&", (source.set, test.set)))
+            if isinstance(test, x.Member) and (mapping := self._mapping(local, test)):
+                source = _preimage(source, test.set, mapping)
             else:
-                source = Preimage(source.type, source, test.set, mapping.other, mapping)
+                rest.append(test)
         return source, logic("and", rest)
 
     def _mapping(self, local: x.Local, test: x.Member) -> Mapped | None:
