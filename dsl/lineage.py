@@ -96,8 +96,7 @@ def _library(book: Rulebook, source: Source) -> str:
 
 def _declared(book: Rulebook, node: s.Declaration) -> str:
     if isinstance(node, s.Overlap):
-        rules = {d.name.key for d in book.declarations if isinstance(d, s.Rule) and d.name}
-        kept = [name.key for name in node.names if name.key in rules]
+        kept = [name.key for name in node.names if name.key in book.rules]
         return f"overlap {', '.join(kept)}" if len(kept) > 1 or len(node.names) == len(kept) else ""
     if isinstance(node, s.Setup) and any(map(_runs_setup, node.body)):
         body = "\n".join(map(written, _setup_steps(book)))

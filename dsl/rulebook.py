@@ -58,6 +58,10 @@ class Rulebook:
         found = (d.defines if isinstance(d, s.Rule) else d for d in self.declarations)
         return {action.name.key: action for action in found if isinstance(action, s.Action)}
 
+    @cached_property
+    def rules(self) -> dict[str, s.Rule]:
+        return {d.name.key: d for d in self.declarations if isinstance(d, s.Rule) and d.name}
+
     @property
     def examples(self) -> tuple[s.Example, ...]:
         """Its own only, since a parent's need not hold in a variant."""

@@ -18,6 +18,7 @@ _DEEPEST = 4
 """How far to follow definitions to learn what sort of thing one stands for."""
 _SLOT = re.compile(r"\{(\w+)\}")
 _SUM = re.compile(r" (plus|minus|times|divided by|modulo) ")
+_PREPOSITIONS = (" on ", " at ", " to ", " from ", " of ", " in ")
 _AXES = {"x": "column", "y": "row"}
 _EXTRAS = {
     "directions": "going {}",
@@ -36,12 +37,11 @@ def has_template(found: s.Declaration) -> bool:
 
 
 def given(topic: Topic, keys: Sequence[str], arguments: Sequence[s.Argument]) -> dict[str, Phrase]:
-    return {
-        a.name.key if a.name else keys[at] if at < len(keys) else str(at): terms.term(
-            topic, a.value
-        )
-        for at, a in enumerate(arguments)
-    }
+    found = {}
+    for at, a in enumerate(arguments):
+        key = a.name.key if a.name else keys[at] if at < len(keys) else str(at)
+        found[key] = terms.term(topic, a.value)
+    return found
 
 
 def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bool = False) -> str:
@@ -59,7 +59,7 @@ def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bo
             return found.value().removeprefix("the ")
         if lead.endswith("} "):
             return found.bare(several=True)
-        if effect and (found.piece or found.noun == "point") and not _after_preposition(lead):
+        if effect and (found.piece or found.noun == "point") and not lead.endswith(_PREPOSITIONS):
             return terms.top(topic, found)
         return found.some() if of_one else found.whole() if found.piece else found.value()
 
@@ -77,10 +77,6 @@ def _extra(key: str, found: Phrase) -> str:
     if found.noun == "direction" and found.form == "group":
         return f"in {found.some()}"
     return found.choice() if key in ("directions", "ways") else found.some()
-
-
-def _after_preposition(lead: str) -> bool:
-    return lead.endswith((" on ", " at ", " to ", " from ", " of ", " in "))
 
 
 def arguments_of(
@@ -187,7 +183,7 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
         return thing(f"the {name} option", "option")
     if isinstance(found, s.Region):
         single = isinstance(found.points, s.Name) and found.points.key[-1].isdigit()
-        return thing(f"the {name}", "point") if single else phrases.region(name)
+        return thing(f"the {name}", "point") if single else group("point", singular(name))
     if isinstance(found, s.Def) and has_template(found):
         text = filled(topic, found.description, arguments_of(topic, found, arguments))
         return phrases.described(text, words.plain) or _like(_sort(topic, found), text)

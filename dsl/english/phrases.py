@@ -8,7 +8,7 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
-from ruleboard.dsl.english.words import clipped, indefinite, listed, plural, singular
+from ruleboard.dsl.english.words import clipped, indefinite, listed, plural
 
 _NOUNS = "point|piece|direction|player|kind|square|cell"
 _ONE_OF = re.compile(rf"an? ((?:\S+ ){{0,3}}?)({_NOUNS})\b ?(.*)")
@@ -150,7 +150,3 @@ def described(words: str, plain: str) -> Phrase | None:
     piece = match[2] == "piece"
     found = group(plain if piece else match[2], *match[1].split(), piece=piece)
     return found.narrowed(match[3]) if match[3] else found
-
-
-def region(name: str) -> Phrase:
-    return group("point", singular(name))

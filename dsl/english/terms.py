@@ -30,7 +30,7 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
         case s.Text():
             return thing(node.value)
         case s.Unary(op="-"):
-            return thing(f"minus {_operand(topic, node.operand)}", "number")
+            return thing(f"minus {_bracketed(node.operand, term(topic, node.operand))}", "number")
         case s.Chain() if node.ops[0] not in ("and", "or"):
             return _chain(topic, node)
         case s.Range():
@@ -131,10 +131,6 @@ def _name(topic: Topic, node: s.Name) -> Phrase:
     if re.fullmatch(r"[a-z]+\d+[nsew]*", key):
         return thing(key, "point")
     return thing(spaced(key), "action" if key in words.actions else "")
-
-
-def _operand(topic: Topic, node: s.Expr) -> str:
-    return _bracketed(node, term(topic, node))
 
 
 def _bracketed(node: s.Expr, phrase: Phrase) -> str:

@@ -129,7 +129,7 @@ def _stages(
 
     look = looks.lower(game)
     checks = tuple(examples.checks(game, example)) if example else ()
-    overlaps = rules.overlaps(game, game.of(s.Rule))
+    overlaps = rules.overlaps(game)
     regions = _regions(game)
     if position is None:
         unused.check(game)

@@ -39,9 +39,8 @@ def declare(game: Context) -> None:
 
 def index(game: Context, name: s.Name) -> int:
     if name.key in game.action_nodes:
-        return game.once("actions", lambda: {k: at for at, k in enumerate(game.action_nodes)})[
-            name.key
-        ]
+        places = game.once("actions", lambda: {k: at for at, k in enumerate(game.action_nodes)})
+        return places[name.key]
     if name.key in game.book.spoilt or "use" in game.book.spoilt:
         raise Spoilt
     importing = _where_to_find(name.key)
@@ -121,15 +120,10 @@ def _signature(game: Context, action: s.Action) -> Signature:
 def offer(scope: Scope, call: s.Call) -> x.Offer:
     game = scope.game
     at = index(game, call.name)
-    choices = signature(game, game.action_nodes[call.name.key]).choices
-    given = match_arguments(call, [choice.local.name for choice in choices], 0)
-    return x.Offer(
-        at,
-        tuple(
-            typed(scope, given[c.local.name], c.local.type) if c.local.name in given else None
-            for c in choices
-        ),
-    )
+    choices = [choice.local for choice in signature(game, game.action_nodes[call.name.key]).choices]
+    given = match_arguments(call, [choice.name for choice in choices], 0)
+    fixed = (typed(scope, given[c.name], c.type) if c.name in given else None for c in choices)
+    return x.Offer(at, tuple(fixed))
 
 
 def decider(scope: Scope, node: s.Expr | None) -> x.Expr:

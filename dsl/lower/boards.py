@@ -26,7 +26,7 @@ from ruleboard.dsl.core.board import (
 from ruleboard.dsl.core.types import POINT, POINTS, Enum
 from ruleboard.dsl.errors import Span, fault, suggest
 from ruleboard.dsl.lower import data
-from ruleboard.dsl.lower.context import Context, Scope, Spoilt
+from ruleboard.dsl.lower.context import Context, Scope
 from ruleboard.dsl.lower.terms import whole_number
 
 XY = tuple[int, int]
@@ -46,12 +46,7 @@ _GRID_NAME = re.compile(r"([a-z])([0-9]{1,4})")
 
 
 def declare(game: Context) -> None:
-    boards = game.of(s.Board)
-    if not boards:
-        if {"board", "use", "grid"} & game.book.spoilt:
-            raise Spoilt
-        hint = "add a line such as 'board: grid 8 x 8'"
-        raise fault("this game has no board", game.head, hint, "missing")
+    boards = game.needed(s.Board, "board", "board: grid 8 x 8", "board", "use", "grid")
     if len(boards) > 1:
         raise fault("this game has two boards", boards[-1].span, "keep only one", "duplicate")
     board = game.board = game.static.board = _build(Scope(game), boards[0])
@@ -186,10 +181,7 @@ def _grid(
     return FixedBoard(
         grid.shape,
         _DIRECTIONS,
-        {
-            index[half]: name
-            for half, name in sorted(names.items(), key=lambda item: index[item[0]])
-        },
+        dict(sorted((index[half], name) for half, name in names.items())),
         coordinates,
         {at: lattice.spot(hx / 2, hy / 2) for (hx, hy), at in index.items()},
         layers,
@@ -226,9 +218,8 @@ def _graph(scope: Scope, parts: Sequence[s.Line | s.Spot]) -> FixedBoard:
     def place(name: s.Name, xy: XY) -> None:
         if name.key in places or xy in taken:
             problem = "is listed twice" if name.key in places else f"lies on '{taken[xy]}'"
-            raise fault(
-                f"'{name.key}' {problem}", name.span, "give each point one place of its own"
-            )
+            hint = "give each point one place of its own"
+            raise fault(f"'{name.key}' {problem}", name.span, hint)
         places[name.key], taken[xy] = xy, name.key
         if len(places) > limits.POINTS:
             raise _too_many(name.span)

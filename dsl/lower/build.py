@@ -19,8 +19,6 @@ from ruleboard.dsl.lower.context import Context, GaveUp
 MANY = Int(0, limits.POINTS * limits.STACK_HEIGHT)
 _BINDERS = (x.Let, x.Filter, x.Fold)
 
-SetOp = x.SetOp
-
 
 def number(value: int) -> x.Const:
     return x.Const(Int(value, value), value)
@@ -149,7 +147,7 @@ def gather(game: Context, member: Int | Enum | Point, items: Sequence[x.Expr]) -
     return fold(game, x.Gather(SetOf(member), tuple(items)))
 
 
-def combine(game: Context, op: SetOp, operands: Sequence[x.Expr]) -> x.Expr:
+def combine(game: Context, op: x.SetOp, operands: Sequence[x.Expr]) -> x.Expr:
     type_ = join([operand.type for operand in operands])
     flat: list[x.Expr] = []
     for at, operand in enumerate(operands):

@@ -129,14 +129,6 @@ class Expansion:
             self.open.pop()
 
 
-@attrs.define
-class Legend:
-    """What the symbols in diagrams stand for."""
-
-    pieces: dict[str, int] = field(factory=dict)
-    values: dict[tuple[Enum, str], int] = field(factory=dict)
-
-
 class Context:
     """The stages in `lower/__init__.py` fill this in, each relying on those before."""
 
@@ -162,10 +154,23 @@ class Context:
         self.static = Static(None, None)
         self.names = Namespace(book, self.static)
         self.action_nodes: dict[str, s.Action] = {}
-        self.storage, self.expansion, self.legend = Storage(), Expansion(), Legend()
+        self.storage, self.expansion = Storage(), Expansion()
+        self.piece_symbols: dict[str, int] = {}
+        self.value_symbols: dict[tuple[Enum, str], int] = {}
+        """With `piece_symbols`, what the symbols in diagrams stand for."""
 
     def of(self, kind: type[T]) -> list[T]:
         return self.once(kind, lambda: [d for d in self.book.declarations if isinstance(d, kind)])
+
+    def needed(self, kind: type[T], what: str, line: str, *words: str) -> list[T]:
+        """The declarations of a kind that every game has. A faulty one would hold `words`."""
+        if self.of(kind):
+            return self.of(kind)
+        if self.book.spoilt.intersection(words):
+            raise Spoilt
+        raise fault(
+            f"this game has no {what}", self.head, f"add a line such as '{line}'", "missing"
+        )
 
     def local(self, name: str, type_: Type) -> x.Local:
         self.storage.slots += 1

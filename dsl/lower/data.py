@@ -204,11 +204,11 @@ def _table(scope: Scope, node: s.DataTable) -> Keyed:
         written.update(((*head, *at), one) for at, one in zip(cells, row.values, strict=False))
     nodes = list(written.values())
     if stated is None:
+        if not nodes:
+            raise fault("this table has no rows", node.name.span, "add one for each key")
         values = operators.alike(scope, nodes, None)
     else:
         values = [typed(scope, one, stated) for one in nodes]
-    if stated is None and not values:
-        raise fault("this table has no rows", node.name.span, "add one for each key")
     type_ = stated or build.join([value.type for value in values])
     for (cell, one), value in zip(written.items(), values, strict=True):
         entries[cell] = in_range(type_, known(value, one), one.span)
@@ -223,12 +223,12 @@ def _symbol_value(game: Context, type_: Enum | Int, symbol: s.Text) -> Value:
         if text.isascii() and text.isdigit() and len(text) < 10:
             return in_range(type_, int(text), symbol.span)
         options = ["a number"]
-    elif (type_, text) in game.legend.values:
-        return game.legend.values[type_, text]
+    elif (type_, text) in game.value_symbols:
+        return game.value_symbols[type_, text]
     elif text in type_.labels:
         return type_.labels.index(text)
     else:
-        options = [text for enum, text in game.legend.values if enum == type_] or [*type_.labels]
+        options = [text for enum, text in game.value_symbols if enum == type_] or [*type_.labels]
     if text == ".":
         return None
     raise fault(f"'{text}' is no {type_}", symbol.span, f"write {', '.join(options)}", "unknown")

@@ -31,7 +31,7 @@ def declare_symbols(game: Context) -> None:
                     raise fault(f"'{symbol.value}' cannot be a symbol", symbol.span, hint)
                 piece = known(typed(Scope(game), node, game.pieces.type), node)
                 if piece is not None:
-                    game.legend.pieces[symbol.value] = piece
+                    game.piece_symbols[symbol.value] = piece
 
 
 def _symbols(row: s.Row, widths: Sequence[int]) -> Sequence[s.Text]:
@@ -148,8 +148,8 @@ def _piece(game: Context, text: str, span: Span) -> int:
     """A declared symbol; or words joined by colons, as in `white:king`; or the first letter of
     just one player or kind."""
     pieces = game.pieces
-    if text in game.legend.pieces:
-        return game.legend.pieces[text]
+    if text in game.piece_symbols:
+        return game.piece_symbols[text]
     if normal(text) in pieces.type.labels and ":" in text:
         return pieces.type.labels.index(normal(text))
     words = game.once("words", lambda: _words(game))
@@ -167,7 +167,7 @@ def _piece(game: Context, text: str, span: Span) -> int:
         if not free:
             if "symbols" in game.book.spoilt:
                 raise Spoilt
-            hint = suggest(word, [*game.legend.pieces, *words]) if len(word) > 1 else ""
+            hint = suggest(word, [*game.piece_symbols, *words]) if len(word) > 1 else ""
             hint = (
                 hint or f"use a player's or kind's first letter, or declare 'symbols {word}: ...'"
             )

@@ -12,7 +12,7 @@ import attrs
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.board import COMPASS
+from ruleboard.dsl.core.board import COMPASS, FixedBoard
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Variable
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER, Field, Kind, Pieces
@@ -20,7 +20,7 @@ from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
 from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import build, convert, data
-from ruleboard.dsl.lower.context import NOTHING, Context, Scope, Spoilt
+from ruleboard.dsl.lower.context import NOTHING, Context, Scope
 from ruleboard.dsl.lower.terms import known, typed, whole_number
 
 _FACING = {2: ("north", "south"), 4: ("north", "west", "south", "east")}
@@ -44,11 +44,7 @@ def _distinct(names: Sequence[tuple[str, s.Node]], what: str) -> tuple[str, ...]
 
 
 def declare_players(game: Context) -> None:
-    if not (declared := game.of(s.Players)):
-        if {"players", "player"} & game.book.spoilt:
-            raise Spoilt
-        hint = "add a line such as 'players white, black'"
-        raise fault("this game has no players", game.head, hint, "missing")
+    declared = game.needed(s.Players, "players", "players white, black", "players", "player")
     seats = declared[0].seats
     names = _distinct([(seat.name.key, seat.name) for seat in seats], "player")
     option = game.names.constants.get("players", [None])[0]
@@ -99,7 +95,7 @@ def declare_enums(game: Context) -> None:
             for at, (word, item) in enumerate(written):
                 game.names.late.insert(0, (word, x.Const(type_, at)))
                 if item.symbol:
-                    game.legend.values[type_, item.symbol.value] = at
+                    game.value_symbols[type_, item.symbol.value] = at
 
 
 def _labels(item: s.EnumItem) -> list[str]:
@@ -119,19 +115,14 @@ def _labels(item: s.EnumItem) -> list[str]:
 
 
 def declare_pieces(game: Context) -> None:
-    scope, nodes = Scope(game), game.of(s.Piece)
-    if not nodes:
-        if {"piece", "pieces"} & game.book.spoilt:
-            raise Spoilt
-        raise fault(
-            "this game has no pieces", game.head, "add a line such as 'piece disk'", "missing"
-        )
+    scope, nodes = Scope(game), game.needed(s.Piece, "pieces", "piece disk", "piece", "pieces")
     labels = _distinct([(name.key, name) for node in nodes for name in node.names], "kind of piece")
     game.kinds = game.names.types["kind"] = Enum("kind", labels)
     for type_ in (game.kinds, game.players):
         for at, word in enumerate(type_.labels):
             game.names.add_constant(word, x.Const(type_, at))
-    _name_the_rest(game)
+    for word, value in game.names.late:
+        game.names.add_constant(word, value)
     fields = [Field("kind", game.kinds), Field("owner", game.players)]
     shapes = [_attributes(scope, node, fields) for node in nodes]
     kinds, values = list[Kind](), list[tuple[Value, ...]]()
@@ -156,12 +147,6 @@ def declare_pieces(game: Context) -> None:
     for stacks in game.of(s.Stacks):
         game.height = whole_number(scope, stacks.height, 1, limits.STACK_HEIGHT, "a stack's height")
     _name_pieces(game)
-
-
-def _name_the_rest(game: Context) -> None:
-    for word, value in game.names.late:
-        game.names.add_constant(word, value)
-    game.names.late.clear()
 
 
 def _attributes(scope: Scope, node: s.Piece, fields: list[Field]) -> dict[int, Value]:
@@ -239,16 +224,14 @@ def _name_pieces(game: Context) -> None:
 
 def declare_pool(game: Context) -> None:
     """`pool`: the kinds whose supply is not spent."""
-    places = [x.Const(game.pile_type, at) for at in range(len(game.pile_type.labels))]
+    board = game.names.given["board" if isinstance(game.board, FixedBoard) else "occupied"]
+    places = [board, *(x.Const(game.pile_type, at) for at in range(len(game.pile_type.labels)))]
     parts = []
     for at, kind in enumerate(game.pieces.kinds):
         left: x.Expr = YES
         if kind.supply is not None:
             among = x.Const(SetOf(game.pieces.type), convert.pieces_with(game, KIND, at))
-            everywhere = [game.names.given["board"], *places]
-            if isinstance(everywhere[0], x.Endless):
-                everywhere[0] = game.names.given["occupied"]
-            counts = [x.Tally(build.MANY, place, among) for place in everywhere]
+            counts = [x.Tally(build.MANY, place, among) for place in places]
             used = build.balanced(game, "+", counts, game.head)
             left = build.compare(game, "<", used, build.number(kind.supply))
         type_ = SetOf(game.kinds)

@@ -65,11 +65,7 @@ def _check(game: Context, step: s.MoveList | s.Outcome) -> c.Check:
 
 
 def _reason(game: Context, name: s.Name) -> str:
-    reasons = [
-        *(rule.name.key for rule in game.of(s.Rule) if rule.name),
-        *game.action_nodes,
-        "play",
-    ]
+    reasons = [*game.book.rules, *game.action_nodes, "play"]
     if name.key not in (*reasons, *game.book.spoilt):
         hint = suggest(name.key, reasons) or "name a rule or an action"
         raise fault(f"no rule is called '{name.key}'", name.span, hint, "unknown")

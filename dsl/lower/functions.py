@@ -78,8 +78,7 @@ def _facing(scope: Scope, call: s.Call, hint: Type | None) -> Term:
 
 @builtin("following(player)", "player", "the next player after {player}")
 def _following(scope: Scope, call: s.Call, hint: Type | None) -> Term:
-    game = scope.game
-    return following(scope, typed(scope, arguments(call)[0], game.players))
+    return following(scope, typed(scope, arguments(call)[0], scope.game.players))
 
 
 def following(scope: Scope, player: x.Expr) -> x.Expr:

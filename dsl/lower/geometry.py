@@ -37,9 +37,9 @@ def _usable(game: Context, way: Way, directions: x.Expr) -> x.Expr:
     return x.Const(directions.type, (directions.value or 0) & mask)
 
 
-def _directions(scope: Scope, node: s.Expr | None) -> x.Expr:
+def _directions(scope: Scope, way: Way, node: s.Expr | None) -> x.Expr:
     every = build.everything(scope.game.board.directions)
-    return every if node is None else typed(scope, node, every.type)
+    return _usable(scope.game, way, typed(scope, node, every.type) if node else every)
 
 
 @builtin(
@@ -52,11 +52,8 @@ def _directions(scope: Scope, node: s.Expr | None) -> x.Expr:
 def _step(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, way = scope.game, _WAYS[call.name.key]
     given = named_arguments(call)
-    steps = (
-        whole_number(scope, given["steps"], 0, limits.DIRECTIONS, "steps")
-        if "steps" in given
-        else 1
-    )
+    count = given.get("steps")
+    steps = whole_number(scope, count, 0, limits.DIRECTIONS, "steps") if count else 1
     start = term(scope, given["points"], POINTS)
     every = build.everything(game.board.directions)
     heading = term(scope, given["directions"], every.type) if "directions" in given else every
@@ -89,7 +86,7 @@ def _rays(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, way = scope.game, Way.LINE if call.name.key == "rays" else Way.GRID
     given = named_arguments(call)
     points = typed(scope, given["points"], POINTS)
-    directions = _usable(game, way, _directions(scope, given.get("directions")))
+    directions = _directions(scope, way, given.get("directions"))
     if "through" in given:
         through = typed(scope, given["through"], POINTS)
     else:
@@ -109,17 +106,16 @@ def _spread(scope: Scope, call: s.Call, hint: Type | None) -> Term:
         raise fault("'spread' needs a set of points for each direction", gates.span, usage, "type")
     across = "across" in given and known(condition(scope, given["across"]), given["across"])
     way, binder = Way.GRID if across else Way.LINE, gates.binders[0]
-    directions = _usable(game, way, _directions(scope, binder.source))
+    directions = _directions(scope, way, binder.source)
     known(directions, binder.source)
     nowhere = build.constant(game, POINTS, 0)
-    found = tuple(
-        x.Gate(
-            d,
-            build.choose(condition(one, gates.condition), typed(one, gates.body, POINTS), nowhere),
-        )
-        for d, one in loops.each_constant(scope, binder, directions)
+    found = []
+    for d, one in loops.each_constant(scope, binder, directions):
+        test, points = condition(one, gates.condition), typed(one, gates.body, POINTS)
+        found.append(x.Gate(d, build.choose(test, points, nowhere)))
+    return build.fold(
+        game, x.Spread(POINTS, way, typed(scope, given["start"], POINTS), tuple(found))
     )
-    return build.fold(game, x.Spread(POINTS, way, typed(scope, given["start"], POINTS), found))
 
 
 @builtin("direction(from, to)", "direction", "the direction from {from} to {to}")

@@ -20,7 +20,7 @@ _MOST_ENTRIES = 200
 
 def lower(game: Context) -> Look:
     styles: dict[Target, dict[int, dict[str, str]]] = {"board": {}, "points": {}, "pieces": {}}
-    for symbol, piece in game.legend.pieces.items():
+    for symbol, piece in game.piece_symbols.items():
         styles["pieces"][piece] = {"symbol": symbol}
     for node in game.of(s.Look):
         with game.recovering():

@@ -26,14 +26,7 @@ def unknown(
         return Spoilt()
     hint = suggest(key, vocabulary(scope))
     board = getattr(game, "board", None)
-    choosers = [
-        action.name.key
-        for action in game.action_nodes.values()
-        if any(
-            isinstance(part, (s.Binder, s.Let)) and part.name.key == key
-            for part in (*action.choices, *action.body)
-        )
-    ]
+    choosers = [k for k, a in game.action_nodes.items() if any(n.key == key for n in a.names)]
     if key in BUILTINS:
         hint = f"it takes something in brackets: {key}(...)"
     elif choosers:

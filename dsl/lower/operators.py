@@ -83,13 +83,12 @@ def _unify(
     game: Context, terms: Sequence[Term], nodes: Sequence[s.Expr], types: Sequence[Type | None]
 ) -> list[x.Expr]:
     """The terms as the first of `types` that they can all be."""
-    tried = [t for t in dict.fromkeys(types) if t not in (None, NOTHING, SetOf(NOTHING))]
+    tried = [t for t in dict.fromkeys(types) if t and t not in (NOTHING, SetOf(NOTHING))]
     for want in tried:
-        assert want is not None
         converted = [convert.convert(game, one, want) for one in terms]
         if None not in converted:
             return [one for one in converted if one is not None]
-    want = (tried or [NOTHING])[0] or NOTHING
+    want = tried[0] if tried else NOTHING
     return [convert.demand(game, one, want, n.span) for one, n in zip(terms, nodes, strict=True)]
 
 
@@ -156,10 +155,7 @@ def _within(game: Context, item: x.Expr, low: x.Expr, high: x.Expr) -> x.Expr:
 def _chain(scope: Scope, node: s.Chain, hint: Type | None) -> Term:
     game, op, operands = scope.game, node.ops[0], node.operands
     if op in ("and", "or"):
-        parts = []
-        for operand in operands:
-            parts.append(condition(scope, operand))
-        return logic("and" if op == "and" else "or", parts)
+        return logic("and" if op == "and" else "or", [condition(scope, one) for one in operands])
     if op in "*/%":
         if len(operands) > limits.NESTING:
             raise too_deep(node.span)
@@ -199,12 +195,8 @@ def _sets(scope: Scope, node: s.Chain, terms: Sequence[Term], hint: Type | None)
         others = [n for n, one in zip(node.operands, bags, strict=True) if one is not bag]
         filters = [typed(scope, other, want) for other in others]
         whole = build.everything(game.pieces.type)
-        return Bag(
-            tuple(
-                (place, build.combine(game, op, [among or whole, *filters]))
-                for place, among in bag.parts
-            )
-        )
+        parts = ((p, build.combine(game, op, [kept or whole, *filters])) for p, kept in bag.parts)
+        return Bag(tuple(parts))
     types = [one.type for one in terms if isinstance(one, x.Expr)]
     for type_, operand in zip(types, node.operands, strict=False):
         if isinstance(type_, Bool):

@@ -98,5 +98,4 @@ def _name(game: Context, key: str, allowed: Allowed, value: str | int) -> None:
     else:
         type_ = Enum(f"value of {key}", tuple(map(str, allowed)))
         game.names.add_constant(key, x.Const(type_, type_.labels.index(value)))
-        for at, label in enumerate(type_.labels):
-            game.names.late.append((label, x.Const(type_, at)))
+        game.names.late += [(label, x.Const(type_, at)) for at, label in enumerate(type_.labels)]

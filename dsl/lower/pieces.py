@@ -21,11 +21,8 @@ def _put(scope: Scope, call: s.Call) -> e.Block:
     game = scope.game
     what, where = arguments(call)
     given = term(scope, what, game.kinds)
-    if (
-        isinstance(given, x.Expr)
-        and given.type == game.players
-        and not convert.new_piece(game, given)
-    ):
+    owner = given if isinstance(given, x.Expr) and given.type == game.players else None
+    if owner and not convert.new_piece(game, owner):
         hint = f"say which, as in '{what.span.text} {game.kinds.labels[0]}'"
         raise fault("a player can own several kinds of piece here", what.span, hint, "type")
     piece = convert.demand(game, given, game.pieces.type, what.span)
@@ -67,14 +64,7 @@ def _taken(
     return (*past.mark(scope, event, held), e.Transfer(source, target, piece))
 
 
-def _target(scope: Scope, node: s.Expr) -> x.Expr:
-    found = functions.place(scope, node)
-    if found.type == POINTS:
-        raise convert.mismatch(found, POINT, node.span)
-    return found
-
-
-def _from_pile(scope: Scope, piece: s.Expr, pile: s.Expr) -> tuple[x.Expr, x.Expr]:
+def _from_pile(scope: Scope, piece: s.Expr, pile: s.Expr) -> tuple[x.Expr, x.Expr | None]:
     """A bare kind means one of that kind: the mover's own if the pile has any."""
     game, among = scope.game, SetOf(scope.game.pieces.type)
     source, given = typed(scope, pile, game.pile_type), term(scope, piece, game.kinds)
@@ -96,14 +86,16 @@ def _from_pile(scope: Scope, piece: s.Expr, pile: s.Expr) -> tuple[x.Expr, x.Exp
 def _move(scope: Scope, call: s.Call) -> e.Block:
     if any(argument.name and argument.name.key == "by" for argument in call.arguments):
         return _move_by(scope, call)
-    piece: x.Expr | None
     if len(call.arguments) == 3:
         what, pile, target = arguments(call, "piece", "from", "to")
         source, piece = _from_pile(scope, what, pile)
     else:
         start, target = arguments(call)
         source, piece = _source(scope, start)
-    return _taken(scope, "move", source, _target(scope, target), piece)
+    place = functions.place(scope, target)
+    if place.type == POINTS:
+        raise convert.mismatch(place, POINT, target.span)
+    return _taken(scope, "move", source, place, piece)
 
 
 def _move_by(scope: Scope, call: s.Call) -> e.Block:
@@ -132,7 +124,6 @@ def _move_stack(scope: Scope, call: s.Call) -> e.Block:
 
 @builtin("remove(place)", EFFECT)
 def _remove(scope: Scope, call: s.Call) -> e.Block:
-    piece: x.Expr | None
     if len(call.arguments) == 2:
         source, piece = _from_pile(scope, *arguments(call, "piece", "from"))
     else:

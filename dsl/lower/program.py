@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 import attrs
 
@@ -36,6 +37,10 @@ def with_memory(game: Context, code: Sequence[Instruction]) -> tuple[Instruction
     return tuple(begin if i == Begin() else end if i == End() else i for i in code)
 
 
+def _set(kept: x.Read, value: x.Expr) -> e.Effect:
+    return e.Assign(kept.variable, (), value)
+
+
 class _Writer:
     """What lives across a decision is kept in a variable, and cleared when its block ends."""
 
@@ -52,23 +57,19 @@ class _Writer:
         return x.Read(type_, self.game.storage.add(variable))
 
     def clear(self, kept: Sequence[x.Read], span: Span) -> None:
-        empty = [build.constant(self.game, one.type, blank(one.type)) for one in kept]
-        self.run([e.Assign(k.variable, (), v) for k, v in zip(kept, empty, strict=True)], span)
+        self.run(
+            [_set(one, build.constant(self.game, one.type, blank(one.type))) for one in kept], span
+        )
 
-    def guarded(self, test: x.Expr, body: Callable[[], None]) -> None:
-        at = len(self.code)
-        self.code.append(Jump(at))
-        body()
-        self.code[at] = Jump(len(self.code), test)
-
-    def loop(self, test: x.Expr, body: Callable[[], None]) -> None:
+    @contextmanager
+    def guarded(self, test: x.Expr, again: bool = False) -> Iterator[None]:
+        """What is written inside runs if the test holds or, with `again`, for as long as it does."""
         top = len(self.code)
-
-        def round_() -> None:
-            body()
+        self.code.append(Jump(top))
+        yield
+        if again:
             self.code.append(Jump(top))
-
-        self.guarded(test, round_)
+        self.code[top] = Jump(len(self.code), test)
 
     def waits(self, node: s.Statement) -> bool:
         """Whether a statement can stop for a decision."""
@@ -90,7 +91,7 @@ class _Writer:
                 found = term(scope, node.value)
                 if not isinstance(found, (Bag, x.Const)):
                     kept.append(self.keep(node.name.key, found.type))
-                    self.run([e.Assign(kept[-1].variable, (), found)], node.span)
+                    self.run([_set(kept[-1], found)], node.span)
                     found = kept[-1]
                 scope = scope.bind(node.name.key, found)
             elif self.waits(node) and not isinstance(node, s.Then):
@@ -111,25 +112,22 @@ class _Writer:
                 self.turn(scope, node)
             case s.If():
                 self.branch(scope, node)
-            case s.While():
-                self.loop(condition(scope, node.condition), lambda: self.suite(scope, node.body))
-            case s.Repeat(count=None):
-                self.loop(YES, lambda: self.suite(scope, node.body))
+            case s.While() | s.Repeat(count=None):
+                with self.guarded(condition(scope, getattr(node, "condition", None)), again=True):
+                    self.suite(scope, node.body)
             case s.Repeat(count=s.Expr() as count):
-                rounds = statements.counted(scope, count)
-                self.each("round", rounds, None, node.span, lambda _: self.suite(scope, node.body))
+                with self.each("round", statements.counted(scope, count), None, node.span):
+                    self.suite(scope, node.body)
             case s.For():
                 self.for_each(scope, node, node.binders)
             case s.Do():
                 self.call(scope, node)
 
     def branch(self, scope: Scope, node: s.If) -> None:
-        def then() -> None:
+        with self.guarded(condition(scope, node.condition)):
             self.suite(scope, node.then)
             if node.otherwise:
                 self.code.append(Jump(0))
-
-        self.guarded(condition(scope, node.condition), then)
         if node.otherwise:
             skip = len(self.code) - 1
             self.suite(scope, node.otherwise)
@@ -138,13 +136,11 @@ class _Writer:
     def turn(self, scope: Scope, node: s.Turn) -> None:
         game = self.game
         if scope.moment == "move":
-            raise fault(
-                "a turn cannot start inside another", node.span, "ask with 'PLAYER: ACTION'"
-            )
+            hint = "ask with 'PLAYER: ACTION'"
+            raise fault("a turn cannot start inside another", node.span, hint)
         player = typed(scope, node.player, game.players)
         is_in = x.Member(BOOL, player, game.names.given["players"])
-
-        def taken() -> None:
+        with self.guarded(logic("or", [is_in, build.fold(game, x.IsNone(BOOL, player))])):
             self.run([e.Assign(SEAT, (), player)], node.span)
             self.code.append(Begin())
             if node.body is None:
@@ -153,15 +149,11 @@ class _Writer:
                 self.suite(attrs.evolve(scope, moment="move"), node.body)
             self.code.append(End())
 
-        self.guarded(logic("or", [is_in, build.fold(game, x.IsNone(BOOL, player))]), taken)
-
     def for_each(self, scope: Scope, node: s.For, binders: Sequence[s.Binder]) -> None:
         if not binders:
             test = condition(scope, node.condition)
-            if test == YES:
+            with nullcontext() if test == YES else self.guarded(test):
                 self.suite(scope, node.body)
-            else:
-                self.guarded(test, lambda: self.suite(scope, node.body))
             return
         name, scope = binders[0].name.key, deeper(scope, binders[0])
         set_, _ = loops.source(scope, binders[0].source)
@@ -169,36 +161,20 @@ class _Writer:
         start = self.game.starter if member == self.game.players else None
         if node.start is not None and len(binders) == 1:
             start = typed(scope, node.start, member)
-        self.each(
-            name, set_, start, node.span,
-            lambda item: self.for_each(scope.bind(name, item), node, binders[1:]),
-        )  # fmt: skip
+        with self.each(name, set_, start, node.span) as item:
+            self.for_each(scope.bind(name, item), node, binders[1:])
 
-    def each(
-        self,
-        name: str,
-        set_: x.Expr,
-        start: x.Expr | None,
-        span: Span,
-        body: Callable[[x.Expr], None],
-    ) -> None:
-        game = self.game
-        rest, item = (
-            self.keep(f"{name} to come", set_.type),
-            self.keep(name, build.member_type(set_)),
-        )
-        opening = [e.Assign(rest.variable, (), set_)]
-        self.run([*opening, e.Assign(item.variable, (), start)] if start else opening, span)
-
-        def round_() -> None:
-            one = build.gather(game, build.member_type(set_), [item])
-            taking = e.Assign(item.variable, (), build.first(game, rest, item if start else None))
-            self.run(
-                [taking, e.Assign(rest.variable, (), build.combine(game, "-", [rest, one]))], span
-            )
-            body(item)
-
-        self.loop(x.Some(BOOL, rest), round_)
+    @contextmanager
+    def each(self, name: str, set_: x.Expr, start: x.Expr | None, span: Span) -> Iterator[x.Expr]:
+        """What is written inside runs for each member of the set."""
+        game, member = self.game, build.member_type(set_)
+        rest, item = self.keep(f"{name} to come", set_.type), self.keep(name, member)
+        self.run([_set(rest, set_), _set(item, start)] if start else [_set(rest, set_)], span)
+        with self.guarded(x.Some(BOOL, rest), again=True):
+            taken = build.first(game, rest, item if start else None)
+            left = build.combine(game, "-", [rest, build.gather(game, member, [item])])
+            self.run([_set(item, taken), _set(rest, left)], span)
+            yield item
         self.clear([item], span)
 
     def call(self, scope: Scope, node: s.Do) -> None:
@@ -212,7 +188,7 @@ class _Writer:
         inner, kept = entered.scope, []
         for local, argument in entered.lets:
             kept.append(self.keep(local.name, local.type))
-            self.run([e.Assign(kept[-1].variable, (), argument)], node.span)
+            self.run([_set(kept[-1], argument)], node.span)
             inner = inner.bind(local.name, kept[-1])
         with self.game.expansion.inside(phase, node.span):
             self.suite(inner, phase.body)

@@ -97,11 +97,8 @@ def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     found, kind = game.names.callee(call.name), scope.names.get(key)
     if isinstance(kind, x.Expr) and kind.type == getattr(game, "kinds", None):
         return _piece(scope, kind, call.arguments)
-    if (
-        hasattr(game, "kinds")
-        and key in game.kinds.labels
-        and found is not game.names.declared.get(key, 0)
-    ):
+    declared = found is game.names.declared.get(key, 0)
+    if hasattr(game, "kinds") and key in game.kinds.labels and not declared:
         return _piece(scope, x.Const(game.kinds, game.kinds.labels.index(key)), call.arguments)
     if found is not None:
         return _use(scope, found, call, hint)
@@ -170,13 +167,9 @@ def _attribute(scope: Scope, node: s.Attribute, hint: Type | None) -> Term:
     if field is not None:
         piece = piece_at(game, holder, node.value.span)
         return build.fold(game, x.FieldOf(game.pieces.fields[field].type, piece, field))
-    return _coordinate(game, holder, key, node.value.span)
-
-
-def _coordinate(game: Context, holder: Term, key: str, span: Span) -> x.Expr:
     if isinstance(holder, x.Expr) and holder.type == game.board.directions:
         return geometry.component(game, holder, key)
-    return geometry.coordinate(game, one_point(game, holder, span), key)
+    return geometry.coordinate(game, one_point(game, holder, node.value.span), key)
 
 
 def one_point(game: Context, holder: Term, span: Span) -> x.Expr:
@@ -221,9 +214,8 @@ def _piece(scope: Scope, kind: x.Expr, arguments: Sequence[s.Argument]) -> x.Exp
         elif flag in left and flag is not None and pieces.fields[flag].type == BOOL:
             field = flag
         else:
-            given = term(
-                scope, argument.value, pieces.fields[left[0]].type if left else game.players
-            )
+            expected = pieces.fields[left[0]].type if left else game.players
+            given = term(scope, argument.value, expected)
             is_owner = isinstance(given, x.Expr) and given.type == game.players
             field = OWNER if (is_owner and OWNER in fields) or not left else left[0]
         if field is None or field not in fields:
@@ -231,15 +223,13 @@ def _piece(scope: Scope, kind: x.Expr, arguments: Sequence[s.Argument]) -> x.Exp
             name = known.name if known else "piece"
             raise fault(f"a {name} cannot have this", argument.span, f"it has {has}", "arguments")
         left = [at for at in left if at != field]
-        named = field == flag and argument.name is None and pieces.fields[field].type == BOOL
-        new = YES if named else typed(scope, argument.value, pieces.fields[field].type)
+        name, type_ = pieces.fields[field].name, pieces.fields[field].type
+        named = field == flag and argument.name is None and type_ == BOOL
+        new = YES if named else typed(scope, argument.value, type_)
         piece = build.fold(game, x.WithField(pieces.type, piece, field, new))
         if isinstance(piece, x.Const) and piece.value is None:
-            type_ = pieces.fields[field].type
             hint = f"it runs from {type_.low} to {type_.high}" if isinstance(type_, Int) else ""
-            raise fault(
-                f"no piece has this {pieces.fields[field].name}", argument.span, hint, "type"
-            )
+            raise fault(f"no piece has this {name}", argument.span, hint, "type")
     return piece
 
 
@@ -250,6 +240,11 @@ class Entered:
     scope: Scope
     lets: tuple[tuple[x.Local, x.Expr], ...]
     lifted: tuple[tuple[x.Local, x.Expr], ...]
+
+    def wrapped(self, body: x.Expr) -> x.Expr:
+        for local, value in reversed(self.lets):
+            body = build.let(local, value, body)
+        return body
 
 
 def enter(scope: Scope, found: s.Def | s.Phase, call: s.Call) -> Entered:
@@ -301,18 +296,12 @@ def _expand(scope: Scope, found: s.Def, call: s.Call, hint: Type | None) -> Term
     result, cost = lowered() if found.parameters else game.once((found, hint), lowered)
     game.spend(cost, call.span)
     if isinstance(result, Bag):
-        for local, value in reversed(entered.lets):
-            result = Bag(
-                tuple(
-                    (build.let(local, value, place), among and build.let(local, value, among))
-                    for place, among in result.parts
-                )
-            )
+        wrap = entered.wrapped
+        result = Bag(tuple((wrap(place), among and wrap(among)) for place, among in result.parts))
         if not entered.lifted:
             return result
         result = convert.contents(game, result)
-    for local, value in reversed(entered.lets):
-        result = build.let(local, value, result)
+    result = entered.wrapped(result)
     for local, set_ in entered.lifted:
         if not isinstance(result.type, SetOf):
             if result.type == BOOL:

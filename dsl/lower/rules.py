@@ -107,9 +107,9 @@ def _free_names(parts: Sequence[s.Node]) -> set[str]:
     return {node.key for node in nodes if isinstance(node, s.Name) and node not in labels}
 
 
-def overlaps(game: Context, rules: Sequence[s.Rule]) -> tuple[frozenset[str], ...]:
+def overlaps(game: Context) -> tuple[frozenset[str], ...]:
     """A variant may drop a rule that its parent marked, so only the file's own marks are strict."""
-    known = {rule.name.key for rule in rules if rule.name}
+    known = game.book.rules.keys()
     for node in game.of(s.Overlap):
         for name in node.names:
             with game.recovering():
@@ -133,9 +133,7 @@ def check_cycles(lowered: Sequence[Action], rules: Sequence[Rule]) -> None:
             clauses.setdefault(clause.action, []).append((rule, clause))
 
     def note(action: int, holder: Action | Rule, *roots: Node) -> None:
-        for node in walk(*roots):
-            if isinstance(node, x.Can):
-                asks[action].append((node.offer.action, holder))
+        asks[action] += [(n.offer.action, holder) for n in walk(*roots) if isinstance(n, x.Can)]
 
     for at, action in enumerate(lowered):
         parts = [choice.domain for choice in action.choices] + [let for _, let in action.lets]

@@ -149,11 +149,9 @@ def _by_score(scope: Scope, node: s.ByScore) -> e.Block:
         alone = build.compare(game, "==", x.Count(Int(0, len(seats)), best), build.number(1))
         return build.choose(alone, best, x.Const(type_, 0))
 
-    return (
-        e.Finish(
-            build.share(game, winners, unless_tied) if node.ties == "draw" else winners, scores
-        ),
-    )
+    if node.ties == "draw":
+        winners = build.share(game, winners, unless_tied)
+    return (e.Finish(winners, scores),)
 
 
 def _do(scope: Scope, call: s.Call) -> e.Block:

@@ -10,7 +10,7 @@ from ruleboard.dsl.parse.tokens import Token
 from ruleboard.dsl.prose import listing
 
 
-class _Layout(str):
+class _LayoutHint(str):
     """A hint that is a guess at how the lines were meant to be laid out."""
 
     cause: Cause = "layout"
@@ -27,8 +27,8 @@ _OTHER_WORDS = {
     "import": "write 'use actions: step, jump'",
     "extends": 'it goes on the first line: game "My Variant" extends parent',
     "if": "a rule starts with may, never, must, always, before, after, win, lose or draw",
-    "grid": _Layout("indent this under a line 'board:'"),
-    "lines": _Layout("indent this under a line 'board:'"),
+    "grid": _LayoutHint("indent this under a line 'board:'"),
+    "lines": _LayoutHint("indent this under a line 'board:'"),
 }
 
 
@@ -49,14 +49,14 @@ def describe(
     head = tokens[start]
 
     def error(message: str, hint: str, place: Token = token) -> Diagnostic:
-        cause = hint.cause if isinstance(hint, _Layout) else None
+        cause = hint.cause if isinstance(hint, _LayoutHint) else None
         return Diagnostic(message, place.span(source), str(hint), "syntax", cause=cause)
 
     if token.kind == "indent":
         hint = "line it up with the line above, or end that line with ':'"
         return error("this line is indented, but the line above opens no block", hint)
     if "an indented block" in expected:
-        hint = _Layout("indent the lines that belong to it")
+        hint = _LayoutHint("indent the lines that belong to it")
         colon = tokens[max(0, start - 2)] if at == start else token
         return error("nothing is indented under this ':'", hint, colon)
     if (
@@ -70,7 +70,7 @@ def describe(
     if head.text == "|" and at == start and "a diagram" in expected:
         return error("this row of the diagram has no end", "end it with '|'")
     if head.kind == "row" or (head.text == "|" and at == start):
-        hint = _Layout(
+        hint = _LayoutHint(
             "each row is indented under 'setup:' or 'given:', and starts and ends with '|'"
         )
         return error("a row of a diagram cannot stand here", hint, head)
@@ -79,7 +79,7 @@ def describe(
         if not hint and start == 0 and token.text == ":":
             hint = f"a rule with a name starts 'rule {head.text}:'"
         elif not hint and start == 0:
-            hint = _Layout(
+            hint = _LayoutHint(
                 "start with a word such as rule, may, never, piece or def, or indent the line"
             )
         if hint:
@@ -154,5 +154,5 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
     if token.kind in ("newline", "dedent"):
         return f"finish the line after '{before.text}'" if before.text else "finish the block"
     if "when" in expected:
-        return _Layout("put 'when' before a condition")
+        return _LayoutHint("put 'when' before a condition")
     return "add what is missing before this, or remove it"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,7 +17,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span
 from ruleboard.dsl.parse import keywords, mistakes
-from ruleboard.dsl.parse.builder import Builder, unquote
+from ruleboard.dsl.parse.builder import build, unquote
 from ruleboard.dsl.parse.tokens import Token, block_tokens, blocks, code_lines, too_deep
 from ruleboard.dsl.spelling import normal
 
@@ -30,6 +31,7 @@ _TERMINALS = {
     "indent": ("_INDENT", "an indented block"),
     "dedent": ("_DEDENT", "the end of the block"),
 }
+_ASCII_MARK = re.compile(r"[^\w\x80-\U0010ffff]")
 _QUANTIFIERS = {"some": "_SOME_OF", "no": "_NO_OF"}
 
 
@@ -85,7 +87,7 @@ def parse(source: Source, *, examples: bool = True) -> Parsed:
         except GameFileError as error:
             faults += error.diagnostics
             text = " ".join(source.lines[number - 1] for number in numbers)
-            spoilt.update(map(normal, "".join(_spaced(char) for char in text).split()))
+            spoilt.update(map(normal, _ASCII_MARK.sub(" ", text).split()))
         said = []
         if len(faults) >= limits.ERRORS:
             faults.append(Diagnostic(f"{source.name} has too many errors to go on", code="limit"))
@@ -94,10 +96,6 @@ def parse(source: Source, *, examples: bool = True) -> Parsed:
         hint = "a description goes on the line above its rule"
         faults.append(Diagnostic("this describes nothing", said[-1].span(source), hint, "syntax"))
     return Parsed(tuple(declarations), tuple(faults), frozenset(spoilt))
-
-
-def _spaced(char: str) -> str:
-    return " " if char.isascii() and not char.isalnum() and char != "_" else char
 
 
 def parse_position(source: Source) -> s.Setup:
@@ -124,7 +122,7 @@ def _read(source: Source, tokens: list[Token], start: str) -> Any:
         raise _error(source, tokens, len(tokens) - 1, state, line_start)
     tree = parser.feed_token(lark.Token("$END", ""))
     _check_depth(source, tree)
-    return Builder(source).build(tree)
+    return build(source, tree)
 
 
 def _terminal(token: Token, ahead: list[Token], state: Any) -> str:

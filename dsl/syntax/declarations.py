@@ -5,69 +5,58 @@ from __future__ import annotations
 from attrs import field
 
 from ruleboard.dsl.syntax.expressions import Argument, Binder, Expr, Name, Rank, Text
-from ruleboard.dsl.syntax.nodes import Node, node
-from ruleboard.dsl.syntax.statements import Diagram, Suite
+from ruleboard.dsl.syntax.nodes import Node
+from ruleboard.dsl.syntax.statements import Diagram, Let, Suite
 
 
-@node
 class Declaration(Node):
     description: str = field(default="", kw_only=True)
     replaces: bool = field(default=False, kw_only=True)
 
 
-@node
 class Named(Declaration):
     name: Name
 
 
-@node
 class Header(Declaration):
     title: str
     parent: Name | Text | None
 
 
-@node
 class Note(Declaration):
     word: str
     """`about` or `by`."""
     text: str
 
 
-@node
 class Language(Declaration):
     version: int
 
 
-@node
 class Use(Declaration):
     library: Name | Text
     names: tuple[Name, ...]
 
 
-@node
 class Option(Named):
     values: Expr
     default: Expr | None
 
 
-@node
 class Setting(Declaration):
     name: Name
     value: Expr
 
 
-@node
 class Seat(Node):
     name: Name
     facing: Name | None
 
 
-@node
 class Players(Declaration):
     seats: tuple[Seat, ...]
 
 
-@node
 class Parameter(Node):
     """Of a `def` or a `phase`; also an attribute of a piece."""
 
@@ -76,63 +65,53 @@ class Parameter(Node):
     default: Expr | None
 
 
-@node
 class Piece(Declaration):
     names: tuple[Name, ...]
     owned: bool
     attributes: tuple[Parameter, ...]
 
 
-@node
 class Supply(Declaration):
     names: tuple[Name, ...]
     count: Expr
 
 
-@node
 class Stacks(Declaration):
     height: Expr
 
 
-@node
 class EnumItem(Node):
     name: Name
     last: Name | None
     symbol: Text | None
 
 
-@node
 class Enum(Named):
     items: tuple[EnumItem, ...]
 
 
-@node
 class Var(Named):
     keys: tuple[Expr, ...]
     type: Expr
     initial: Expr | None
 
 
-@node
 class Pile(Named):
     keys: tuple[Expr, ...]
     seen_by: Name | None
 
 
-@node
 class TableRow(Node):
     key: Expr | None
     values: tuple[Expr, ...] | Diagram
 
 
-@node
 class DataTable(Named):
     keys: tuple[Expr, ...]
     type: Expr | None
     rows: tuple[TableRow, ...]
 
 
-@node
 class Region(Named):
     """`region name = points`, or `region name where` a condition on `x` and `y`."""
 
@@ -140,7 +119,6 @@ class Region(Named):
     condition: Expr | None
 
 
-@node
 class Grid(Node):
     shape: str
     """`square`, `hex` or `open`."""
@@ -150,67 +128,61 @@ class Grid(Node):
     condition: Expr | None
 
 
-@node
 class Lines(Node):
     directions: tuple[Name, ...]
     condition: Expr | None
 
 
-@node
 class Line(Node):
     points: tuple[Name, ...]
 
 
-@node
 class Spot(Node):
     name: Name
     x: Expr
     y: Expr
 
 
-@node
 class Numbering(Node):
     numbers: Expr
     vertical: Name
     horizontal: Name
 
 
-@node
 class Board(Declaration):
     name: Name | None
     parts: tuple[Grid | Lines | Line | Spot | Numbering | Region, ...]
 
 
-@node
 class Setup(Declaration):
     body: Suite
 
 
-@node
 class Play(Declaration):
     body: Suite
 
 
-@node
 class Def(Named):
     parameters: tuple[Parameter, ...]
     body: Expr | Suite
 
 
-@node
 class Phase(Named):
     parameters: tuple[Parameter, ...]
     body: Suite
 
 
-@node
 class Action(Named):
     follow_up: bool
     choices: tuple[Binder, ...]
     body: Suite
 
+    @property
+    def names(self) -> list[Name]:
+        """Those of its choices and its lets."""
+        return [p.name for p in (*self.choices, *self.body) if isinstance(p, (Binder, Let))]
 
-@node
+
 class Rule(Declaration):
     name: Name | None
     form: str
@@ -225,35 +197,29 @@ class Rule(Declaration):
     """The action that a `may` defines on the spot."""
 
 
-@node
 class Drop(Declaration):
     names: tuple[Name, ...]
 
 
-@node
 class Overlap(Declaration):
     names: tuple[Name, ...]
 
 
-@node
 class Symbols(Declaration):
     entries: tuple[tuple[Text, Expr], ...]
 
 
-@node
 class Look(Declaration):
     subject: Expr
     properties: tuple[Argument, ...]
 
 
-@node
 class Show(Declaration):
     name: Name
     keys: tuple[Expr, ...]
     value: Expr
 
 
-@node
 class MoveList(Node):
     word: str
     """`play`, `legal`, `illegal` or `moves`."""
@@ -261,12 +227,10 @@ class MoveList(Node):
     by: Name | None
 
 
-@node
 class Expect(Node):
     condition: Expr
 
 
-@node
 class Outcome(Node):
     word: str
     """`wins`, `loses`, `draw` or `none`."""
@@ -274,7 +238,6 @@ class Outcome(Node):
     by: Name | None
 
 
-@node
 class Example(Declaration):
     title: str
     steps: tuple[Setting | Setup | MoveList | Expect | Outcome, ...]

@@ -2,37 +2,32 @@
 
 from __future__ import annotations
 
-from ruleboard.dsl.syntax.nodes import Node, node
+from ruleboard.dsl.syntax.nodes import Node
 
 
 class Expr(Node):
     pass
 
 
-@node
 class Name(Expr):
     key: str
     """The name in its normal spelling."""
 
 
-@node
 class Number(Expr):
     value: int
 
 
-@node
 class Text(Expr):
     value: str
 
 
-@node
 class Unary(Expr):
     op: str
     """`not`, `no`, `some` or `-`."""
     operand: Expr
 
 
-@node
 class Chain(Expr):
     """Operands joined by operators of one rank: `or`; `and`; `|`; `&`; `+ -`; or `* / %`."""
 
@@ -40,7 +35,6 @@ class Chain(Expr):
     operands: tuple[Expr, ...]
 
 
-@node
 class Compare(Expr):
     op: str
     """`is`, `is not`, `in`, `not in`, `==`, `!=`, `<`, `<=`, `>` or `>=`."""
@@ -48,20 +42,17 @@ class Compare(Expr):
     right: Expr
 
 
-@node
 class Range(Expr):
     low: Expr
     high: Expr
 
 
-@node
 class Conditional(Expr):
     then: Expr
     condition: Expr
     otherwise: Expr
 
 
-@node
 class Binder(Node):
     """`name in source`."""
 
@@ -69,7 +60,6 @@ class Binder(Node):
     source: Expr
 
 
-@node
 class Quantifier(Expr):
     word: str
     """`some`, `every` or `no`."""
@@ -77,7 +67,6 @@ class Quantifier(Expr):
     body: Expr
 
 
-@node
 class Generator(Expr):
     """`body for name in source where condition`: a set in braces, or an argument of `sum`."""
 
@@ -86,25 +75,21 @@ class Generator(Expr):
     condition: Expr | None
 
 
-@node
 class Subset(Expr):
     binder: Binder
     condition: Expr
 
 
-@node
 class Listed(Expr):
     items: tuple[Expr, ...]
 
 
-@node
 class Rank(Node):
     word: str
     """`most` or `least`."""
     value: Expr
 
 
-@node
 class Pick(Expr):
     """`first name in source where condition by most a, least b`."""
 
@@ -113,19 +98,16 @@ class Pick(Expr):
     ranks: tuple[Rank, ...]
 
 
-@node
 class Argument(Node):
     name: Name | None
     value: Expr
 
 
-@node
 class Call(Expr):
     name: Name
     arguments: tuple[Argument, ...]
 
 
-@node
 class Owned(Expr):
     """`white king`."""
 
@@ -133,19 +115,16 @@ class Owned(Expr):
     kind: Name
 
 
-@node
 class Attribute(Expr):
     value: Expr
     name: Name
 
 
-@node
 class Index(Expr):
     value: Expr
     keys: tuple[Expr, ...]
 
 
-@node
 class Last(Expr):
     """`last jump.to`, `last.to`, `my last.action`."""
 
@@ -154,23 +133,19 @@ class Last(Expr):
     choice: Name
 
 
-@node
 class Since(Expr):
     event: Name
 
 
-@node
 class Times(Expr):
     action: Name
 
 
-@node
 class Can(Expr):
     offer: Call
     player: Expr | None
 
 
-@node
 class SetType(Expr):
     """`set of points`, where a type is expected."""
 

@@ -14,17 +14,21 @@ N = TypeVar("N")
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
-def node(cls: type[N]) -> type[N]:
-    """Nodes compare by identity, and generate as little code as they can: start-up pays for it."""
-    return attrs.frozen(eq=False, repr=False, getstate_setstate=False, slots=False)(cls)
+class _Record:
+    """Each class under this one is a frozen record of the fields that it annotates.
+
+    They compare by identity, and generate as little code as they can: start-up pays for it.
+    """
+
+    def __init_subclass__(cls) -> None:
+        attrs.frozen(eq=False, repr=False, getstate_setstate=False, slots=False)(cls)
 
 
 def evolve(original: N, **changes: object) -> N:
     return type(original)(**(vars(original) | changes))
 
 
-@node
-class Node:
+class Node(_Record):
     span: Span
 
     def __repr__(self) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from lsprotocol.types import CompletionItem
 from lsprotocol.types import CompletionItemKind as Kind
@@ -46,33 +47,30 @@ def completions(book: Rulebook | None, line: str) -> list[CompletionItem]:
 
 def _offers(book: Rulebook | None, lead: str) -> Iterator[Offer]:
     if _PARENT.search(lead):
-        yield from ((name, Kind.Module, "") for name in files.bundled_games())
+        yield from _plain(files.bundled_games(), Kind.Module)
     elif match := _LIBRARY.search(lead):
-        yield from _in_library(match[1]) if match[1] else _libraries()
+        yield from _in_library(match[1]) if match[1] else _plain(files.libraries(), Kind.Module)
     elif book is None:
         yield from _keywords()
     elif _RULE.search(lead):
-        for name, rule in (*names.rules(book), *names.rules(book.parent)):
-            yield name.key, Kind.Event, rule.description
+        for one in filter(None, (book, book.parent)):
+            yield from ((key, Kind.Event, rule.description) for key, rule in one.rules.items())
     elif match := _ACTION.search(lead):
         yield from ((a.name.key, Kind.Method, a.description) for a in book.actions.values())
-        yield from ((word, Kind.Keyword, "") for word in _WITH_ACTIONS.get(match[1], ()))
+        yield from _plain(_WITH_ACTIONS.get(match[1], ()), Kind.Keyword)
     else:
         yield from _anywhere(book, lead)
 
 
-def _libraries() -> Iterator[Offer]:
-    return ((name, Kind.Module, "") for name in files.libraries())
+def _plain(words: Iterable[str], kind: Kind) -> Iterator[Offer]:
+    return ((word, kind, "") for word in words)
 
 
 def _in_library(library: str) -> Iterator[Offer]:
-    try:
-        declarations = read_rulebook(f"use {library}").declarations
-    except GameFileError:
-        return
-    for node in declarations:
-        if (name := getattr(node, "name", None)) is not None:
-            yield name.key, Kind.Reference, node.description
+    with suppress(GameFileError):
+        for node in read_rulebook(f"use {library}").declarations:
+            if (name := getattr(node, "name", None)) is not None:
+                yield name.key, Kind.Reference, node.description
 
 
 def _keywords() -> Iterator[Offer]:
@@ -80,13 +78,13 @@ def _keywords() -> Iterator[Offer]:
 
 
 def _anywhere(book: Rulebook, lead: str) -> Iterator[Offer]:
-    yield from ((word, Kind.Variable, "") for word in re.findall(r"(\w+) in\b", lead))
+    yield from _plain(re.findall(r"(\w+) in\b", lead), Kind.Variable)
     for action in book.actions.values():
         yield action.name.key, Kind.Method, action.description
-        yield from ((name.key, Kind.Variable, "") for name in names.choices(action))
+        yield from ((name.key, Kind.Variable, "") for name in action.names)
     for name, node in names.values(book):
         is_function = isinstance(node, s.Def) and node.parameters
         yield name.key, Kind.Function if is_function else Kind.Constant, node.description
-    yield from ((word, Kind.Constant, "") for word in Vocabulary(book).constants)
-    yield from ((word, Kind.Function, "") for word in sorted(BUILTINS))
+    yield from _plain(Vocabulary(book).constants, Kind.Constant)
+    yield from _plain(sorted(BUILTINS), Kind.Function)
     yield from _keywords()

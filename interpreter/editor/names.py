@@ -38,16 +38,6 @@ def nesting(book: Rulebook, place: Place) -> list[s.Node]:
     return [node for node in s.walk(*around[:1]) if _covers(node, place)]
 
 
-def rules(book: Rulebook | None) -> Iterator[tuple[s.Name, s.Rule]]:
-    for node in book.declarations if book else ():
-        if isinstance(node, s.Rule) and node.name:
-            yield node.name, node
-
-
-def choices(action: s.Action) -> list[s.Name]:
-    return [p.name for p in (*action.choices, *action.body) if isinstance(p, (s.Binder, s.Let))]
-
-
 def values(book: Rulebook) -> Iterator[tuple[s.Name, s.Declaration]]:
     """Each name that can stand in an expression, the game's own before the prelude's."""
     for node in (*book.declarations, *book.prelude.values()):
@@ -71,17 +61,13 @@ def resolve(book: Rulebook, around: list[s.Node]) -> Target | None:
         return None
     parent = around[-2]
     if isinstance(parent, s.Header) and book.parent:
-        return _file(book.parent)
+        notes = (d for d in book.parent.declarations if isinstance(d, s.Note) and d.word == "about")
+        return Target(Span(book.parent.source, 1, 1, 1, 1), next(notes, None), book.parent)
     if isinstance(parent, s.Use) and name is parent.library:
         return _library(book, name)
     if isinstance(name, s.Text):
         return None
     return next(_candidates(book, around, name), None)
-
-
-def _file(book: Rulebook) -> Target:
-    notes = (d for d in book.declarations if isinstance(d, s.Note) and d.word == "about")
-    return Target(Span(book.source, 1, 1, 1, 1), next(notes, None), book)
 
 
 def _library(book: Rulebook, name: s.Name | s.Text) -> Target | None:
@@ -99,7 +85,8 @@ def _candidates(book: Rulebook, around: list[s.Node], name: s.Name) -> Iterator[
     as_action = [Target(a.name.span, a, book) for a in book.actions.values() if a.name.key == key]
     replaced = isinstance(parent, s.Drop) or (its_name and getattr(parent, "replaces", False))
     home = book.parent if replaced and book.parent else book
-    as_rule = [Target(n.span, rule, home) for n, rule in rules(home) if n.key == key]
+    rule = home.rules.get(key)
+    as_rule = [Target(rule.name.span, rule, home)] if rule and rule.name else []
     if isinstance(parent, (s.Drop, s.Overlap)) or getattr(parent, "by", None) is name:
         yield from as_rule
     elif isinstance(parent, s.Rule) and its_name:
@@ -109,9 +96,8 @@ def _candidates(book: Rulebook, around: list[s.Node], name: s.Name) -> Iterator[
     if offered or isinstance(parent, (s.Rule, s.Action, s.Use, s.Last, s.Since, s.Times)):
         yield from as_action
     if not (its_name and isinstance(parent, s.Call)):
-        yield from (
-            Target(n.span, None, book) for n in _locals(book, around[0], name) if n.key == key
-        )
+        bound = _locals(book, around[0], name)
+        yield from (Target(n.span, None, book) for n in bound if n.key == key)
     if isinstance(meant := lower.resolve(book).meant.get(name), s.Named):
         yield Target(meant.name.span, meant, book)
     yield from (Target(n.span, node, home) for n, node in values(home) if n.key == key)
@@ -124,4 +110,4 @@ def _locals(book: Rulebook, root: s.Node, name: s.Name) -> Iterator[s.Name]:
         yield binder
     about = {action.key for action in root.actions} if isinstance(root, s.Rule) else set()
     for action in book.actions.values():
-        yield from choices(action) if about & {action.name.key, "any"} else ()
+        yield from action.names if about & {action.name.key, "any"} else ()
