@@ -21,14 +21,14 @@ _PREFIX = re.compile(r"replace\b\s*", re.IGNORECASE)
 
 
 @frozen
-class Change:
+class Difference:
     """With no `before` it is an addition, and with no `after` something dropped."""
 
     before: s.Declaration | None
     after: s.Declaration | None
 
 
-def changes(book: Rulebook) -> list[Change]:
+def changes(book: Rulebook) -> list[Difference]:
     """What a variant does to its parent, leaving out its title and credits."""
 
     def by_key(one: Rulebook | None) -> dict[object, s.Declaration]:
@@ -41,7 +41,7 @@ def changes(book: Rulebook) -> list[Change]:
 
     old, new = by_key(book.parent), by_key(book)
     pairs = [(old.get(key), new.get(key)) for key in old | new]
-    return [Change(before, after) for before, after in pairs if before is not after]
+    return [Difference(before, after) for before, after in pairs if before is not after]
 
 
 def quoted(text: str) -> str:

@@ -29,7 +29,7 @@ def key_of(declaration: s.Declaration) -> Key | None:
             return "board", name.key
         case s.Named():
             return _SPACES.get(type(declaration), "definition"), declaration.name.key
-        case s.Piece():
+        case s.Kinds():
             return "piece", declaration.names[0].key
         case s.Note():
             return "line", declaration.word

@@ -10,27 +10,15 @@ from ruleboard.dsl.errors import Span
 
 
 @frozen
-class Play:
-    """`play MOVE, MOVE`: each is typed input, so it may be a whole chain."""
+class MoveList:
+    """Each move is typed input, so it may be a whole chain.
+
+    `play MOVE, MOVE` makes them. After `legal`, each could be played now. After `illegal`, each is
+    readable but illegal, and `by`, a rule or an action, is among the reasons.
+    """
 
     span: Span
-    moves: tuple[str, ...]
-
-
-@frozen
-class Legal:
-    """`legal MOVE, MOVE`: each could be played now."""
-
-    span: Span
-    moves: tuple[str, ...]
-
-
-@frozen
-class Illegal:
-    """`illegal MOVE, MOVE by NAME`: each is readable but illegal, and `by`, a rule or an action, is
-    among the reasons."""
-
-    span: Span
+    word: str
     moves: tuple[str, ...]
     by: str | None
 
@@ -54,7 +42,7 @@ class Expect:
 
 
 @frozen
-class Result:
+class ExpectedEnd:
     """`result white wins by NAME`, `result draw`, or `result none` (`winners` is None): the game
     goes on. `result white loses` is the result with no winners too."""
 
@@ -63,7 +51,7 @@ class Result:
     by: str | None
 
 
-Check = Play | Legal | Illegal | Moves | Expect | Result
+Check = MoveList | Moves | Expect | ExpectedEnd
 
 
 @frozen

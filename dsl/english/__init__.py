@@ -8,12 +8,12 @@ from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import equipment, moves, rules
 from ruleboard.dsl.english.conditions import claim
-from ruleboard.dsl.english.topic import Topic, Vocabulary
+from ruleboard.dsl.english.topic import Lexicon, Topic
 from ruleboard.dsl.rulebook import Rulebook
 
 __all__ = ["read_back"]
 
-_vocabulary = lru_cache(maxsize=4)(Vocabulary)
+_lexicon = lru_cache(maxsize=4)(Lexicon)
 
 
 @limits.deep_trees
@@ -22,7 +22,7 @@ def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | Non
 
     A condition comes back as a clause, in which the choices of the rule it is `within` are known.
     """
-    topic = Topic(_vocabulary(book))
+    topic = Topic(_lexicon(book))
     match node:
         case s.Expr():
             return claim(

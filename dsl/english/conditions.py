@@ -80,8 +80,8 @@ def _compare(topic: Topic, node: s.Compare, deny: bool) -> str:
     op = "==" if node.op == "!=" else node.op
     is_ = "is not" if deny else "is"
     right = terms.term(topic, node.right)
-    counted = _counted(topic, node.left)
-    if counted is not None and isinstance(node.right, s.Number) and op in _AMOUNT:
+    counted = _counted(node.left)
+    if counted is not None and isinstance(node.right, s.Numeral) and op in _AMOUNT:
         several = node.right.value != 1
         there = f"there {'are' if several else 'is'}{' not' * deny}"
         what = terms.term(topic, counted).bare(several)
@@ -95,7 +95,7 @@ def _compare(topic: Topic, node: s.Compare, deny: bool) -> str:
     return clipped(_belongs(topic, left, right, deny))
 
 
-def _counted(topic: Topic, node: s.Expr) -> s.Expr | None:
+def _counted(node: s.Expr) -> s.Expr | None:
     counts = isinstance(node, s.Call) and node.name.key == "count" and len(node.arguments) == 1
     return node.arguments[0].value if counts and isinstance(node, s.Call) else None
 

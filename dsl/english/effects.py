@@ -16,18 +16,18 @@ from ruleboard.dsl.english.words import capital, indefinite, listed, spaced
 
 
 @frozen
-class Step:
+class Outline:
     words: str
-    under: tuple[Step, ...] = ()
+    under: tuple[Outline, ...] = ()
 
 
-def told(step: Step) -> str:
+def told(step: Outline) -> str:
     """One sentence where that cannot be misread, and otherwise an outline."""
     inline = _inline(step)
     return f"{capital(inline)}." if inline else "\n".join(_outline(step, ""))
 
 
-def _inline(step: Step) -> str | None:
+def _inline(step: Outline) -> str | None:
     if not step.under:
         return step.words
     if len(step.under) == 1:
@@ -38,7 +38,7 @@ def _inline(step: Step) -> str | None:
     return f"{step.words}, {', and then '.join(inner.words for inner in step.under)}"
 
 
-def _outline(step: Step, margin: str) -> Iterator[str]:
+def _outline(step: Outline, margin: str) -> Iterator[str]:
     bullet = f"{margin[2:]}- " if margin else ""
     if inline := _inline(step):
         yield f"{bullet}{capital(inline)}."
@@ -48,37 +48,37 @@ def _outline(step: Step, margin: str) -> Iterator[str]:
         yield from _outline(inner, f"{margin}  ")
 
 
-def steps(topic: Topic, suite: s.Suite) -> tuple[Step, ...]:
-    found: list[Step] = []
+def steps(topic: Topic, suite: s.Suite) -> tuple[Outline, ...]:
+    found: list[Outline] = []
     for node in suite:
         if isinstance(node, s.Let):
             meaning, name = term(topic, node.value), f'"{spaced(node.name.key)}"'
-            found.append(Step(f"let {name} be {meaning.value()}"))
+            found.append(Outline(f"let {name} be {meaning.value()}"))
             named = Phrase("area" if meaning.many else "one", name, meaning.noun, meaning.piece)
             topic = topic.bind(node.name.key, named)
         elif isinstance(node, s.If):
-            found.append(Step(f"if {claim(topic, node.condition)}", steps(topic, node.then)))
+            found.append(Outline(f"if {claim(topic, node.condition)}", steps(topic, node.then)))
             if node.otherwise:
-                found.append(Step("otherwise", steps(topic, node.otherwise)))
+                found.append(Outline("otherwise", steps(topic, node.otherwise)))
         else:
             found.append(_step(topic, node))
     return tuple(found)
 
 
-def _step(topic: Topic, node: s.Statement) -> Step:
+def _step(topic: Topic, node: s.Statement) -> Outline:
     match node:
         case s.For():
             inner, over = terms.each(topic, node.binders, node.condition)
             start = f", starting with {value(topic, node.start)}" if node.start else ""
-            return Step(f"for {over}{start}", steps(inner, node.body))
+            return Outline(f"for {over}{start}", steps(inner, node.body))
         case s.While():
-            return Step(f"as long as {claim(topic, node.condition)}", steps(topic, node.body))
+            return Outline(f"as long as {claim(topic, node.condition)}", steps(topic, node.body))
         case s.Repeat():
             often = f"{value(topic, node.count)} times over" if node.count else "again and again"
-            return Step(often, steps(topic, node.body))
+            return Outline(often, steps(topic, node.body))
         case s.Turn() if node.body is not None:
-            return Step(f"as a turn for {value(topic, node.player)}", steps(topic, node.body))
-    return Step(_simple(topic, node))
+            return Outline(f"as a turn for {value(topic, node.player)}", steps(topic, node.body))
+    return Outline(_simple(topic, node))
 
 
 def _simple(topic: Topic, node: s.Statement) -> str:
@@ -104,9 +104,9 @@ def _simple(topic: Topic, node: s.Statement) -> str:
             return f"{value(topic, node.player)} {verb} {offers(topic, node.offers)}"
         case s.Turn():
             return f"{value(topic, node.player)} takes a turn"
-        case s.Result(word="draw"):
+        case s.GameEnd(word="draw"):
             return "the game is drawn"
-        case s.Result():
+        case s.GameEnd():
             return f"{value(topic, node.player) if node.player else 'the mover'} {node.word}s"
         case s.ByScore():
             inner = topic.bind("player", Phrase("one", "that player", "player"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english.conditions import claim
-from ruleboard.dsl.english.effects import Step, steps, told
+from ruleboard.dsl.english.effects import Outline, steps, told
 from ruleboard.dsl.english.phrases import thing
 from ruleboard.dsl.english.terms import term, value
 from ruleboard.dsl.english.topic import Topic
@@ -18,13 +18,13 @@ _SEERS = {"owner": "only its owner", "nobody": "nobody"}
 def declaration(topic: Topic, node: s.Declaration) -> str:
     if isinstance(node, (s.Setup, s.Play)):
         head = "to set up" if isinstance(node, s.Setup) else "to play the game"
-        return told(Step(head, steps(topic, node.body)))
+        return told(Outline(head, steps(topic, node.body)))
     if isinstance(node, s.Board):
         spots = sum(isinstance(part, s.Spot) for part in node.parts)
         said = [f"The board has {spots} listed points."] if spots else []
         parts = (_part(topic, part) for part in node.parts if not isinstance(part, s.Spot))
-        return " ".join([*said, *(told(Step(part)) for part in parts)])
-    return told(Step(_data(topic, node) or _about_the_file(topic, node)))
+        return " ".join([*said, *(told(Outline(part)) for part in parts)])
+    return told(Outline(_data(topic, node) or _about_the_file(topic, node)))
 
 
 def _names(names: tuple[s.Name, ...], word: str = "and") -> str:
@@ -61,7 +61,7 @@ def _part(topic: Topic, node: s.Node) -> str:
             return f"lines join the points {ways}{where}"
         case s.Line():
             return f"a line runs through {_names(node.points)}"
-        case s.Numbering():
+        case s.PointNumbers():
             corner = f"{node.vertical.key} {node.horizontal.key}"
             return f"the {_extent(topic, node.numbers, 'points are numbered')} from the {corner}"
     assert isinstance(node, s.Region)
@@ -96,7 +96,7 @@ def _data(topic: Topic, node: s.Declaration) -> str:
                 for seat in node.seats
             )
             return f"the players, in order, are {listed(seats)}"
-        case s.Piece():
+        case s.Kinds():
             fields = listed(
                 spaced(a.name.key) + (f" ({_type(topic, a.type)})" if a.type else "")
                 for a in node.attributes

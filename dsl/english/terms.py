@@ -25,7 +25,7 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
     match node:
         case s.Name():
             return _name(topic, node)
-        case s.Number():
+        case s.Numeral():
             return thing(str(node.value), "number")
         case s.Text():
             return thing(node.value)

@@ -21,13 +21,13 @@ _COLOUR = re.compile(
 _SUBJECT = re.compile(r"(?:An?|Each|Every) (\w+)")
 
 
-class Vocabulary:
+class Lexicon:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.actions = book.actions
         self.sorts: dict[s.Named, Phrase] = {}
         """For each definition, what its body reads as."""
-        pieces = [d for d in book.declarations if isinstance(d, s.Piece)]
+        pieces = [d for d in book.declarations if isinstance(d, s.Kinds)]
         self.kinds = [name.key for piece in pieces for name in piece.names]
         self.plain = _plain_noun(pieces, self.kinds)
         """The noun for a piece of any kind."""
@@ -100,7 +100,7 @@ class Vocabulary:
         }
 
 
-def _plain_noun(pieces: list[s.Piece], kinds: list[str]) -> str:
+def _plain_noun(pieces: list[s.Kinds], kinds: list[str]) -> str:
     """Kinds that are mere colours take their noun from a description such as "A disk is..."."""
     if kinds and all(_COLOUR.fullmatch(kind) for kind in kinds):
         subject = _SUBJECT.match(pieces[0].description)
@@ -112,7 +112,7 @@ def _plain_noun(pieces: list[s.Piece], kinds: list[str]) -> str:
 class Topic:
     """What is being spoken of: a game, and the words for each name bound around this place."""
 
-    words: Vocabulary
+    words: Lexicon
     names: Mapping[str, Phrase] = field(factory=dict)
     depth: int = 0
     """How many definitions deep the reading has gone."""

@@ -12,7 +12,7 @@ from ruleboard.dsl.core.truth import logic
 from ruleboard.dsl.core.types import BOOL, Enum, Type
 from ruleboard.dsl.errors import Source, fault, suggest
 from ruleboard.dsl.lower import build, convert, loops
-from ruleboard.dsl.lower.context import Context, Scope, Signature, Spoilt, Term
+from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Spoilt, Term
 from ruleboard.dsl.lower.terms import condition, deeper, form, match_arguments, typed, value
 from ruleboard.dsl.parse import parse
 
@@ -79,15 +79,15 @@ def names_of(action: s.Action) -> list[str]:
     return [binder.name.key for binder in action.choices] + [line.name.key for line in lets]
 
 
-def signature(game: Context, action: s.Action) -> Signature:
-    def lowered() -> Signature:
+def signature(game: Context, action: s.Action) -> ActionHead:
+    def lowered() -> ActionHead:
         with game.expansion.inside(action, action.name.span):
             return _signature(game, action)
 
     return game.once(action, lowered)
 
 
-def _signature(game: Context, action: s.Action) -> Signature:
+def _signature(game: Context, action: s.Action) -> ActionHead:
     scope = Scope(game)
     choices, lets, conditions = [], [], []
     names: dict[str, x.Local] = {}
@@ -114,7 +114,7 @@ def _signature(game: Context, action: s.Action) -> Signature:
         elif isinstance(line, s.Require):
             conditions.append(condition(scope, line.condition))
     at, rest = index(game, action.name), action.body[len(preamble) :]
-    return Signature(at, tuple(choices), tuple(lets), logic("and", conditions), names, rest)
+    return ActionHead(at, tuple(choices), tuple(lets), logic("and", conditions), names, rest)
 
 
 def offer(scope: Scope, call: s.Call) -> x.Offer:

@@ -66,7 +66,7 @@ def declare(game: Context) -> None:
 def _build(scope: Scope, node: s.Board) -> Board:
     grids = [part for part in node.parts if isinstance(part, s.Grid)]
     listed = [part for part in node.parts if isinstance(part, (s.Line, s.Spot))]
-    gridded = [part for part in node.parts if isinstance(part, (s.Lines, s.Numbering))]
+    gridded = [part for part in node.parts if isinstance(part, (s.Lines, s.PointNumbers))]
     if len(grids) > 1 or (grids and listed):
         hint = "a board is one grid, or else points and lines listed one by one"
         raise fault("this board already has a grid", [*grids, *listed][1].span, hint)
@@ -76,7 +76,7 @@ def _build(scope: Scope, node: s.Board) -> Board:
     if not grids:
         return _graph(scope, listed)
     grid, lines = grids[0], [part for part in gridded if isinstance(part, s.Lines)]
-    numbering = next((part for part in gridded if isinstance(part, s.Numbering)), None)
+    numbering = next((part for part in gridded if isinstance(part, s.PointNumbers)), None)
     if lattice := LATTICES.get(grid.shape):
         return _grid(scope, grid, lattice, lines, numbering)
     mask = sum(1 << d for d in {d for part in lines for d in _family(part)})
@@ -127,7 +127,7 @@ def _grid(
     grid: s.Grid,
     lattice: Lattice,
     lines: Sequence[s.Lines],
-    numbering: s.Numbering | None,
+    numbering: s.PointNumbers | None,
 ) -> FixedBoard:
     """Positions count half squares here, so that sides and corners fall between the cells."""
     columns, rows = _extent(scope, grid.columns), _extent(scope, grid.rows)
@@ -194,7 +194,7 @@ def _grid(
 
 
 def _cell_names(
-    scope: Scope, cells: Sequence[XY], first: int, numbering: s.Numbering | None
+    scope: Scope, cells: Sequence[XY], first: int, numbering: s.PointNumbers | None
 ) -> dict[XY, str]:
     if numbering is None:
         return {(c, row): f"{column_name(c - first + 1)}{row}" for c, row in cells}

@@ -49,6 +49,11 @@ def constant(game: Context, type_: Type, value: Value) -> x.Expr:
     return x.Const(type_, value)
 
 
+def nothing(game: Context, type_: Type) -> x.Expr:
+    """No, none or the empty set."""
+    return constant(game, type_, blank(type_))
+
+
 def fold(game: Context, node: x.Expr) -> x.Expr:
     """`node`, or its value if it has only one."""
     if node.reads:
@@ -199,7 +204,7 @@ def lookup(
 ) -> x.Expr:
     """A look-up in the table of this name and type, which is filled the first time."""
     if any(isinstance(key, x.Const) and key.value is None for key in keys):
-        return constant(game, type_, blank(type_))
+        return nothing(game, type_)
     kinds = tuple(key.type for key in keys if not isinstance(key.type, Int))
     table = game.once(("table", name, type_, kinds), lambda: x.LookupTable(name, entries()))
     return fold(game, x.Lookup(type_, table, tuple(keys)))

@@ -58,7 +58,7 @@ class Keyed:
 
 
 @frozen
-class Signature:
+class ActionHead:
     """All of an action but its effects. `names` holds its choices and leading lets."""
 
     index: int
@@ -168,9 +168,8 @@ class Context:
             return self.of(kind)
         if self.book.spoilt.intersection(words):
             raise Spoilt
-        raise fault(
-            f"this game has no {what}", self.head, f"add a line such as '{line}'", "missing"
-        )
+        hint = f"add a line such as '{line}'"
+        raise fault(f"this game has no {what}", self.head, hint, "missing")
 
     def local(self, name: str, type_: Type) -> x.Local:
         self.storage.slots += 1

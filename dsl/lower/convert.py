@@ -16,7 +16,6 @@ from ruleboard.dsl.core.types import (
     SetOf,
     Type,
     Value,
-    blank,
     members,
 )
 from ruleboard.dsl.errors import GameFileError, Span, fault
@@ -95,7 +94,7 @@ def convert(game: Context, term: Term, want: Type) -> x.Expr | None:
     if same(have, want):
         return term
     if have == NOTHING or (have == SetOf(NOTHING) and isinstance(want, SetOf)):
-        return None if want == BOOL else build.constant(game, want, blank(want))
+        return None if want == BOOL else build.nothing(game, want)
     if isinstance(have, Bool) or isinstance(want, Bool):
         return None
     if not isinstance(want, SetOf):

@@ -307,7 +307,7 @@ def _seen_by(game: Context, node: s.Pile, keys: Sequence[Key], at: Sequence[int]
 
 
 @contextmanager
-def blaming(game: Context, definition: s.Named, use: Span) -> Iterator[None]:
+def blaming(definition: s.Named, use: Span) -> Iterator[None]:
     """An error inside a library's definition is shown where the author used it."""
     try:
         yield

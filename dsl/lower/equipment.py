@@ -115,7 +115,7 @@ def _labels(item: s.EnumItem) -> list[str]:
 
 
 def declare_pieces(game: Context) -> None:
-    scope, nodes = Scope(game), game.needed(s.Piece, "pieces", "piece disk", "piece", "pieces")
+    scope, nodes = Scope(game), game.needed(s.Kinds, "pieces", "piece disk", "piece", "pieces")
     labels = _distinct([(name.key, name) for node in nodes for name in node.names], "kind of piece")
     game.kinds = game.names.types["kind"] = Enum("kind", labels)
     for type_ in (game.kinds, game.players):
@@ -149,7 +149,7 @@ def declare_pieces(game: Context) -> None:
     _name_pieces(game)
 
 
-def _attributes(scope: Scope, node: s.Piece, fields: list[Field]) -> dict[int, Value]:
+def _attributes(scope: Scope, node: s.Kinds, fields: list[Field]) -> dict[int, Value]:
     """The attributes of a `piece` line, with the value that each starts at."""
     starts: dict[int, Value] = {}
     for attribute in node.attributes:

@@ -45,23 +45,21 @@ def _expectation(scope: Scope, node: s.Expr) -> c.Expect:
     return c.Expect(node.span, test, subject)
 
 
-def _check(game: Context, step: s.MoveList | s.Outcome) -> c.Check:
+def _check(game: Context, step: s.MoveList | s.ExpectedEnd) -> c.Check:
     scope = Scope(game)
     by = _reason(game, step.by) if step.by else None
-    if isinstance(step, s.Outcome):
+    if isinstance(step, s.ExpectedEnd):
         seats = [known(typed(scope, name, game.players), name) for name in step.players]
         winners = tuple(game.players.labels[seat] for seat in seats if seat is not None)
         if step.word == "loses":
             others = tuple(name for name in game.players.labels if name not in winners)
             winners = others if len(others) == 1 else ()
-        return c.Result(step.span, None if step.word == "none" else winners, by)
+        return c.ExpectedEnd(step.span, None if step.word == "none" else winners, by)
     moves = tuple(move.value for move in step.moves)
     if step.word == "moves":
         counted = len(moves) == 1 and moves[0].isdecimal() and len(moves[0]) < 10
         return c.Moves(step.span, int(moves[0]) if counted else moves)
-    if step.word == "illegal":
-        return c.Illegal(step.span, moves, by)
-    return (c.Play if step.word == "play" else c.Legal)(step.span, moves)
+    return c.MoveList(step.span, step.word, moves, by)
 
 
 def _reason(game: Context, name: s.Name) -> str:

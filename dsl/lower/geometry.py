@@ -113,9 +113,8 @@ def _spread(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     for d, one in loops.each_constant(scope, binder, directions):
         test, points = condition(one, gates.condition), typed(one, gates.body, POINTS)
         found.append(x.Gate(d, build.choose(test, points, nowhere)))
-    return build.fold(
-        game, x.Spread(POINTS, way, typed(scope, given["start"], POINTS), tuple(found))
-    )
+    start = typed(scope, given["start"], POINTS)
+    return build.fold(game, x.Spread(POINTS, way, start, tuple(found)))
 
 
 @builtin("direction(from, to)", "direction", "the direction from {from} to {to}")

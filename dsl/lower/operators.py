@@ -18,8 +18,8 @@ from ruleboard.dsl.lower.terms import condition, form, term, typed, value
 from ruleboard.dsl.parse.tokens import too_deep
 
 
-@form(s.Number)
-def _number(scope: Scope, node: s.Number, hint: Type | None) -> Term:
+@form(s.Numeral)
+def _number(scope: Scope, node: s.Numeral, hint: Type | None) -> Term:
     return build.number(node.value)
 
 

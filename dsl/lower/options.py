@@ -58,7 +58,7 @@ def _allowed(game: Context, node: s.Expr) -> Allowed:
         return range(type_.low, type_.high + 1)
     items = node.operands if isinstance(node, s.Chain) and node.ops[0] == "|" else ()
     words = [item.key for item in items if isinstance(item, s.Name)]
-    numbers = [item.value for item in items if isinstance(item, s.Number)]
+    numbers = [item.value for item in items if isinstance(item, s.Numeral)]
     values: list[str | int] = [*words] or [*numbers]
     if not items or len(set(values)) != len(items):
         hint = "write different words or numbers with '|' between them, or a range such as 1..9"

@@ -14,7 +14,7 @@ from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, Type, blank
 from ruleboard.dsl.core.walk import free_locals, substitute, walk
 from ruleboard.dsl.errors import Span, fault, suggest
 from ruleboard.dsl.lower import actions, build, convert
-from ruleboard.dsl.lower.context import Context, Scope, Signature, Spoilt, Term
+from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Spoilt, Term
 from ruleboard.dsl.lower.registry import builtin
 from ruleboard.dsl.lower.terms import arguments, form, typed, value
 
@@ -175,7 +175,7 @@ def _count_up(game: Context, at: int, span: Span) -> e.Effect:
     return e.Assign(at, (), build.arithmetic(game, "min", more, build.number(type_.high), span))
 
 
-def opening(game: Context, action: s.Action, signature: Signature) -> e.Block:
+def opening(game: Context, action: s.Action, signature: ActionHead) -> e.Block:
     noted = list(mark(Scope(game), action.name.key))
     if (at := game.storage.memory.get(("times", signature.index))) is not None:
         noted.append(_count_up(game, at, action.span))
@@ -189,7 +189,7 @@ def opening(game: Context, action: s.Action, signature: Signature) -> e.Block:
     return tuple(noted)
 
 
-def closing(game: Context, signature: Signature) -> e.Block:
+def closing(game: Context, signature: ActionHead) -> e.Block:
     noted: list[e.Effect] = []
     for key, at in game.storage.memory.items():
         if key[0] == "last" and key[1] in (None, signature.index):
@@ -198,7 +198,7 @@ def closing(game: Context, signature: Signature) -> e.Block:
             if key[1:3] == (None, "action"):
                 made = x.Const(game.actions, signature.index)
             if made is None or not convert.same(made.type, type_):
-                made = build.constant(game, type_, blank(type_))
+                made = build.nothing(game, type_)
             assign = e.Assign(at, (x.Mover(game.players),) if key[3] else (), made)
             by_player = negate(x.IsNone(BOOL, x.Mover(game.players)))
             noted.append(e.If(by_player, (assign,)) if key[3] else assign)

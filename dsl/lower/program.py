@@ -57,13 +57,11 @@ class _Writer:
         return x.Read(type_, self.game.storage.add(variable))
 
     def clear(self, kept: Sequence[x.Read], span: Span) -> None:
-        self.run(
-            [_set(one, build.constant(self.game, one.type, blank(one.type))) for one in kept], span
-        )
+        self.run([_set(one, build.nothing(self.game, one.type)) for one in kept], span)
 
     @contextmanager
     def guarded(self, test: x.Expr, again: bool = False) -> Iterator[None]:
-        """What is written inside runs if the test holds or, with `again`, for as long as it does."""
+        """What is written inside runs if the test holds or, with `again`, while it does."""
         top = len(self.code)
         self.code.append(Jump(top))
         yield
@@ -113,7 +111,8 @@ class _Writer:
             case s.If():
                 self.branch(scope, node)
             case s.While() | s.Repeat(count=None):
-                with self.guarded(condition(scope, getattr(node, "condition", None)), again=True):
+                test = condition(scope, node.condition) if isinstance(node, s.While) else YES
+                with self.guarded(test, again=True):
                     self.suite(scope, node.body)
             case s.Repeat(count=s.Expr() as count):
                 with self.each("round", statements.counted(scope, count), None, node.span):

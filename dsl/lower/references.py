@@ -288,7 +288,7 @@ def _expand(scope: Scope, found: s.Def, call: s.Call, hint: Type | None) -> Term
 
     def lowered() -> tuple[Term, int]:
         before = game.expansion.spent
-        with game.expansion.inside(found, call.span), data.blaming(game, found, call.span):
+        with game.expansion.inside(found, call.span), data.blaming(found, call.span):
             result = term(entered.scope, body, hint)
         cost, game.expansion.spent = game.expansion.spent - before, before
         return (_by_mover(game, found, result) if cost < _SMALL else result), cost

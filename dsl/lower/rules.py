@@ -12,17 +12,16 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Action, Clause, Form, Rule
 from ruleboard.dsl.core.truth import NO, negate
-from ruleboard.dsl.core.types import blank
 from ruleboard.dsl.core.walk import Node, walk
 from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import actions, build, past, statements
-from ruleboard.dsl.lower.context import Context, Scope, Signature, Term
+from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
 from ruleboard.dsl.lower.terms import condition, typed
 from ruleboard.dsl.parse.tokens import too_deep
 
 
-def _scope(game: Context, signature: Signature, moment: str) -> Scope:
+def _scope(game: Context, signature: ActionHead, moment: str) -> Scope:
     names: dict[str, Term] = {"action": x.Const(game.actions, signature.index), **signature.names}
     return Scope(game, names, moment)
 
@@ -96,7 +95,7 @@ def _subjects(game: Context, node: s.Rule) -> Iterator[tuple[int | None, Scope]]
             continue
         scope = _scope(game, found, "move")
         for key in known.keys() - found.names.keys():
-            scope = scope.bind(key, build.constant(game, known[key].type, blank(known[key].type)))
+            scope = scope.bind(key, build.nothing(game, known[key].type))
         yield found.index, scope
 
 

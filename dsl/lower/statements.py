@@ -85,7 +85,7 @@ def _statement(scope: Scope, node: s.Statement) -> e.Block:
             mode: Any = node.mode
             offers = tuple(actions.offer(scope, call) for call in node.offers)
             return (e.Then(mode, actions.follower(scope, node.player), offers),)
-        case s.Result():
+        case s.GameEnd():
             return _result(scope, node)
         case s.ByScore():
             return _by_score(scope, node)
@@ -105,7 +105,7 @@ def counted(scope: Scope, count: s.Expr) -> x.Expr:
     if isinstance(number, x.Const) and (number.value or 0) >= limits.SET_MEMBERS:
         message = f"this passes the limit of {limits.SET_MEMBERS - 1:,} rounds"
         raise fault(message, count.span, "use 'while'", "limit")
-    return value(scope, s.Range(count.span, s.Number(count.span, 1), count))
+    return value(scope, s.Range(count.span, s.Numeral(count.span, 1), count))
 
 
 def _for(scope: Scope, node: s.For, binders: Sequence[s.Binder]) -> e.Block:
@@ -118,7 +118,7 @@ def _for(scope: Scope, node: s.For, binders: Sequence[s.Binder]) -> e.Block:
     return (e.ForEach(bound.local, bound.set, _for(bound.scope, node, binders[1:])),)
 
 
-def _result(scope: Scope, node: s.Result) -> e.Block:
+def _result(scope: Scope, node: s.GameEnd) -> e.Block:
     game = scope.game
     players = SetOf(game.players)
     if node.word == "draw":
@@ -163,7 +163,7 @@ def _do(scope: Scope, call: s.Call) -> e.Block:
         raise fault(f"'{key}' is a phase", call.span, "use it in a 'play:' block or another phase")
     if isinstance(found, s.Def) and isinstance(found.body, tuple):
         entered = references.enter(scope, found, call)
-        with game.expansion.inside(found, call.span), data.blaming(game, found, call.span):
+        with game.expansion.inside(found, call.span), data.blaming(found, call.span):
             body = block(entered.scope, found.body)
         body = (*past.mark(scope, key), *body)
         for local, argument in reversed(entered.lets):

@@ -54,11 +54,11 @@ def _pieces(span: Span, token: Any, pattern: re.Pattern[str], trim: int = 0) -> 
     )
 
 
-def _number(span: Span, digits: str) -> s.Number:
+def _number(span: Span, digits: str) -> s.Numeral:
     if len(digits) > _LONGEST_NUMBER:
         hint = f"a number has at most {_LONGEST_NUMBER} digits"
         raise fault("this number is too large", span, hint, "limit")
-    return s.Number(span, int(digits))
+    return s.Numeral(span, int(digits))
 
 
 def _subset(span: Span, head: s.Expr, condition: s.Expr) -> s.Expr:
@@ -113,8 +113,8 @@ def _move_list(span: Span, word: str, moves: Any, by: Any) -> s.MoveList:
     return s.MoveList(span, str(word), _pieces(span, moves, _MOVE), by)
 
 
-def _outcome(span: Span, players: Any, word: str, by: Any) -> s.Outcome:
-    return s.Outcome(span, "loses" if "lose" in word else "wins", players, by)
+def _outcome(span: Span, players: Any, word: str, by: Any) -> s.ExpectedEnd:
+    return s.ExpectedEnd(span, "loses" if "lose" in word else "wins", players, by)
 
 
 # Each builder takes the span, and then the rule's parts, with None for one that was left out.
@@ -124,7 +124,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "board": s.Board, "call": s.Call, "can": s.Can, "conditional": s.Conditional,
     "definition": s.Def, "drop": s.Drop, "enum_item": s.EnumItem, "expect": s.Expect,
     "for_": s.For, "generator": s.Generator, "index": s.Index, "let": s.Let, "lines": s.Lines,
-    "numbering": s.Numbering, "option": s.Option, "overlap": s.Overlap, "owned": s.Owned,
+    "numbering": s.PointNumbers, "option": s.Option, "overlap": s.Overlap, "owned": s.Owned,
     "parameter": s.Parameter, "phase": s.Phase, "pile": s.Pile, "play": s.Play,
     "property": s.Argument, "range_": s.Range, "rank": s.Rank, "repeat": s.Repeat,
     "require": s.Require, "seat": s.Seat, "set_type": s.SetType, "setting": s.Setting,
@@ -152,8 +152,8 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "if_": lambda span, test, then, otherwise: s.If(span, test, then, otherwise or ()),
     "then": lambda span, mode, offers, by: s.Then(span, mode or "plain", offers, by),
     "ask": lambda span, player, may, offers: s.Ask(span, player, may is not None, offers),
-    "result": lambda span, word: s.Result(span, word, None),
-    "result_for": lambda span, player, word: s.Result(span, word.removesuffix("s"), player),
+    "result": lambda span, word: s.GameEnd(span, word, None),
+    "result_for": lambda span, player, word: s.GameEnd(span, word.removesuffix("s"), player),
     "by_score": lambda span, rank, ties: s.ByScore(span, rank, ties or "draw"),
     "diagram": lambda span, *rows: s.Diagram(span, tuple(_row(span, row) for row in rows)),
     "mirrored": lambda span, players, diagram: s.Diagram(span, diagram.rows, players),
@@ -183,7 +183,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "symbol": _symbol,
     "look": lambda span, subject, *properties: s.Look(span, subject, properties),
     "players": lambda span, *seats: s.Players(span, seats),
-    "piece": lambda span, names, unowned, has: s.Piece(span, names, not unowned, has or ()),
+    "piece": lambda span, names, unowned, has: s.Kinds(span, names, not unowned, has or ()),
     "enum": lambda span, name, *items: s.Enum(span, name, items),
     "action": _action,
     "plain_row": lambda span, values: s.TableRow(span, None, values),
@@ -196,5 +196,5 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "example": lambda span, title, *steps: s.Example(span, title.value, steps),
     "move_list": _move_list,
     "outcome": _outcome,
-    "no_winner": lambda span, word, by: s.Outcome(span, word, (), by),
+    "no_winner": lambda span, word, by: s.ExpectedEnd(span, word, (), by),
 }  # fmt: skip

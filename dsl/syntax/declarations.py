@@ -65,7 +65,7 @@ class Parameter(Node):
     default: Expr | None
 
 
-class Piece(Declaration):
+class Kinds(Declaration):
     names: tuple[Name, ...]
     owned: bool
     attributes: tuple[Parameter, ...]
@@ -143,7 +143,7 @@ class Spot(Node):
     y: Expr
 
 
-class Numbering(Node):
+class PointNumbers(Node):
     numbers: Expr
     vertical: Name
     horizontal: Name
@@ -151,7 +151,7 @@ class Numbering(Node):
 
 class Board(Declaration):
     name: Name | None
-    parts: tuple[Grid | Lines | Line | Spot | Numbering | Region, ...]
+    parts: tuple[Grid | Lines | Line | Spot | PointNumbers | Region, ...]
 
 
 class Setup(Declaration):
@@ -231,7 +231,7 @@ class Expect(Node):
     condition: Expr
 
 
-class Outcome(Node):
+class ExpectedEnd(Node):
     word: str
     """`wins`, `loses`, `draw` or `none`."""
     players: tuple[Name, ...]
@@ -240,4 +240,4 @@ class Outcome(Node):
 
 class Example(Declaration):
     title: str
-    steps: tuple[Setting | Setup | MoveList | Expect | Outcome, ...]
+    steps: tuple[Setting | Setup | MoveList | Expect | ExpectedEnd, ...]

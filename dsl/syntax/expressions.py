@@ -14,7 +14,7 @@ class Name(Expr):
     """The name in its normal spelling."""
 
 
-class Number(Expr):
+class Numeral(Expr):
     value: int
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from ruleboard.dsl import limits
-from ruleboard.dsl.syntax.declarations import Parameter, Piece
+from ruleboard.dsl.syntax.declarations import Kinds, Parameter
 from ruleboard.dsl.syntax.expressions import Binder, Name
 from ruleboard.dsl.syntax.nodes import Node
 from ruleboard.dsl.syntax.statements import Let
@@ -41,7 +41,7 @@ def local_names(root: Node) -> Mapping[Name, Name]:
         if isinstance(node, Name) and node.key in known:
             found[node] = known[node.key]
         # A piece's attributes are written as parameters, but they are no local names.
-        parts = [] if isinstance(node, Piece) else list(children(node))
+        parts = [] if isinstance(node, Kinds) else list(children(node))
         # A binder holds for all of its node, even what is written first, as in `p.x for p in S`.
         for binder in (part for part in parts if isinstance(part, (Binder, Parameter))):
             known = bind(binder, known)

@@ -77,7 +77,7 @@ class Turn(Statement):
     body: Suite | None
 
 
-class Result(Statement):
+class GameEnd(Statement):
     word: str
     """`win`, `lose` or `draw`."""
     player: Expr | None

@@ -17,7 +17,7 @@ from ruleboard.interpreter import Game, RuleError, loads
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import spell_option
 
-_EQUIPMENT = (s.Board, s.Region, s.Piece, s.Supply, s.Stacks, s.Enum, s.Pile, s.Var, s.DataTable)
+_EQUIPMENT = (s.Board, s.Region, s.Kinds, s.Supply, s.Stacks, s.Enum, s.Pile, s.Var, s.DataTable)
 _SECTIONS: dict[str, tuple[str, tuple[type, ...]]] = {
     "equipment": ("Equipment", _EQUIPMENT),
     "setup": ("Setup", (s.Setup,)),

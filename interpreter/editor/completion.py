@@ -11,7 +11,7 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english.topic import Vocabulary
+from ruleboard.dsl.english.topic import Lexicon
 from ruleboard.dsl.errors import GameFileError, printable
 from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.parse.parser import literals
@@ -85,6 +85,6 @@ def _anywhere(book: Rulebook, lead: str) -> Iterator[Offer]:
     for name, node in names.values(book):
         is_function = isinstance(node, s.Def) and node.parameters
         yield name.key, Kind.Function if is_function else Kind.Constant, node.description
-    yield from _plain(Vocabulary(book).constants, Kind.Constant)
+    yield from _plain(Lexicon(book).constants, Kind.Constant)
     yield from _plain(sorted(BUILTINS), Kind.Function)
     yield from _keywords()

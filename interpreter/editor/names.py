@@ -46,7 +46,7 @@ def values(book: Rulebook) -> Iterator[tuple[s.Name, s.Declaration]]:
                 yield from ((name, node) for name in (node.name, *(i.name for i in node.items)))
             case s.Named() if not isinstance(node, s.Action):
                 yield node.name, node
-            case s.Piece():
+            case s.Kinds():
                 yield from ((n, node) for n in (*node.names, *(a.name for a in node.attributes)))
             case s.Players():
                 yield from ((seat.name, node) for seat in node.seats)

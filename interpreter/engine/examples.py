@@ -96,15 +96,15 @@ class _Run:
 
     def check(self, check: ex.Check) -> None:
         match check:
-            case ex.Play():
+            case ex.MoveList(word="play"):
                 for text in check.moves:
                     self._legal(text)
                     for move in read_moves(self.state, text):
                         self._arrive(self.state, move)
-            case ex.Legal():
+            case ex.MoveList(word="legal"):
                 for text in check.moves:
                     self._legal(text)
-            case ex.Illegal():
+            case ex.MoveList(word="illegal"):
                 for text in check.moves:
                     self._illegal(text, check.by)
             case ex.Moves():
@@ -112,7 +112,7 @@ class _Run:
             case ex.Expect():
                 if not self.state.evaluate(check.condition):
                     raise _Unmet(f"'{check.span.text}' to hold", f"it does not{self._seen(check)}")
-            case ex.Result():
+            case ex.ExpectedEnd():
                 self._result(check)
 
     def _seen(self, check: ex.Expect) -> str:
@@ -159,7 +159,7 @@ class _Run:
             rule = next(iter(explain(state, others[0]).permitted_by), None)
             raise _Unmet("no other legal move", f"there is also {_some(others)}", rule)
 
-    def _result(self, check: ex.Result) -> None:
+    def _result(self, check: ex.ExpectedEnd) -> None:
         outcome, winners = self.state.outcome, check.winners
         if winners is None:
             expected, met = "the game to go on", outcome is None

@@ -207,7 +207,7 @@ class _Splitter:
             yield attrs.evolve(self._condition(test, at), tests_colour=True)
         else:
             single = isinstance(within, s.Name) and self.board.find(within.key) is not None
-            word = "is" if single or isinstance(within, s.Last | s.Number) else "in"
+            word = "is" if single or isinstance(within, s.Last | s.Numeral) else "in"
             yield from self._whole(_comparison(item, word, within), [item, within], at)
 
     def _whole(self, test: s.Expr, parts: list[s.Expr], at: _Place) -> Iterator[Condition]:

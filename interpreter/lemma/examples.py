@@ -250,7 +250,7 @@ class Trial:
             return False
         name, other = self._core.rules[-1].name, self._otherwise(before, move)
         ran = any(effect.name == name for effect in explain(before, move).effects)
-        plain = any(isinstance(statement, s.Result) for statement in self.rule.body)
+        plain = any(isinstance(statement, s.GameEnd) for statement in self.rule.body)
         return ran and (plain or other is None or _standings(other) != _standings(after))
 
 

@@ -19,7 +19,7 @@ Names = Mapping[s.Name, s.Expr]
 N = TypeVar("N", bound=s.Node)
 
 _BUDGET = 200_000
-_TIGHT = (s.Name, s.Number, s.Call, s.Listed, s.Subset, s.Attribute, s.Index, s.Last)
+_TIGHT = (s.Name, s.Numeral, s.Call, s.Listed, s.Subset, s.Attribute, s.Index, s.Last)
 
 
 class TooLong(Exception):

@@ -74,5 +74,5 @@ def _equipment(book: Book) -> Iterator[str]:
             continue
         if node.description:
             yield _quoted(node.description)
-        replaces = key in usual.values() and isinstance(node, s.Named | s.Piece)
+        replaces = key in usual.values() and isinstance(node, s.Named | s.Kinds)
         yield "replace " * replaces + written(node)

@@ -137,7 +137,7 @@ def _repeal(book: Book, node: s.Declaration) -> Refusal | None:
         if key in vocabulary.values(book):
             return repeal(f"'{key}' already means something")
         return None
-    names = named.names if isinstance(named, s.Piece) else ()
+    names = named.names if isinstance(named, s.Kinds) else ()
     for name in (named.name,) if isinstance(named, s.Named) else names:
         if name.key in vocabulary.taken(book):
             return repeal(f"'{name.key}' already means something")
