@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.game import Form
-from ruleboard.interpreter.engine.frame import Cause, Decision, Fault, Fixed, Meter, World
+from ruleboard.interpreter.engine.frame import Cause, Decision, Fixed, Meter, RuleFault, World
 from ruleboard.interpreter.engine.referee import Referee
 
 
@@ -32,7 +32,7 @@ def culprit(referee: Referee, world: World, decision: Decision) -> Cause:
                     if running == action and not passed:
                         break
                 running = action
-        except Fault as fault:
+        except RuleFault as fault:
             spent[running] += start - meter.steps if fault.kind == "steps" else limits.STEPS
             break
         spent[action] += start - meter.steps
@@ -42,7 +42,7 @@ def culprit(referee: Referee, world: World, decision: Decision) -> Cause:
 def forbidding(referee: Referee, world: World, decision: Decision) -> set[Cause]:
     """The `never` rules that forbid some move of a decision."""
     meter, found = Meter(), set[Cause]()
-    with contextlib.suppress(Fault):
+    with contextlib.suppress(RuleFault):
         for index, fixed in decision.offers:
             if tests := referee.tests[Form.NEVER, index]:
                 for values in _candidates(referee, world, decision, index, fixed, meter):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter.engine.flow import Node
+from ruleboard.interpreter.engine.flow import Situation
 from ruleboard.interpreter.engine.frame import STACKS, TURNS
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.state import State
@@ -26,10 +26,10 @@ class _Counter:
         self._known: dict[tuple[Any, ...], list[int]] = {}
         self._room = _REMEMBERED_PIECES
 
-    def turns(self, node: Node, *, last: bool) -> Iterator[tuple[tuple[Move, ...], Node]]:
+    def turns(self, node: Situation, *, last: bool) -> Iterator[tuple[tuple[Move, ...], Situation]]:
         """Each whole turn from here, and where it leads, unless it is the `last` to be counted."""
         turn = node.world[TURNS]
-        stack: list[tuple[tuple[Move, ...], Node]] = [((), node)]
+        stack: list[tuple[tuple[Move, ...], Situation]] = [((), node)]
         while stack:
             moves, here = stack.pop()
             if moves and (here.result is not None or here.world[TURNS] != turn):
@@ -43,7 +43,7 @@ class _Counter:
                     deeper.append(((*moves, move), self._flow.after(here, move)))
             stack += reversed(deeper)
 
-    def counts(self, node: Node, depth: int) -> list[int]:
+    def counts(self, node: Situation, depth: int) -> list[int]:
         if depth == 0 or node.result is not None:
             return [0] * depth
         key = depth, self._flow.key(node)
@@ -76,9 +76,15 @@ def perft(state: State, depth: int) -> list[int]:
 def divide(state: State, depth: int) -> dict[str, int]:
     """The count at `depth`, split by first turn. The moves of a turn are joined by commas."""
     counter = _Counter(state)
+    return divide_with(lambda after, left: counter.counts(after._node, left), state, depth)
+
+
+def divide_with(
+    count: Callable[[State, int], list[int]], state: State, depth: int
+) -> dict[str, int]:
+    """`divide`, with any back end's `perft` to count what follows each first turn."""
+    turns = _Counter(state).turns(state._node, last=depth == 1) if checked_depth(depth) else ()
     return {
-        ", ".join(map(str, moves)): [1, *counter.counts(after, depth - 1)][-1]
-        for moves, after in (
-            counter.turns(state._node, last=depth == 1) if checked_depth(depth) else ()
-        )
+        ", ".join(map(str, moves)): [1, *count(State(state.game, after), depth - 1)][-1]
+        for moves, after in turns
     }

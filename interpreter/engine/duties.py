@@ -14,12 +14,13 @@ from ruleboard.interpreter.engine.frame import (
     PLAYING,
     Cause,
     Decision,
-    Fault,
     Meter,
+    OnDemand,
+    RuleFault,
     World,
 )
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.referee import EVERY, OnDemand, Probe, Referee
+from ruleboard.interpreter.engine.referee import EVERY, Probe, Referee
 
 Pending = tuple[Decision, ...]
 Shape = tuple[tuple[int, tuple[bool, ...]], ...]
@@ -122,24 +123,13 @@ class Duties:
                 break
         return found
 
-    def _narrowed(
-        self, world: World, decision: Decision, agenda: Agenda, meter: Meter
-    ) -> list[Move]:
+    def _narrowed(self, world: World, decision: Decision, meter: Meter) -> list[Move]:
         """The legal moves, duties with a goal aside."""
         moves = list(dict.fromkeys(self._referee.offered(world, decision, meter)))
-        for place in agenda.duties:
+        for place in self.agenda(decision).duties:
             if not (duty := self._duties[place]).goals:
                 moves = self._meeting(duty, world, decision, (), moves, meter) or moves
         return moves
-
-    def overriding(
-        self, world: World, decision: Decision, later: Pending, move: Move, meter: Meter
-    ) -> tuple[Cause, list[Move]] | None:
-        """The duty that drops an otherwise legal move, and the moves that meet it."""
-        for cause, before, after in self.narrowings(world, decision, later, meter):
-            if move in before and move not in after:
-                return cause, after
-        return None
 
     def narrowings(
         self, world: World, decision: Decision, later: Pending, meter: Meter
@@ -173,17 +163,17 @@ class Duties:
         ]
         if not duty.goals or len(met) < 2:
             return met
+
+        def reach(move: Move) -> float:
+            if (goal := duty.goals.get(move.index)) is None:
+                return _LOWEST
+            search = _Search(self, goal, world, move, mover, meter)
+            return search.best(world, decision, later, move, 1)
+
         try:
             with limits.deep_trees:
-                values = [
-                    _Search(self, duty.goals[m.index], world, m, mover, meter).best(
-                        world, decision, later, m, 1
-                    )
-                    if m.index in duty.goals
-                    else _LOWEST
-                    for m in met
-                ]
-        except Fault as fault:
+                values = [reach(move) for move in met]
+        except RuleFault as fault:
             raise fault.blame(duty.cause) from None
         best = max(values)
         return [move for move, value in zip(met, values, strict=True) if value == best]
@@ -215,7 +205,7 @@ class _Search(NamedTuple):
             decision, pending = pending[0], pending[1:]
             if decision.player is not None and not world[PLAYING] >> decision.player & 1:
                 continue
-            moves = duties._narrowed(world, decision, duties.agenda(decision), meter)
+            moves = duties._narrowed(world, decision, meter)
             if not moves:
                 continue
             if decision.player != self.mover:
@@ -228,8 +218,8 @@ class _Search(NamedTuple):
         return _LOWEST if value is None else value
 
 
-def too_long() -> Fault:
-    return Fault(
+def too_long() -> RuleFault:
+    return RuleFault(
         "turn",
         f"takes a turn past the limit of {limits.MOVES_IN_TURN:,} moves",
         "look for a follow-up that always queues another",

@@ -13,7 +13,7 @@ from ruleboard.dsl.errors import Span
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.blame import forbidding
 from ruleboard.interpreter.engine.errors import MoveError, RuleError
-from ruleboard.interpreter.engine.flow import Node
+from ruleboard.interpreter.engine.flow import Situation
 from ruleboard.interpreter.engine.frame import Cause
 from ruleboard.interpreter.engine.game import Game
 from ruleboard.interpreter.engine.move import Move
@@ -71,7 +71,7 @@ class _Run:
             if isinstance(event, Cause):
                 running = event.name
                 self.exercised.add(running)
-            elif isinstance(event, Node) and event.decision:
+            elif isinstance(event, Situation) and event.decision:
                 causes = forbidding(flow.referee, event.world, event.decision)
                 self.exercised.update(cause.name for cause in causes)
             elif event == node.decision:

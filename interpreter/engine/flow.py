@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from attrs import define
+
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.types import Value
@@ -21,42 +23,36 @@ from ruleboard.interpreter.engine.frame import (
     TURNS,
     Cause,
     Decision,
-    Fault,
+    GameEnd,
     Meter,
-    Result,
+    OnDemand,
+    RuleFault,
     World,
     overrun,
 )
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.referee import EVERY, OnDemand, Referee, Trace
+from ruleboard.interpreter.engine.referee import EVERY, Referee, Trace
 
 _EAGER = 48
 """Arriving at a decision lists this many moves at most. A longer list waits until it is wanted."""
 _INSTRUCTION_COST = 10
 
 
-class Node:
+@define(eq=False, weakref_slot=False)
+class Situation:
     """A position and the state of control, at rest: at a decision, stuck, or at the game's end.
 
     `pc` is the next instruction. While `pending` has decisions, the first is being taken; otherwise
     that instruction is the `Open` that is. `moves` is filled in when it is first wanted.
     """
 
-    __slots__ = ("decision", "moves", "moves_in_turn", "pc", "pending", "result", "world")
-
-    def __init__(
-        self,
-        world: World,
-        pc: int,
-        pending: Pending,
-        moves_in_turn: int,
-        decision: Decision | None,
-        moves: tuple[Move, ...] | None,
-        result: Result | None = None,
-    ) -> None:
-        self.world, self.pc, self.pending = world, pc, pending
-        self.moves_in_turn, self.decision, self.moves = moves_in_turn, decision, moves
-        self.result = result
+    world: World
+    pc: int
+    pending: Pending
+    moves_in_turn: int
+    decision: Decision | None
+    moves: tuple[Move, ...] | None
+    result: GameEnd | None = None
 
 
 class Flow:
@@ -105,24 +101,22 @@ class Flow:
         return [Passage.of(step) for step in rule_steps(self.core, form)]
 
     @limits.deep_trees
-    def start(self, trace: Trace = None) -> Node:
+    def start(self, trace: Trace = None) -> Situation:
         referee, meter = self.referee, Meter()
         compiler, cause = referee.compiler(None), Cause("setup", None, self.core.span)
         setup = [Passage(cause, self.core.setup, strict=True)]
-        unit, empty = (
-            compiler.unit(script(compiler, setup, between_moves=True)),
-            referee.layout.empty,
-        )
+        unit = compiler.unit(script(compiler, setup, between_moves=True))
+        empty = referee.layout.empty
         with deep(cause):
             made = referee.run(unit, empty, empty[SEAT], meter)
             if made.failure:
                 hint = "check that each piece has a free place, and that there are enough of them"
-                raise Fault("setup", f"cannot be laid out: {made.failure}", hint).blame(cause)
+                raise RuleFault("setup", f"cannot be laid out: {made.failure}", hint).blame(cause)
             if made.result:
-                return Node(made.world, 0, (), 0, None, (), made.result)
+                return Situation(made.world, 0, (), 0, None, (), made.result)
             return self._settle(made.world, 0, enqueue(made.queued, ()), 0, None, meter, trace)
 
-    def after(self, node: Node, move: Move, trace: Trace = None) -> Node:
+    def after(self, node: Situation, move: Move, trace: Trace = None) -> Situation:
         """Where a legal move leads."""
         decision, meter = node.decision, Meter()
         assert decision is not None
@@ -140,7 +134,7 @@ class Flow:
         except RecursionError:
             raise _too_deep(self._queuer(node, move)) from None
 
-    def _queuer(self, node: Node, move: Move) -> Cause:
+    def _queuer(self, node: Situation, move: Move) -> Cause:
         """What keeps a turn going: the last rule to queue a decision, if the move has one."""
         assert node.decision is not None
         trace: list[Any] = []
@@ -154,11 +148,11 @@ class Flow:
                 cause = running
         return cause
 
-    def _ended(self, world: World, pc: int, count: int, result: Result) -> Node:
+    def _ended(self, world: World, pc: int, count: int, result: GameEnd) -> Situation:
         if count and self._in_turn[pc]:
             world = world.copy()
             world[TURNS] += 1
-        return Node(world, pc, (), 0, None, (), result)
+        return Situation(world, pc, (), 0, None, (), result)
 
     def _settle(
         self,
@@ -169,7 +163,7 @@ class Flow:
         was: World | None,
         meter: Meter,
         trace: Trace = None,
-    ) -> Node:
+    ) -> Situation:
         """Runs on until someone has a decision to take, or the game ends.
 
         A trace also gets the node of each decision that is skipped for want of a move.
@@ -182,7 +176,7 @@ class Flow:
             if pending:
                 decision = pending[0]
                 if decision.player is None or world[PLAYING] >> decision.player & 1:
-                    node = Node(world, pc, pending, count, decision, None)
+                    node = Situation(world, pc, pending, count, decision, None)
                     if self.has_moves(node, meter):
                         return node
                     if trace is not None:
@@ -192,7 +186,7 @@ class Flow:
                 continue
             if pc >= len(program):
                 hint = "end it with a result, or put its turns in a loop"
-                fault = Fault("program", "comes to its end before the game does", hint)
+                fault = RuleFault("program", "comes to its end before the game does", hint)
                 raise fault.blame(self._cause(pc))
             step, seat, events = program[pc], world[SEAT], trace
             kind = step.__class__
@@ -205,7 +199,7 @@ class Flow:
                 if out:
                     pc += 1
                     continue
-                node = Node(world, pc, (), count, self.openings[seat], None)
+                node = Situation(world, pc, (), count, self.openings[seat], None)
                 if self.has_moves(node, meter):
                     return node
                 events = []
@@ -218,7 +212,7 @@ class Flow:
                 world, count = world.copy(), 0
                 world[TURNS] += 1
                 if world[TURNS] > limits.TURNS:
-                    fault = Fault("range", f"goes past the limit of {limits.TURNS:,} turns")
+                    fault = RuleFault("range", f"goes past the limit of {limits.TURNS:,} turns")
                     raise fault.blame(self._cause(pc))
             unit = units[pc]
             made = unit and run(unit, world, seat, meter, (), was, events)
@@ -241,7 +235,7 @@ class Flow:
         assert unit is not None
         try:
             return unit.value(world, world[SEAT], meter, (), was)
-        except Fault as fault:
+        except RuleFault as fault:
             raise fault.blame(self._cause(pc)) from None
 
     def _endless(self, pc: int) -> RuleError:
@@ -251,7 +245,7 @@ class Flow:
             Cause.of(stuck[0]) if self.core.in_order and stuck else self._cause(pc)
         )
 
-    def has_moves(self, node: Node, meter: Meter) -> bool:
+    def has_moves(self, node: Situation, meter: Meter) -> bool:
         if node.moves is not None:
             return len(node.moves) > 0
         moves = self._list(node, meter, self._eager)
@@ -259,13 +253,13 @@ class Flow:
             node.moves = moves
         return moves is None or len(moves) > 0
 
-    def moves(self, node: Node) -> tuple[Move, ...]:
+    def moves(self, node: Situation) -> tuple[Move, ...]:
         if node.moves is None:
             node.moves = self._list(node, Meter(), EVERY)
             assert node.moves is not None
         return node.moves
 
-    def agenda(self, node: Node) -> Agenda:
+    def agenda(self, node: Situation) -> Agenda:
         assert node.decision is not None
         if node.pending:
             return self.duties.agenda(node.decision)
@@ -273,13 +267,13 @@ class Flow:
             self._opening_agenda = self.duties.agenda(node.decision)
         return self._opening_agenda
 
-    def _list(self, node: Node, meter: Meter, limit: int) -> tuple[Move, ...] | None:
+    def _list(self, node: Situation, meter: Meter, limit: int) -> tuple[Move, ...] | None:
         decision, world = node.decision, node.world
         assert decision is not None
         try:
             agenda = self.agenda(node)
             moves = self.duties.listed(world, decision, node.pending[1:], agenda, meter, limit)
-        except Fault as fault:
+        except RuleFault as fault:
             raise fault.blame(culprit(self.referee, world, decision)) from None
         except RecursionError:
             raise _too_deep(Cause.of(self.core.actions[decision.offers[0][0]])) from None
@@ -291,7 +285,7 @@ class Flow:
             moves = self.referee.weighted(world, moves, meter)
         return tuple(moves)
 
-    def legal(self, node: Node, move: Move) -> Move | None:
+    def legal(self, node: Situation, move: Move) -> Move | None:
         """The legal move that equals `move`, if any. Only a duty or chance needs the whole list."""
         decision, moves = node.decision, node.moves
         if moves is None:
@@ -312,10 +306,10 @@ class Flow:
         with deep(Cause.of(self.core.actions[move.index])):
             try:
                 return bool(self.referee.offered(world, only, Meter(), 1))
-            except Fault as fault:
+            except RuleFault as fault:
                 raise fault.blame(culprit(self.referee, world, only)) from None
 
-    def key(self, node: Node) -> tuple[Any, ...]:
+    def key(self, node: Situation) -> tuple[Any, ...]:
         """A hashable value that is equal for nodes from which play goes on alike."""
         result = node.result and (node.result.winners, node.result.scores, node.result.cause.name)
         control = node.pc, node.pending, node.moves_in_turn, result
@@ -333,7 +327,7 @@ def offers(decision: Decision, move: Move) -> bool:
 
 def _too_deep(cause: Cause) -> RuleError:
     hint = "look for a 'then must' or a 'can' that leads back to itself"
-    return Fault("steps", "looks ahead through too many moves", hint).blame(cause)
+    return RuleFault("steps", "looks ahead through too many moves", hint).blame(cause)
 
 
 @contextmanager
@@ -342,7 +336,7 @@ def deep(cause: Cause) -> Iterator[None]:
     try:
         with limits.deep_trees:
             yield
-    except Fault as fault:
+    except RuleFault as fault:
         raise fault.blame(cause) from None
     except RecursionError:
         raise _too_deep(cause) from None

@@ -10,7 +10,7 @@ states.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from attrs import frozen
 
@@ -22,6 +22,8 @@ from ruleboard.dsl.core.types import POINTS, Type, Value, blank
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.errors import RuleError, Trouble
 
+K = TypeVar("K")
+V = TypeVar("V")
 World = list[Any]
 Frame = list[Any]
 Code = Callable[[Frame], Any]
@@ -32,6 +34,17 @@ MOVER, METER, WAS, OUT, TRACE, RESULT, LOST, LIMIT = range(-8, 0)
 `WAS` is None when it is the present; `LOST` is the cause of the latest `lose`."""
 STACKS, OCCUPIED, PILES, NOWHERE, VARIABLES = range(5)
 TURNS, SEAT, PLAYING = VARIABLES + g.TURNS, VARIABLES + g.SEAT, VARIABLES + g.PLAYING
+
+
+class OnDemand(dict[K, V]):
+    """Builds each entry when it is first needed. Threads that race build equal ones."""
+
+    def __init__(self, build: Callable[[K], V]) -> None:
+        self._build = build
+
+    @limits.deep_trees
+    def __missing__(self, key: K) -> V:
+        return self.setdefault(key, self._build(key))
 
 
 class Decision(NamedTuple):
@@ -65,7 +78,7 @@ class Cause:
 
 
 @frozen
-class Result:
+class GameEnd:
     """How a game ended."""
 
     winners: int
@@ -73,7 +86,7 @@ class Result:
     cause: Cause
 
 
-class Fault(Exception):
+class RuleFault(Exception):
     """Compiled code cannot go on. Whoever knows which rule is running makes it a `RuleError`."""
 
     def __init__(self, kind: Trouble, deed: str, hint: str = "") -> None:
@@ -83,8 +96,8 @@ class Fault(Exception):
         return RuleError(f"{cause} {self.deed}", self.kind, cause.name, cause.span, self.hint)
 
 
-def overrun() -> Fault:
-    return Fault(
+def overrun() -> RuleFault:
+    return RuleFault(
         "steps",
         f"runs past the budget of {limits.STEPS:,} steps for one move",
         "look for a loop that never ends, or loops inside loops",

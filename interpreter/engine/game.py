@@ -16,9 +16,9 @@ from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
 from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.flow import Flow
+from ruleboard.interpreter.engine.frame import OnDemand
 from ruleboard.interpreter.engine.notation import Vocabulary
 from ruleboard.interpreter.engine.parts import Piece, piece_of
-from ruleboard.interpreter.engine.referee import OnDemand
 from ruleboard.interpreter.engine.snapshot import Snapshot, node_of
 from ruleboard.interpreter.engine.state import State
 

@@ -10,7 +10,7 @@ from ruleboard.dsl.core.types import Type, Value
 
 
 @frozen(eq=False)
-class Signature:
+class MoveSignature:
     """What the moves of one action have in common."""
 
     index: int
@@ -25,7 +25,7 @@ class Move:
     __slots__ = ("_probability", "_signature", "_values")
 
     def __init__(
-        self, signature: Signature, values: tuple[Value, ...], probability: float | None = None
+        self, signature: MoveSignature, values: tuple[Value, ...], probability: float | None = None
     ) -> None:
         self._signature = signature
         self._values = values

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
-from typing import NamedTuple
 
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import Game
@@ -13,8 +12,7 @@ from ruleboard.dsl.core.types import Bool, Enum, Int, Point, Type, Value
 from ruleboard.dsl.errors import suggest
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
-from ruleboard.interpreter.engine.frame import Fixed
-from ruleboard.interpreter.engine.referee import OnDemand
+from ruleboard.interpreter.engine.frame import Fixed, OnDemand
 
 SEPARATORS = ("-", "x")
 LONGEST_TEXT = 20_000
@@ -29,13 +27,6 @@ _INTEGER = re.compile(r"-?[0-9]{1,18}")
 def fold(word: str) -> str:
     """The one form of a word, or of each part of a label such as `card:5:red`."""
     return ":".join(map(normal, word.translate(_MARKS).split(":")))
-
-
-class Match(NamedTuple):
-    """The choices that some words give, and the place of the first word left over."""
-
-    values: Fixed
-    end: int
 
 
 class Vocabulary:
@@ -140,8 +131,11 @@ class Vocabulary:
         ]
         return " or ".join(f"'{shape}'" for shape in shapes[:8]) or "'stop'"
 
-    def matches(self, action: int, given: Fixed, words: list[str], start: int) -> Iterator[Match]:
-        """The ways to fill in the choices that are not `given`, from the words at `start`."""
+    def matches(
+        self, action: int, given: Fixed, words: list[str], start: int
+    ) -> Iterator[tuple[Fixed, int]]:
+        """The ways to fill in the choices that are not `given`, from the words at `start`. Each
+        comes with the place of the first word left over."""
         choices = () if action < 0 else self.core.actions[action].choices
         options: list[list[Value]] = []
         for choice, value in zip(choices, given, strict=True):
@@ -155,7 +149,7 @@ class Vocabulary:
                 start += 1
             options.append(values)
         for filled in islice(product(*options), _MOST_READINGS):
-            yield Match(filled, start)
+            yield filled, start
 
 
 def shortened(text: str) -> str:

@@ -12,7 +12,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.errors import RuleError
-from ruleboard.interpreter.engine.flow import Flow, Node, deep, offers
+from ruleboard.interpreter.engine.flow import Flow, Situation, deep, offers
 from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import CHANCE
@@ -57,7 +57,7 @@ def decider(flow: Flow, decision: Decision) -> str:
     return CHANCE if decision.player is None else flow.core.players.labels[decision.player]
 
 
-def objections(flow: Flow, node: Node, move: Move) -> list[Objection]:
+def objections(flow: Flow, node: Situation, move: Move) -> list[Objection]:
     """Everything against a move that is known to be illegal, the deciding reason first."""
     decision = node.decision
     assert decision is not None
@@ -73,7 +73,7 @@ def objections(flow: Flow, node: Node, move: Move) -> list[Objection]:
 
 
 def _objections(
-    flow: Flow, node: Node, decision: Decision, move: Move, cause: Cause
+    flow: Flow, node: Situation, decision: Decision, move: Move, cause: Cause
 ) -> Iterator[Objection]:
     referee, action, meter = flow.referee, flow.core.actions[move.index], Meter()
     situation = node.world, decision.player, meter, move.values
@@ -103,17 +103,17 @@ def _objections(
         return
     found = list(_forbidden(flow, node, decision, move, cause, start + _RULED))
     yield from found
-    if not found and (
-        duty := flow.duties.overriding(node.world, decision, node.pending[1:], move, meter)
-    ):
-        rule, moves = duty
+    steps = [] if found else flow.duties.narrowings(node.world, decision, node.pending[1:], meter)
+    for rule, before, moves in steps:
+        if move not in before or move in moves:
+            continue
         names = [f"'{other}'" for other in moves[:3]] + ["others"] * (len(moves) > 3)
         message = f"{rule.quoted} calls for {listing(names, 'or')}"
         yield _against("must", rule, message, start + _RULED + 1)
 
 
 def _forbidden(
-    flow: Flow, node: Node, decision: Decision, move: Move, cause: Cause, progress: int
+    flow: Flow, node: Situation, decision: Decision, move: Move, cause: Cause, progress: int
 ) -> Iterator[Objection]:
     referee, meter, mover = flow.referee, Meter(), decision.player
     situation = node.world, mover, meter, move.values

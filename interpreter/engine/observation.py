@@ -14,7 +14,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import free_locals, is_static, walk
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter.engine.flow import Node
+from ruleboard.interpreter.engine.flow import Situation
 from ruleboard.interpreter.engine.frame import PILES, PLAYING, VARIABLES, Decision, World
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import Outcome, Piece
@@ -136,7 +136,7 @@ class Observation:
         return tuple([entry.shown_to(self._seats) for entry in self._state._entries()])
 
     @cached_property
-    def _redacted(self) -> Node:
+    def _redacted(self) -> Situation:
         node = self._state._node
         if not self.hidden:
             return node
@@ -150,7 +150,7 @@ class Observation:
         for index, variable in enumerate(self.game.core.variables):
             if variable.keys and remembers_piece(self.game.core, variable):
                 world[VARIABLES + index] = {}
-        return Node(world, node.pc, pending, node.moves_in_turn, None, (), node.result)
+        return Situation(world, node.pc, pending, node.moves_in_turn, None, (), node.result)
 
     def _disguised(self, world: World, swap: Callable[[Value], Value]) -> tuple[Decision, ...]:
         """Swaps each piece that is only remembered in `world`, and gives the pending decisions

@@ -6,16 +6,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Point, SetOf, Type, members
 from ruleboard.interpreter.engine.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ruleboard.interpreter.engine.state import State
+from ruleboard.interpreter.engine.state import State
 
 _PLAIN_POINT = re.compile(r"[a-z][0-9]+")
 
@@ -68,10 +66,8 @@ def _pieces(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
         yield f"put({written(core, core.pieces.type, piece)}, {place})"
     for pile, pieces in enumerate(snapshot.piles):
         for piece, copies in Counter(pieces).items():
-            what, where = (
-                written(core, core.pieces.type, piece),
-                written(core, core.pile_type, pile),
-            )
+            what = written(core, core.pieces.type, piece)
+            where = written(core, core.pile_type, pile)
             yield from [f"put({what}, {where})"] * copies
 
 

@@ -14,7 +14,7 @@ from ruleboard.interpreter.engine.errors import (
     RuleError,
     UnreadableMoveError,
 )
-from ruleboard.interpreter.engine.flow import Flow, Node, offers
+from ruleboard.interpreter.engine.flow import Flow, Situation, offers
 from ruleboard.interpreter.engine.frame import PLAYING, TURNS, Fixed
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.notation import SEPARATORS, Vocabulary, fold, shortened
@@ -25,24 +25,24 @@ _MOST_BRANCHES = 5_000
 _MOST_JUDGED = 64
 
 
-class Step(NamedTuple):
+class Link(NamedTuple):
     """A move of a chain, and where it leads if that had to be worked out."""
 
     move: Move
-    node: Node | None = None
+    node: Situation | None = None
 
 
 class Attempt(NamedTuple):
     """A well-formed move that is not legal after the steps before it."""
 
-    steps: tuple[Step, ...]
-    node: Node
+    steps: tuple[Link, ...]
+    node: Situation
     move: Move
     whole: bool
     """It takes up the rest of the text."""
 
 
-class Refusal(NamedTuple):
+class Rejection(NamedTuple):
     attempt: Attempt
     objections: list[Objection]
 
@@ -59,13 +59,13 @@ class Refusal(NamedTuple):
 class Reader:
     """Tries every way of reading one text in one position, shortest chains first."""
 
-    def __init__(self, flow: Flow, vocabulary: Vocabulary, node: Node, text: str) -> None:
+    def __init__(self, flow: Flow, vocabulary: Vocabulary, node: Situation, text: str) -> None:
         self._flow, self._vocabulary, self._start, self._text = flow, vocabulary, node, text
         self._attempts: list[Attempt] = []
-        self._overlong: tuple[Step, ...] = ()
+        self._overlong: tuple[Link, ...] = ()
         self._words: list[str] = []
 
-    def steps(self) -> tuple[Step, ...] | None:
+    def steps(self) -> tuple[Link, ...] | None:
         """The one legal reading; None if the text is well formed but has none."""
         try:
             self._words = words = self._vocabulary.words(self._text)
@@ -73,22 +73,20 @@ class Reader:
             if (written := self._as_listed()) is None:
                 raise
             return written
-        level: list[tuple[tuple[Step, ...], Node, int]] = [((), self._start, 0)]
+        level: list[tuple[tuple[Link, ...], Situation, int]] = [((), self._start, 0)]
         budget = _MOST_BRANCHES
         while level and budget > 0:
-            complete: dict[tuple[Move, ...], tuple[Step, ...]] = {}
+            complete: dict[tuple[Move, ...], tuple[Link, ...]] = {}
             unfinished = []
             for steps, node, start in level:
                 for canonical, move, end in self._candidates(node, start, steps):
-                    whole = all(word in SEPARATORS for word in words[end : end + 2]) and (
-                        end + 2 >= len(words)
-                    )
+                    whole = end + 2 >= len(words) and all(w in SEPARATORS for w in words[end:])
                     if (legal := self._flow.legal(node, move)) is None:
                         self._attempts.append(Attempt(steps, node, move, whole))
                     elif canonical and end == len(words) and not steps:
-                        return (Step(legal),)
+                        return (Link(legal),)
                     elif whole:
-                        complete[*(step.move for step in steps), legal] = (*steps, Step(legal))
+                        complete[*(step.move for step in steps), legal] = (*steps, Link(legal))
                     else:
                         unfinished.append((steps, node, legal, end))
             if len(complete) > 1:
@@ -99,21 +97,21 @@ class Reader:
             for steps, node, legal, end in dict.fromkeys(unfinished):
                 after = self._flow.after(node, legal)
                 if self._goes_on(node, after):
-                    level.append(((*steps, Step(legal, after)), after, end))
+                    level.append(((*steps, Link(legal, after)), after, end))
                 else:
-                    self._overlong = (*steps, Step(legal, after))
+                    self._overlong = (*steps, Link(legal, after))
         return None
 
-    def _as_listed(self) -> tuple[Step, ...] | None:
+    def _as_listed(self) -> tuple[Link, ...] | None:
         """A move whose labels are no plain words can still be given just as it is listed."""
         wanted = fold(self._text).split()
         if not wanted or wanted[0] not in self._vocabulary.actions:
             return None
         moves = self._flow.moves(self._start)
-        return next(((Step(move),) for move in moves if fold(str(move)).split() == wanted), None)
+        return next(((Link(move),) for move in moves if fold(str(move)).split() == wanted), None)
 
     @staticmethod
-    def _goes_on(before: Node, after: Node) -> bool:
+    def _goes_on(before: Situation, after: Situation) -> bool:
         """Whether the same player has another decision in the same turn."""
         if before.decision is None or after.decision is None:
             return False
@@ -121,7 +119,7 @@ class Reader:
         return same_turn and before.decision.player == after.decision.player
 
     def _candidates(
-        self, node: Node, start: int, steps: tuple[Step, ...]
+        self, node: Situation, start: int, steps: tuple[Link, ...]
     ) -> Iterator[tuple[bool, Move, int]]:
         """Each move that the words may begin with, whether it is in full, and where it ends."""
         vocabulary, words, signatures = self._vocabulary, self._words, self._flow.referee.signatures
@@ -153,14 +151,14 @@ class Reader:
         message = f"'{shortened(self._text)}' is ambiguous: it could be {listing(shown, 'or')}"
         return AmbiguousMoveError(message, candidates)
 
-    def refusal(self) -> Refusal:
+    def refusal(self) -> Rejection:
         """What is against the reading that comes nearest to being legal."""
         flow, node, text = self._flow, self._start, shortened(self._text)
         attempts = self._attempts
         if attempts and node.result is not None:
             outcome = outcome_of(flow.core, node.result, node.world[PLAYING])
             over = Objection("over", None, f"the game is over: {outcome}", None, 0)
-            return Refusal(attempts[0], [over])
+            return Rejection(attempts[0], [over])
         most = max((len(attempt.steps) for attempt in attempts), default=-1)
         attempts = [attempt for attempt in attempts if len(attempt.steps) == most]
         complete = [attempt for attempt in attempts if attempt.whole]
@@ -168,12 +166,12 @@ class Reader:
             last = self._overlong[-1]
             message = f"the mover has no further move after '{last.move}'"
             ended = Objection("over", last.move.action, message, None, 0)
-            return Refusal(Attempt((), node, last.move, False), [ended])
+            return Rejection(Attempt((), node, last.move, False), [ended])
         if not attempts:
             raise self._misshapen(text)
         attempts = list(dict.fromkeys(complete or attempts))
         attempts.sort(key=lambda a: not (a.node.decision and offers(a.node.decision, a.move)))
-        judged = [Refusal(a, objections(flow, a.node, a.move)) for a in attempts[:_MOST_JUDGED]]
+        judged = [Rejection(a, objections(flow, a.node, a.move)) for a in attempts[:_MOST_JUDGED]]
         best = max(refusal.objections[0].progress for refusal in judged)
         named = any(word in self._vocabulary.actions for word in self._words)
         if best < 0 and not named and not most and not node.pending:
@@ -181,7 +179,7 @@ class Reader:
         nearest = [refusal for refusal in judged if refusal.objections[0].progress == best]
         by_action = {refusal.attempt.move.index: refusal for refusal in reversed(nearest)}
         found = [each for refusal in reversed(by_action.values()) for each in refusal.objections]
-        return Refusal(nearest[0].attempt, found)
+        return Rejection(nearest[0].attempt, found)
 
     def _misshapen(self, text: str) -> MoveError:
         vocabulary, decision = self._vocabulary, self._start.decision
@@ -206,7 +204,7 @@ def _points(move: Move) -> list[int | None]:
     return [value for value, type_ in zip(move.values, kinds, strict=True) if type_ == POINT]
 
 
-def read(flow: Flow, vocabulary: Vocabulary, node: Node, text: str) -> tuple[Step, ...]:
+def read(flow: Flow, vocabulary: Vocabulary, node: Situation, text: str) -> tuple[Link, ...]:
     """The legal move, or chain of moves, that `text` stands for."""
     reader = Reader(flow, vocabulary, node, text)
     if (steps := reader.steps()) is None:

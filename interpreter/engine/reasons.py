@@ -11,8 +11,8 @@ from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.closures.effects import Assigned, Lost
-from ruleboard.interpreter.engine.flow import Flow, Node, deep
-from ruleboard.interpreter.engine.frame import Cause, Decision, Meter, Result
+from ruleboard.interpreter.engine.flow import Flow, Situation, deep
+from ruleboard.interpreter.engine.frame import Cause, Decision, GameEnd, Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.objections import Objection, decider, wording
 from ruleboard.interpreter.engine.parts import Outcome
@@ -78,7 +78,7 @@ def explain(state: State, move: Move | str) -> Explanation:
     return Explanation(steps[-1].move, names[0], (), names[1], effects, state)
 
 
-def _permits(flow: Flow, node: Node, move: Move) -> tuple[str, ...]:
+def _permits(flow: Flow, node: Situation, move: Move) -> tuple[str, ...]:
     if move.index < 0 or node.decision is None:
         return ()
     situation = node.world, node.decision.player, Meter(), move.values
@@ -86,7 +86,7 @@ def _permits(flow: Flow, node: Node, move: Move) -> tuple[str, ...]:
     return tuple(test.cause.name or "" for test in tests if test.value(*situation))
 
 
-def duties_met(flow: Flow, node: Node, move: Move | None = None) -> list[str]:
+def duties_met(flow: Flow, node: Situation, move: Move | None = None) -> list[str]:
     """The duties that bind the mover here; with a move, those that it meets."""
     if node.decision is None:
         return []
@@ -136,6 +136,6 @@ def _change(flow: Flow, event: Any) -> str | None:
             return f"{verb.format(decider(flow, event))} {wording(flow, event)}, if possible"
         case Lost(player):
             return f"puts {core.players.labels[player]} out"
-        case Result():
+        case GameEnd():
             return "ends the game"
     return None

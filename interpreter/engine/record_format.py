@@ -22,7 +22,7 @@ _BLOCKS = ("rules", "file", "position", "moves")
 _KEYS = ("game", "fingerprint", "option", "player", *_BLOCKS)
 
 
-class Entry(NamedTuple):
+class RecordLine(NamedTuple):
     text: str
     span: Span
 
@@ -46,11 +46,11 @@ def quoted(heading: str, text: str) -> Iterator[str]:
 class Sheet:
     origin: Span
     """The line that names the game or begins its rules."""
-    game: Entry | None = None
-    fingerprint: Entry | None = None
-    options: dict[str, Entry] = field(factory=dict)
-    players: dict[str, Entry] = field(factory=dict)
-    moves: list[Entry] = field(factory=list)
+    game: RecordLine | None = None
+    fingerprint: RecordLine | None = None
+    options: dict[str, RecordLine] = field(factory=dict)
+    players: dict[str, RecordLine] = field(factory=dict)
+    moves: list[RecordLine] = field(factory=list)
     _blocks: dict[tuple[str, str], list[str]] = field(factory=dict)
     _seen: set[tuple[str, str]] = field(factory=set)
 
@@ -91,7 +91,7 @@ class Sheet:
                 block.append(re.sub("^[ \xa0]", "", line[indent + 1 :]))
             elif ("moves", "") in sheet._seen:
                 turn = _NUMBER.match(bare)
-                sheet.moves.append(Entry(bare[turn.end() if turn else 0 :], span))
+                sheet.moves.append(RecordLine(bare[turn.end() if turn else 0 :], span))
             elif not sheet._seen and (heading := _HEADING.fullmatch(bare)):
                 _check_version(heading[1], span)
             else:
@@ -129,9 +129,9 @@ class Sheet:
         if once == ("game", ""):
             self.origin = span
         if key in ("option", "player"):
-            (self.options if key == "option" else self.players)[name] = Entry(value, span)
+            (self.options if key == "option" else self.players)[name] = RecordLine(value, span)
         elif key in ("game", "fingerprint"):
-            setattr(self, key, Entry(value, span))
+            setattr(self, key, RecordLine(value, span))
         elif key != "moves":
             return self._blocks.setdefault((key, name), [])
         return None

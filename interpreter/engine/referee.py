@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.board import Way
 from ruleboard.dsl.core.game import Form, Game
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import Value
@@ -33,35 +34,23 @@ from ruleboard.interpreter.engine.frame import (
     STACKS,
     Cause,
     Decision,
-    Fault,
     Fixed,
     Frame,
     FrameLayout,
+    GameEnd,
     Meter,
-    Result,
+    OnDemand,
+    RuleFault,
     World,
     new_frame,
 )
-from ruleboard.interpreter.engine.move import Move, Signature
+from ruleboard.interpreter.engine.move import Move, MoveSignature
 from ruleboard.interpreter.engine.planning.listing import define_listing, plan_listing, with_lets
-from ruleboard.interpreter.engine.sets import Shifters
+from ruleboard.interpreter.engine.sets import Shifter, shifter
 from ruleboard.interpreter.engine.stock import Stock
 
-K = TypeVar("K")
-V = TypeVar("V")
 Trace = list[Any] | None
 EVERY = sys.maxsize
-
-
-class OnDemand(dict[K, V], Generic[K, V]):
-    """Builds each entry when it is first needed. Threads that race build equal ones."""
-
-    def __init__(self, build: Callable[[K], V]) -> None:
-        self._build = build
-
-    @limits.deep_trees
-    def __missing__(self, key: K) -> V:
-        return self.setdefault(key, self._build(key))
 
 
 class Probe(NamedTuple):
@@ -75,7 +64,7 @@ class Probe(NamedTuple):
     ) -> Any:
         try:
             return self.unit.value(world, mover, meter, values, was)
-        except Fault as fault:
+        except RuleFault as fault:
             raise fault.blame(self.cause) from None
 
 
@@ -84,7 +73,7 @@ class Made(NamedTuple):
 
     world: World
     queued: list[Decision]
-    result: Result | None
+    result: GameEnd | None
     failure: str | None
 
 
@@ -92,18 +81,23 @@ class Referee:
     def __init__(self, core: Game, *, planned: bool = True) -> None:
         self.core, self.planned = core, planned
         self.layout = FrameLayout(core)
-        self.stock, self.shifters = Stock(self.layout), Shifters(core.board)
+        self.stock = Stock(self.layout)
+        self.shifters = OnDemand[tuple[Way, int], Shifter](lambda key: shifter(core.board, *key))
         self.signatures = [
-            Signature(i, a.name, tuple((c.local.name, c.local.type) for c in a.choices), core.board)
+            MoveSignature(
+                i, a.name, tuple((c.local.name, c.local.type) for c in a.choices), core.board
+            )
             for i, a in enumerate(core.actions)
         ]
-        self.signatures.append(Signature(-1, "stop", (), core.board))
+        self.signatures.append(MoveSignature(-1, "stop", (), core.board))
         self.known = frozenset(self.signatures)
         self.stop = Move(self.signatures[-1], ())
         self.plans = OnDemand[int, ActionPlan](lambda action: plan_action(core, action))
         self.listings = OnDemand(self._listing)
         """By action, which of its choices are free, and the place among the rules of a duty."""
-        self.tests = OnDemand(self._tests)
+        self.tests = OnDemand[tuple[Form, int | None], list[Probe]](
+            lambda key: self._probes(key[1], rule_tests(core, *key))
+        )
         """By form and action, the tests of its rules. Each is true when it speaks for a move."""
         self.domains = OnDemand(self._domains)
         self._makings = OnDemand(self._making)
@@ -127,9 +121,6 @@ class Referee:
 
     def _probes(self, action: int | None, tests: Iterable[Test]) -> list[Probe]:
         return [self.probe(test.source, action, test.holds) for test in tests]
-
-    def _tests(self, key: tuple[Form, int | None]) -> list[Probe]:
-        return self._probes(key[1], rule_tests(self.core, *key))
 
     def _domains(self, index: int) -> list[Probe]:
         """For each choice, whether it is in its domain; and last, the action's own condition."""
@@ -259,9 +250,9 @@ class Referee:
         ]
 
 
-def _settled(f: Frame) -> Result | None:
+def _settled(f: Frame) -> GameEnd | None:
     """How the game has ended, now that all the rules of a moment have run."""
-    result: Result | None = f[RESULT]
+    result: GameEnd | None = f[RESULT]
     if result is None and f[LOST] is not None and f[PLAYING].bit_count() <= 1:
-        return Result(f[PLAYING], (), f[LOST])
+        return GameEnd(f[PLAYING], (), f[LOST])
     return result

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from ruleboard.dsl.core import game as g
-from ruleboard.interpreter.engine.flow import Flow, Node
+from ruleboard.interpreter.engine.flow import Flow, Situation
 from ruleboard.interpreter.engine.frame import Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.stock import Carried
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
         return Entry(Move(move._signature, values), self.seen_by)
 
 
-def witnessed(flow: Flow, node: Node, move: Move) -> Entry:
+def witnessed(flow: Flow, node: Situation, move: Move) -> Entry:
     """A player sees a piece that the move carried from or to a place that the player can see."""
     core = flow.core
     choices = move._signature.choices

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from ruleboard.dsl.core.board import Board, FixedBoard, Layer, OpenBoard, Way
-from ruleboard.interpreter.engine.frame import Fault
+from attrs import define
+
+from ruleboard.dsl.core.board import Board, Layer, OpenBoard, Way
+from ruleboard.interpreter.engine.frame import RuleFault
 
 Shifter = Callable[[Any], Any]
 NARROW = 256
@@ -33,16 +35,15 @@ def wide_members(mask: int) -> tuple[int, ...]:
 narrow_members = lru_cache(maxsize=8192)(wide_members)
 
 
+@define(unsafe_hash=True)
 class Unbounded:
     """An endless set of points: whole classes of them, bar a few that are `flipped` in or out.
 
     A class is the cells, the corners, or the sides that run one way.
     """
 
-    __slots__ = ("classes", "flipped")
-
-    def __init__(self, classes: frozenset[int], flipped: frozenset[int] = frozenset()) -> None:
-        self.classes, self.flipped = classes, flipped
+    classes: frozenset[int]
+    flipped: frozenset[int]
 
     @classmethod
     def of(cls, layers: Iterable[Layer]) -> Sparse:
@@ -57,12 +58,6 @@ class Unbounded:
     def __len__(self) -> int:
         """What it costs to work with, not how many members it has."""
         return len(self.flipped)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Unbounded) and _parts(self) == _parts(other)
-
-    def __hash__(self) -> int:
-        return hash(_parts(self))
 
     def __and__(self, other: Sparse) -> Sparse:
         if isinstance(other, Unbounded):
@@ -110,7 +105,7 @@ def _combine(op: Callable[[Any, Any], Any], a: Sparse, b: Sparse) -> Sparse:
 
 def finite(points: Sparse) -> frozenset[int]:
     if isinstance(points, Unbounded):
-        raise Fault(
+        raise RuleFault(
             "endless",
             "lists or counts an endless set of points",
             "on an open board, keep to the points near those that are occupied",
@@ -123,7 +118,6 @@ def sparse_members(points: Sparse) -> list[int]:
 
 
 def _sparse_shifter(board: OpenBoard, way: Way, direction: int) -> Callable[[Sparse], Sparse]:
-    """What one step does to a set of points."""
     offset = board.offset(way, direction)
     able = frozenset(
         start
@@ -140,21 +134,10 @@ def _sparse_shifter(board: OpenBoard, way: Way, direction: int) -> Callable[[Spa
     return shift
 
 
-class Shifters(dict[tuple[Way, int], Shifter]):
-    """For each way and direction, what one step does to a set of points."""
-
-    def __init__(self, board: Board) -> None:
-        self.board = board
-
-    def __missing__(self, key: tuple[Way, int]) -> Shifter:
-        board = self.board
-        shifter = self[key] = (
-            _sparse_shifter(board, *key) if isinstance(board, OpenBoard) else _shifter(board, *key)
-        )
-        return shifter
-
-
-def _shifter(board: FixedBoard, way: Way, direction: int) -> Shifter:
+def shifter(board: Board, way: Way, direction: int) -> Shifter:
+    """What one step does to a set of points."""
+    if isinstance(board, OpenBoard):
+        return _sparse_shifter(board, way, direction)
     shifts, step = board.shifts(way, direction), board.steps[way][direction]
     if len(shifts) == 1:
         ((offset, mask),) = shifts

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import field, frozen
 
 from ruleboard.dsl.core.game import Open
-from ruleboard.interpreter.engine.flow import Flow, Node
+from ruleboard.interpreter.engine.flow import Flow, Situation
 from ruleboard.interpreter.engine.frame import (
     METER,
     PILES,
@@ -16,8 +16,8 @@ from ruleboard.interpreter.engine.frame import (
     STACKS,
     VARIABLES,
     Decision,
+    GameEnd,
     Meter,
-    Result,
     new_frame,
 )
 
@@ -33,10 +33,10 @@ class Snapshot:
     is done. None stands for the first `Open`, or for just after it when a move has been made."""
     pending: tuple[Decision, ...] = ()
     moves_in_turn: int = 0
-    result: Result | None = None
+    result: GameEnd | None = None
 
 
-def snapshot_of(flow: Flow, node: Node) -> Snapshot:
+def snapshot_of(flow: Flow, node: Situation) -> Snapshot:
     layout, world = flow.referee.layout, node.world
     variables: dict[tuple[int, tuple[int, ...]], Any] = {}
     for index, variable in enumerate(flow.core.variables):
@@ -50,7 +50,7 @@ def snapshot_of(flow: Flow, node: Node) -> Snapshot:
     return Snapshot(stacks, piles, variables, *control)
 
 
-def node_of(flow: Flow, snapshot: Snapshot) -> Node:
+def node_of(flow: Flow, snapshot: Snapshot) -> Situation:
     layout, stock, program = flow.referee.layout, flow.referee.stock, flow.core.program
     f = new_frame(layout.empty, None, Meter())
     for at in (STACKS, PILES, *(VARIABLES + index for index in layout.keyed)):
@@ -77,6 +77,6 @@ def node_of(flow: Flow, snapshot: Snapshot) -> Node:
         pc = next((at for at, step in enumerate(program) if isinstance(step, Open)), None)
         pc = 0 if pc is None else pc + bool(pending and count)
     if snapshot.result is not None:
-        return Node(f[: layout.end], pc, (), 0, None, (), snapshot.result)
+        return Situation(f[: layout.end], pc, (), 0, None, (), snapshot.result)
     decision = pending[0] if pending else flow.openings[f[SEAT]]
-    return Node(f[: layout.end], pc, pending, count, decision, None)
+    return Situation(f[: layout.end], pc, pending, count, decision, None)

@@ -13,22 +13,14 @@ from ruleboard.dsl.prose import listing
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.closures.compiler import UnitCompiler
 from ruleboard.interpreter.engine.errors import StuckError
-from ruleboard.interpreter.engine.flow import Node, deep
-from ruleboard.interpreter.engine.frame import (
-    PILES,
-    PLAYING,
-    SEAT,
-    STACKS,
-    TURNS,
-    Cause,
-    Meter,
-)
+from ruleboard.interpreter.engine.flow import Situation, deep
+from ruleboard.interpreter.engine.frame import PILES, PLAYING, SEAT, STACKS, TURNS, Cause, Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece, outcome_of
 from ruleboard.interpreter.engine.reading import read
 from ruleboard.interpreter.engine.secrecy import Entry, witnessed
-from ruleboard.interpreter.engine.snapshot import Snapshot, snapshot_of
+from ruleboard.interpreter.engine.snapshot import Snapshot, node_of, snapshot_of
 from ruleboard.interpreter.engine.view import View
 
 # Imports run one way: game, state, view, observation. Only type annotations point back.
@@ -49,7 +41,7 @@ class State:
     def __init__(
         self,
         game: Game,
-        node: Node,
+        node: Situation,
         previous: State | None = None,
         move: Move | None = None,
         earlier: tuple[Entry, ...] = (),
@@ -185,10 +177,8 @@ class State:
                 compiler = UnitCompiler(game._flow.referee, locals_)
                 if len(game._expressions) > _EXPRESSIONS_KEPT:
                     game._expressions.clear()
-                known = game._expressions[key] = (
-                    expression,
-                    compiler.unit(compiler.planned(expression)),
-                )
+                unit = compiler.unit(compiler.planned(expression))
+                known = game._expressions[key] = expression, unit
             mover = node.decision.player if node.decision else node.world[SEAT]
             return known[1].value(node.world, mover, Meter(), tuple(bound.values()))
 
@@ -210,7 +200,7 @@ class State:
             self._entry = witnessed(self._game._flow, self._previous._node, self._move)
         return self._entry
 
-    def _instead(self, node: Node, earlier: tuple[Entry, ...] = ()) -> State:
+    def _instead(self, node: Situation, earlier: tuple[Entry, ...] = ()) -> State:
         """Another state of this game, which has only been told the moves that led to it."""
         return State(self._game, node, earlier=earlier)
 
@@ -252,9 +242,7 @@ def _replayed(
     moves: list[tuple[int, tuple[Value, ...], float | None]],
 ) -> State:
     flow = game._flow
-    state = (
-        game.start() if first is None else State(game, game.restore(first)._node, earlier=earlier)
-    )
+    state = game.start() if first is None else State(game, node_of(flow, first), earlier=earlier)
     for index, values, probability in moves:
         move = Move(flow.referee.signatures[index], values, probability)
         state = State(game, flow.after(state._node, move), state, move)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl.core.types import Value
-from ruleboard.interpreter.engine.flow import Node
+from ruleboard.interpreter.engine.flow import Situation
 from ruleboard.interpreter.engine.frame import PILES
 from ruleboard.interpreter.engine.observation import Observation
 
@@ -50,7 +50,7 @@ class View(Observation):
             node = truth
         return state._instead(node, self._entries)
 
-    def _dealt(self, unseen: list[int], rng: random.Random) -> Node:
+    def _dealt(self, unseen: list[int], rng: random.Random) -> Situation:
         truth = self._state._node
         old, world = truth.world[PILES], truth.world.copy()
         new = world[PILES] = old.copy()
@@ -69,7 +69,9 @@ class View(Observation):
         pending = self._disguised(world, swap)
         decision = pending[0] if pending else truth.decision
         moves = None if truth.result is None else ()
-        return Node(world, truth.pc, pending, truth.moves_in_turn, decision, moves, truth.result)
+        return Situation(
+            world, truth.pc, pending, truth.moves_in_turn, decision, moves, truth.result
+        )
 
     @cached_property
     def _lately_seen(self) -> set[Value]:

@@ -16,10 +16,12 @@ from attrs import frozen
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
-from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Begin, Clause, End, Form, Game, Jump, Run
+from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Begin, End, Form, Game, Jump, Run
+from ruleboard.dsl.core.truth import NO
 from ruleboard.dsl.core.types import BOOL, SetOf, Type
 from ruleboard.dsl.core.walk import Node, walk
 from ruleboard.dsl.errors import Span
+from ruleboard.dsl.passes.plan import clauses
 from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.planning.tabulating import Tabulator
 
@@ -77,11 +79,6 @@ class Array:
         return -(1 << 8 * self.item - 1)
 
 
-def can_apply(clause: Clause) -> bool:
-    """An option may have switched a rule off."""
-    return clause.condition != x.Const(BOOL, False)
-
-
 def parts(game: Game) -> Iterator[tuple[Span, list[Node]]]:
     """Everything that can run, with its place in the file."""
     yield game.span, list(game.setup)
@@ -92,7 +89,7 @@ def parts(game: Game) -> Iterator[tuple[Span, list[Node]]]:
             nodes += (choice.domain, *([choice.weight] if choice.weight else []))
         yield action.span, nodes
     for rule in game.rules:
-        for clause in filter(can_apply, rule.clauses):
+        for clause in (clause for clause in rule.clauses if clause.condition != NO):
             goal = [clause.goal] if clause.goal else []
             yield rule.span, [clause.condition, *clause.effects, *goal]
     for step in game.program:
@@ -136,12 +133,10 @@ class MemoryLayout:
 
     def _survey(self) -> None:
         game = self.game
-        mays = (rule for rule in game.rules if rule.form is Form.MAY)
-        permitted = {clause.action for rule in mays for clause in filter(can_apply, rule.clauses)}
         opening = (
             (index, (False,) * len(action.choices))
             for index, action in enumerate(game.actions)
-            if not action.follow_up and not permitted.isdisjoint({index, None})
+            if not action.follow_up and any(clauses(game, Form.MAY, index))
         )
         shapes = {DecisionShape("open", tuple(opening)): None}
         self.chancy = False
@@ -171,6 +166,7 @@ class MemoryLayout:
                 self.looks_back |= isinstance(node, x.Was)
         self.shapes = list(shapes)
         """The opening of a turn comes first."""
+        self.offered = sorted({action for shape in shapes for action, _ in shape.offers})
         self.queues = any(shape.mode not in ("open", "can") for shape in shapes)
 
     def _array(self, item: int, length: int) -> Array:

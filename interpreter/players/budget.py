@@ -6,7 +6,7 @@ import math
 import time
 
 
-class Budget:
+class SearchBudget:
     """Simulations, effort and seconds, whichever runs out first.
 
     Effort stands for the engine's time, but is the same on every machine: one for a move made,
@@ -31,9 +31,9 @@ class Budget:
     def spent(self) -> bool:
         return self.simulations < 1 or self.effort <= 0 or self.late
 
-    def share(self, parts: int) -> Budget:
+    def share(self, parts: int) -> SearchBudget:
         """Takes out the first of so many equal parts."""
-        part = Budget(self.simulations, self.effort, self.seconds / parts)
+        part = SearchBudget(self.simulations, self.effort, self.seconds / parts)
         if math.isfinite(self.simulations):
             part.simulations = math.ceil(self.simulations / parts)
             self.simulations -= part.simulations

@@ -7,7 +7,7 @@ import math
 from ruleboard.interpreter.engine import State
 from ruleboard.interpreter.native import NativeGame, TreeSearch
 from ruleboard.interpreter.players.advice import Advice
-from ruleboard.interpreter.players.budget import Budget
+from ruleboard.interpreter.players.budget import SearchBudget
 
 _NODES = 4_000_000
 _EXPLORATION = 0.5
@@ -19,7 +19,7 @@ class CompiledSearch:
     def __init__(self, native: NativeGame, first: State) -> None:
         self._search = TreeSearch(native, first, 0, _NODES, _EXPLORATION)
 
-    def advise(self, state: State, budget: Budget, seed: int) -> list[Advice]:
+    def advise(self, state: State, budget: SearchBudget, seed: int) -> list[Advice]:
         self._search.restart(state, seed)
         simulations = int(budget.simulations) if math.isfinite(budget.simulations) else None
         self._search.run(simulations, budget.seconds if math.isfinite(budget.seconds) else None)

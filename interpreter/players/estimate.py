@@ -31,16 +31,16 @@ _NEARNESS = 2.0
 _SCORE = 3.0
 _MARGIN = 0.4
 """How much of a simulation's reward goes by the final score, which luck sways less than winning."""
-_judges: WeakKeyDictionary[core.Game, Judge] = WeakKeyDictionary()
+_estimators: WeakKeyDictionary[core.Game, Estimator] = WeakKeyDictionary()
 
 
-def judge_of(game: Game) -> Judge:
-    if game.core not in _judges:
-        _judges[game.core] = Judge(game.core, game.start())
-    return _judges[game.core]
+def estimator_of(game: Game) -> Estimator:
+    if game.core not in _estimators:
+        _estimators[game.core] = Estimator(game.core, game.start())
+    return _estimators[game.core]
 
 
-class Judge:
+class Estimator:
     @limits.deep_trees
     def __init__(self, game: core.Game, start: State) -> None:
         self._names = game.players.labels

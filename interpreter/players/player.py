@@ -16,7 +16,7 @@ from ruleboard.interpreter.engine import Game, Move, State, View
 from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.players.advice import Advice, pooled, ranked
 from ruleboard.interpreter.players.backend import Backend, select
-from ruleboard.interpreter.players.budget import Budget
+from ruleboard.interpreter.players.budget import SearchBudget
 from ruleboard.interpreter.players.resisting import resisting
 from ruleboard.interpreter.players.search import EngineSearch, Habits
 
@@ -118,12 +118,12 @@ class Player:
         ]
         return pooled(searches, moves)
 
-    def _budget(self, compiled: bool, moves: int = _WIDE) -> Budget:
+    def _budget(self, compiled: bool, moves: int = _WIDE) -> SearchBudget:
         if self.seconds or self.simulations:
-            return Budget(self.simulations or math.inf, math.inf, self.seconds or math.inf)
+            return SearchBudget(self.simulations or math.inf, math.inf, self.seconds or math.inf)
         own, part = STRENGTHS[self.strength], min(1, moves / _WIDE)
         effort = math.inf if compiled else own.effort * part
-        return Budget(round(own.simulations * part), effort, own.seconds * part)
+        return SearchBudget(round(own.simulations * part), effort, own.seconds * part)
 
     def _prepare(self, state: State) -> None:
         """Compiles a new game, if that repays, before the clock starts."""
@@ -148,7 +148,9 @@ class Player:
         except RuleboardError as error:
             self.backend_note = f"machine code could not search this position: {error}"
 
-    def _search(self, state: State, budget: Budget, rng: Random, habits: Habits) -> list[Advice]:
+    def _search(
+        self, state: State, budget: SearchBudget, rng: Random, habits: Habits
+    ) -> list[Advice]:
         if self._compiled:
             with self._falling_back():
                 return self._compiled.advise(state, budget, rng.getrandbits(63))

@@ -9,8 +9,8 @@ from statistics import fmean
 
 from ruleboard.interpreter.engine import RuleError, State
 from ruleboard.interpreter.players.advice import Advice, ranked
-from ruleboard.interpreter.players.budget import Budget
-from ruleboard.interpreter.players.estimate import judge_of
+from ruleboard.interpreter.players.budget import SearchBudget
+from ruleboard.interpreter.players.estimate import estimator_of
 from ruleboard.interpreter.players.luck import roll
 
 _ROUNDS = 8
@@ -21,17 +21,17 @@ _REPLIES = 50
 def resisting(
     state: State,
     lost: list[Advice],
-    budget: Budget,
+    budget: SearchBudget,
     rng: Random,
-    search: Callable[[State, Budget, Random], list[Advice]],
+    search: Callable[[State, SearchBudget, Random], list[Advice]],
 ) -> list[Advice]:
     """Reorders moves that all lose, by how things stand after a random reply to each."""
-    seat, judge = state.game.players.index(state.mover or ""), judge_of(state.game)
+    seat, estimator = state.game.players.index(state.mover or ""), estimator_of(state.game)
 
-    def prospects(after: State, part: Budget) -> float:
+    def prospects(after: State, part: SearchBudget) -> float:
         for _ in range(_REPLIES):
             if after.outcome:
-                return judge.result(after)[seat]
+                return estimator.result(after)[seat]
             if after.mover == state.mover:
                 best = ranked(search(after, part, rng))[0]
                 return best.value + (best.proven != "loss")

@@ -13,8 +13,8 @@ from random import Random
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine import Move, State
 from ruleboard.interpreter.players.advice import Advice, Proven, ranked
-from ruleboard.interpreter.players.budget import Budget
-from ruleboard.interpreter.players.estimate import Rewards, judge_of
+from ruleboard.interpreter.players.budget import SearchBudget
+from ruleboard.interpreter.players.estimate import Rewards, estimator_of
 from ruleboard.interpreter.players.luck import roll
 
 _EXPLORATION = 0.4
@@ -73,11 +73,11 @@ class _Node:
 
 
 class EngineSearch:
-    def __init__(self, state: State, budget: Budget, rng: Random, habits: Habits) -> None:
+    def __init__(self, state: State, budget: SearchBudget, rng: Random, habits: Habits) -> None:
         self.budget, self.rng, self.habits = budget, rng, habits
-        self.judge = judge_of(state.game)
+        self.estimator = estimator_of(state.game)
         self.seats = {name: seat for seat, name in enumerate(state.game.players)}
-        self.root = _Node(state.moves[0], state, self.judge.estimate(state), None)
+        self.root = _Node(state.moves[0], state, self.estimator.estimate(state), None)
         self.seat = self.seats[state.mover or ""]
         self.broken: Rewards = (0.0,) * len(self.seats)
         self.nodes = 0
@@ -121,8 +121,8 @@ class EngineSearch:
         except RuleboardError:
             return _Node(move, state, self.broken, self.broken)
         if after.outcome is None:
-            return _Node(move, after, self.judge.estimate(after), None)
-        result = self.judge.result(after)
+            return _Node(move, after, self.estimator.estimate(after), None)
+        result = self.estimator.result(after)
         return _Node(move, after, result, result)
 
     def _open(self, node: _Node) -> None:
@@ -207,11 +207,11 @@ class EngineSearch:
         try:
             for _ in range(_LONGEST_ROLLOUT):
                 if state.outcome is not None:
-                    return self.judge.final(state)
+                    return self.estimator.final(state)
                 if self.budget.late:
                     return None
                 if effort >= look:
-                    if len(set(guess := self.judge.estimate(state))) > 1:
+                    if len(set(guess := self.estimator.estimate(state))) > 1:
                         return guess
                     look += _SHORT_ROLLOUT
                 effort += 1 + _LISTING * len(state.moves)
@@ -219,7 +219,7 @@ class EngineSearch:
                 if state.mover in self.seats:
                     played.append((self.seats[state.mover], move))
                 state = state.play(move)
-            return self.judge.estimate(state)
+            return self.estimator.estimate(state)
         except RuleboardError:
             if state is node.state:
                 self._open(node)

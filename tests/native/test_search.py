@@ -33,6 +33,13 @@ def searched(state, simulations, **settings):
     return search
 
 
+def best(search):
+    def rank(b):
+        return b.proven == "win", b.proven != "loss", b.visits, b.value
+
+    return max(search.branches(), key=rank).move
+
+
 def name(state, key):
     return next(str(move) for move in state.moves if (move.index, move.values) == key)
 
@@ -57,13 +64,13 @@ def test_proofs_agree_with_minimax(moves):
     for branch in search.branches():
         truth = words.get(minimax(state.play(name(state, branch.move))), "loss")
         assert branch.proven in (truth, None)
-    assert minimax(state.play(name(state, search.best()))) == minimax(state)
+    assert minimax(state.play(name(state, best(search)))) == minimax(state)
 
 
 def test_it_blocks_a_threat():
     state = after("connect_four", "a1", "g1", "a2", "g2", "a3")
     search = searched(state, 2_000)
-    assert name(state, search.best()) == "drop a4"
+    assert name(state, best(search)) == "drop a4"
     assert [branch.proven for branch in search.branches()].count("loss") == 6
 
 
@@ -82,7 +89,7 @@ def test_bursts_do_not_change_the_tree():
 def test_a_full_arena_is_refined_but_not_grown():
     search = searched(after("connect_four"), 20_000, nodes=1)
     assert len(search.branches()) == 7
-    assert name(after("connect_four"), search.best()) == "drop d1"
+    assert name(after("connect_four"), best(search)) == "drop d1"
 
 
 def test_chance_gives_a_move_its_expected_value():
@@ -97,4 +104,4 @@ def test_a_lost_solitaire_is_a_loss():
     lost = after("blast_off", "a5", "a5", players=1)
     assert {branch.proven for branch in searched(lost, 1_000).branches()} == {"loss"}
     start = after("blast_off", players=1)
-    assert name(start, searched(start, 1_000_000).best())[-2:] in {"e5", "d4", "f6", "d6", "f4"}
+    assert name(start, best(searched(start, 1_000_000)))[-2:] in {"e5", "d4", "f6", "d6", "f4"}

@@ -9,7 +9,7 @@ from small_games import BETTING, ENDLESS, GUESSING, NIM, OVERFLOWING
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import extras, load, loads
 from ruleboard.interpreter.players import STRENGTHS, Player, PlayerError, roll
-from ruleboard.interpreter.players.estimate import judge_of
+from ruleboard.interpreter.players.estimate import estimator_of
 
 both_backends = pytest.mark.parametrize("backend", ["python", "native"])
 
@@ -122,7 +122,7 @@ rule gain: may gain(n in 1..3): score[mover] += n
 rule end: after turn when turns == 10: {word} min(score[player], 40) wins, ties draw
 """
     game = loads(text)
-    estimate = judge_of(game).estimate(game.start().play("gain 3"))
+    estimate = estimator_of(game).estimate(game.start().play("gain 3"))
     assert estimate[leader] > 0.5 > estimate[1 - leader]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from ruleboard.dsl import limits
@@ -16,11 +17,7 @@ from ruleboard.interpreter.engine.planning.narrow import Preimage
 from ruleboard.interpreter.engine.planning.reuse import Memo
 from ruleboard.interpreter.engine.sets import Unbounded, finite
 
-_SPARSE: dict[str, Callable[[Any, Any], Any]] = {
-    "|": operator.or_,
-    "&": operator.and_,
-    "-": operator.sub,
-}
+_SPARSE = {"|": operator.or_, "&": operator.and_, "-": operator.sub}
 
 
 @compiles(x.Endless)
@@ -123,27 +120,18 @@ def _member_test(compiler: UnitCompiler, points: x.Expr) -> Callable[[Frame, int
         code = compiler.code(points)
         return lambda f, point: point in code(f)
     first, *others = (_member_test(compiler, operand) for operand in points.operands)
-    wanted = points.op == "&"
+    # One operand can settle it: a union by holding the point, and the others by ruling it out.
+    settled, settling = points.op == "|", points.op != "&"
 
-    def either(f: Frame, point: int) -> bool:
-        for test in (first, *others):
-            if test(f, point):
-                break
-        else:
-            return False
-        return True
-
-    def each(f: Frame, point: int) -> bool:
-        if not first(f, point):
-            return False
+    def combined(f: Frame, point: int) -> Any:
+        if first(f, point) is settled:
+            return settled
         for test in others:
-            if test(f, point) is not wanted:
-                break
-        else:
-            return True
-        return False
+            if test(f, point) is settling:
+                return settled
+        return not settled
 
-    return either if points.op == "|" else each
+    return combined
 
 
 @compiles(x.Member)
@@ -194,11 +182,8 @@ def _first(compiler: UnitCompiler, node: x.First) -> Code:
 
 @compiles(x.Filter)
 def _filter(compiler: UnitCompiler, node: x.Filter) -> Code:
-    at, source, members = (
-        compiler.register(node.local),
-        compiler.code(node.set),
-        compiler.members(node.type),
-    )
+    at, source = compiler.register(node.local), compiler.code(node.set)
+    members = compiler.members(node.type)
     test, cost = compiler.code(node.condition), compiler.cost(node.condition)
 
     def points(f: Frame) -> frozenset[int]:
@@ -226,11 +211,7 @@ def _filter(compiler: UnitCompiler, node: x.Filter) -> Code:
 
 @compiles(Preimage)
 def _preimage(compiler: UnitCompiler, node: Preimage) -> Code:
-    domain, among, key = (
-        compiler.code(node.domain),
-        compiler.code(node.set),
-        compiler.code(node.key),
-    )
+    domain, among, key = map(compiler.code, (node.domain, node.set, node.key))
     mapping, members = node.mapping, compiler.members(node.type)
     inner = UnitCompiler(compiler.judge, (mapping.other, mapping.local))
     item, blank = inner.unit(inner.code(mapping.item)), compiler.layout.empty
@@ -300,12 +281,6 @@ def _fold(compiler: UnitCompiler, node: x.Fold) -> Code:
 
 
 def _total(compiler: UnitCompiler, node: x.Fold) -> Callable[[Frame, list[Any]], Any]:
-    def union(f: Frame, masks: list[int]) -> int:
-        found = 0
-        for mask in masks:
-            found |= mask
-        return found
-
     def sparse_union(f: Frame, parts: list[Any]) -> Any:
         f[METER].spend(sum(map(len, parts)) >> 4)
         found: Any = frozenset().union(*[part for part in parts if isinstance(part, frozenset)])
@@ -316,7 +291,8 @@ def _total(compiler: UnitCompiler, node: x.Fold) -> Callable[[Frame, list[Any]],
         return found
 
     if node.op == "union":
-        return sparse_union if compiler.is_sparse(node.type) else union
+        sparse = compiler.is_sparse(node.type)
+        return sparse_union if sparse else lambda f, masks: reduce(operator.or_, masks, 0)
     if node.op == "sum":
         return lambda f, values: sum(values)
     best = min if node.op == "min" else max

@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, Protocol, TypeVar
 
+from attrs import define
+
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.board import Way
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.types import POINTS, Enum, Int, SetOf, Type, Value
@@ -15,13 +18,13 @@ from ruleboard.interpreter.engine import frame, sets
 from ruleboard.interpreter.engine.frame import (
     Code,
     Fixed,
-    Frame,
     FrameLayout,
     Meter,
+    OnDemand,
     World,
     new_frame,
 )
-from ruleboard.interpreter.engine.move import Move, Signature
+from ruleboard.interpreter.engine.move import Move, MoveSignature
 from ruleboard.interpreter.engine.planning.narrow import ClosureNarrower
 from ruleboard.interpreter.engine.planning.reuse import Hoister, remember
 from ruleboard.interpreter.engine.stock import Stock
@@ -43,13 +46,13 @@ def compiles(kind: type) -> Callable[[Builder], Builder]:
     return register
 
 
+@define(eq=False)
 class Unit:
     """Compiled code, and what its frame holds after the world and the arguments."""
 
-    __slots__ = ("code", "copied", "rest")
-
-    def __init__(self, code: Code, rest: list[Any], copied: tuple[int, ...]) -> None:
-        self.code, self.rest, self.copied = code, rest, copied
+    code: Code
+    rest: list[Any]
+    copied: tuple[int, ...]
 
     def value(
         self,
@@ -77,8 +80,8 @@ class Judge(Protocol):
     planned: bool
     layout: FrameLayout
     stock: Stock
-    shifters: sets.Shifters
-    signatures: list[Signature]
+    shifters: OnDemand[tuple[Way, int], sets.Shifter]
+    signatures: list[MoveSignature]
 
     @property
     def listings(self) -> Mapping[tuple[int, tuple[bool, ...], int | None], Unit]: ...
@@ -96,7 +99,7 @@ class UnitCompiler:
         self._rest: list[Any] = []
         self._constants: dict[tuple[type, Any], int] = {}
         self.lazy: dict[int, Code] = {}
-        """The code for each `Lazy` value, by slot."""
+        """The code for each `LazyLet` value, by slot."""
         self._compiled, self.looks_ahead = 0, False
         self.written: set[int] = set()
         """The parts of the world that are changed in place, so must be copied first."""
@@ -191,8 +194,4 @@ def tupled(codes: Sequence[Code]) -> Code:
     if len(codes) == 2:
         first, second = codes
         return lambda f: (first(f), second(f))
-
-    def every(f: Frame) -> tuple[Any, ...]:
-        return tuple([code(f) for code in codes])
-
-    return every
+    return lambda f: tuple([code(f) for code in codes])

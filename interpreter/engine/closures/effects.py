@@ -27,9 +27,9 @@ from ruleboard.interpreter.engine.frame import (
     Cause,
     Code,
     Decision,
-    Fault,
     Frame,
-    Result,
+    GameEnd,
+    RuleFault,
 )
 from ruleboard.interpreter.engine.sets import finite
 from ruleboard.interpreter.engine.stock import NO_PLACE, NOTHING
@@ -88,7 +88,7 @@ def script(
                         f[TRACE].append(cause)
                     if stop := act(f):
                         return stop
-            except Fault as fault:
+            except RuleFault as fault:
                 raise fault.blame(cause) from None
         return None
 
@@ -218,11 +218,8 @@ class _Effects:
     @compiles(e.Carry)
     def _carry(self, effect: e.Carry) -> Code:
         at, where = self.compiler.register(effect.local), self._sites(effect.points)
-        target, carry, cost = (
-            self.value(effect.target),
-            self.stock.carry,
-            self.compiler.cost(effect),
-        )
+        target, carry = self.value(effect.target), self.stock.carry
+        cost = self.compiler.cost(effect)
 
         def act(f: Frame) -> Any:
             if (points := where(f)) is None:
@@ -358,7 +355,7 @@ class _Effects:
         scores = tupled([self.value(score) for score in effect.scores])
 
         def finish(f: Frame) -> str:
-            f[RESULT] = Result(winners(f), scores(f), cause)
+            f[RESULT] = GameEnd(winners(f), scores(f), cause)
             if f[TRACE] is not None:
                 f[TRACE].append(f[RESULT])
             return ENDED
@@ -379,10 +376,10 @@ class _Effects:
         return lose
 
 
-def out_of_range(variable: g.Variable, number: int) -> Fault:
+def out_of_range(variable: g.Variable, number: int) -> RuleFault:
     assert isinstance(variable.type, Int)
     allowed = f"{variable.type.low}..{variable.type.high}"
-    return Fault(
+    return RuleFault(
         "range",
         f"sets '{variable.name}' to {number}, outside its range {allowed}",
         "widen the range, or add a rule that keeps the number inside it",

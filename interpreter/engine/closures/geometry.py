@@ -9,11 +9,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard, OpenBoard, Way
 from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.frame import METER, Code, Frame
-from ruleboard.interpreter.engine.sets import (
-    Shifter,
-    finite,
-    narrow_members,
-)
+from ruleboard.interpreter.engine.sets import Shifter, finite, narrow_members
 
 _FEW_OFFSETS = 8
 
@@ -58,11 +54,8 @@ def _step(compiler: UnitCompiler, node: x.Step) -> Code:
 @compiles(x.Shift)
 def _shift(compiler: UnitCompiler, node: x.Shift) -> Code:
     source, shifters = compiler.code(node.points), _shifters(compiler, node.way, node.directions)
-    nowhere, weigh, board = (
-        compiler.layout.nowhere,
-        _weigher(compiler, node.way),
-        compiler.core.board,
-    )
+    board, nowhere = compiler.core.board, compiler.layout.nowhere
+    weigh = _weigher(compiler, node.way)
     metered = not isinstance(board, FixedBoard) or not board.lattice.regular
 
     def shift(f: Frame) -> Any:

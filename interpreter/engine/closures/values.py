@@ -9,7 +9,7 @@ from ruleboard.dsl.core.static import ARITHMETIC, COMPARISONS
 from ruleboard.dsl.core.types import SetOf
 from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.frame import Code, Frame
-from ruleboard.interpreter.engine.planning.reuse import Forced, Lazy, Memo
+from ruleboard.interpreter.engine.planning.reuse import Forced, LazyLet, Memo
 
 _UNSET = object()
 _MEMO_BYTES = 4_000_000
@@ -17,11 +17,8 @@ _MEMO_BYTES = 4_000_000
 
 @compiles(x.Let)
 def _let(compiler: UnitCompiler, node: x.Let) -> Code:
-    at, value, body = (
-        compiler.register(node.local),
-        compiler.code(node.value),
-        compiler.code(node.body),
-    )
+    at, value = compiler.register(node.local), compiler.code(node.value)
+    body = compiler.code(node.body)
 
     def let(f: Frame) -> Any:
         f[at] = value(f)
@@ -30,8 +27,8 @@ def _let(compiler: UnitCompiler, node: x.Let) -> Code:
     return let
 
 
-@compiles(Lazy)
-def _lazy(compiler: UnitCompiler, node: Lazy) -> Code:
+@compiles(LazyLet)
+def _lazy(compiler: UnitCompiler, node: LazyLet) -> Code:
     compiler.lazy[node.local.slot] = compiler.code(node.value)
     at, body = compiler.register(node.local), compiler.code(node.body)
 

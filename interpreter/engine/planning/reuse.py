@@ -23,7 +23,7 @@ class Memo(x.Pure):
 
 
 @frozen
-class Lazy(x.Pure):
+class LazyLet(x.Pure):
     """`Let`, but `value` is not worked out until `body` comes to a `Forced` of the local."""
 
     local: x.Local
@@ -89,9 +89,7 @@ class Hoister:
             if depth < len(loops):
                 return self._take(node, loops[:depth], loops[depth])
         match node:
-            case Memo():
-                return evolve(node, operand=self.hoist(node.operand))
-            case x.Was():
+            case Memo() | x.Was():
                 return evolve(node, operand=self.hoist(node.operand))
             case x.Let():
                 value = self.hoist(node.value, loops)
@@ -129,7 +127,7 @@ class Hoister:
         else:
             result = evolve(node, set=source, body=self.hoist(node.body, inner))
         for value, (local, lazy) in loop.taken.items():
-            result = (Lazy if lazy else x.Let)(result.type, local, value, result)
+            result = (LazyLet if lazy else x.Let)(result.type, local, value, result)
         return result
 
     def _grouped(self, node: x.Combine, loops: tuple[_Loop, ...]) -> x.Combine:

@@ -73,15 +73,20 @@ def resize(set_: Val, type_: str) -> Val:
     return _shuffle(vector, range(bits(type_) // 64))
 
 
+def _by_member(member: Val, type_: str, pattern: int) -> Val:
+    """`pattern` shifted up by `member`. No instruction does that across words, so a table does."""
+    f, size = member.f, bits(type_) // 64
+    if size == 1:
+        return f.const(pattern) << member
+    table = f.table([pattern << n for n in range(64 * size)], 8 * size)
+    return table.at(member * (8 * size)).load(type_)
+
+
 def single(member: Val, type_: str) -> Val:
     """The set of one member, which must be within the type."""
-    f, size = member.f, bits(type_) // 64
     if member.const is not None:
-        return f.const(1 << member.const, type_)
-    if size == 1:
-        return f.const(1) << member
-    table = f.table([1 << n for n in range(64 * size)], 8 * size)
-    return table.at(member * (8 * size)).load(type_)
+        return member.f.const(1 << member.const, type_)
+    return _by_member(member, type_, 1)
 
 
 def has(set_: Val, member: Val) -> Val:
@@ -125,11 +130,7 @@ def first(set_: Val) -> Val:
 
 def from_member(member: Val, type_: str) -> Val:
     """Every number from `member` up, which must be within the type."""
-    f, size = member.f, bits(type_) // 64
-    if size == 1:
-        return f.const(-1) << member
-    table = f.table([-1 << n for n in range(64 * size)], 8 * size)
-    return table.at(member * (8 * size)).load(type_)
+    return _by_member(member, type_, -1)
 
 
 def nth(set_: Val, rank: Val) -> Val:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from attrs import frozen
 
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.ir import WORD, Cell, Val, bits
+from ruleboard.interpreter.native.codegen.ir import WORD, Lvalue, Val, bits
 
 
 @frozen
@@ -25,9 +25,10 @@ class MoveRow:
     """Each member of `members` stands for the move `base + member * stride`."""
 
     def __init__(self, address: Val, form: RowFormat) -> None:
-        self.base, self.stride, self.before = (Cell(address.at(at)) for at in (0, 8, 16))
+        self.base, self.stride, self.before = (Lvalue(address.at(at)) for at in (0, 8, 16))
         self.members, *self.duties = (
-            Cell(address.at(24 + n * bits(form.set) // 8), form.set) for n in range(1 + form.duties)
+            Lvalue(address.at(24 + n * bits(form.set) // 8), form.set)
+            for n in range(1 + form.duties)
         )
 
     def move(self, member: Val) -> Val:

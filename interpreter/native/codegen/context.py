@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleboard.dsl import limits
-from ruleboard.interpreter.native.codegen.ir import WORD, Cell, Function, Val
+from ruleboard.interpreter.native.codegen.ir import WORD, Function, Lvalue, Val
 
 RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, _MEMOS = range(0, 48, 8)
 """After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
@@ -21,8 +21,8 @@ class CallContext:
     def __init__(self, f: Function) -> None:
         self.f, self.address = f, f.arguments[0]
 
-    def __getitem__(self, offset: int) -> Cell:
-        return Cell(self.address.at(offset))
+    def __getitem__(self, offset: int) -> Lvalue:
+        return Lvalue(self.address.at(offset))
 
     def fault_if(self, condition: Val) -> None:
         self.f.ret_if(condition, FAULT, rare=True)
@@ -62,7 +62,7 @@ def _wide_product(a: Val, b: Val | int) -> tuple[Val, Val]:
     return (product >> 64).to(WORD), product.to(WORD)
 
 
-def random_below(seed: Cell, limit: Val) -> Val:
+def random_below(seed: Lvalue, limit: Val) -> Val:
     """A number below `limit`, by Wang Yi's wyrand and Lemire's multiplication."""
     state = seed.get() + 0xA0761D6478BD642F
     seed.set(state)

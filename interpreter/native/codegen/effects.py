@@ -13,12 +13,11 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Value
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.ir import BIT, Cell, Val
+from ruleboard.interpreter.native.codegen.ir import BIT, Lvalue, Val
 from ruleboard.interpreter.native.codegen.queue import enqueue
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
 from ruleboard.interpreter.native.codegen.values import Environment
-from ruleboard.interpreter.native.layout import OVER, QUEUED, STILL_IN, WINNERS
 
 _WHOLE_SET_VALUES = 64
 
@@ -31,7 +30,7 @@ class Moment:
     """The label to go to when the game is ended."""
     older: Val
     """How many decisions were queued before it began."""
-    lost: Cell
+    lost: Lvalue
     """Whether it has put a player out."""
 
 
@@ -44,29 +43,24 @@ class EffectWriter:
     trusted: bool = False
     """It is already known that no effect fails."""
 
-    def within(self, env: Environment) -> EffectWriter:
-        return evolve(self, env=env)
-
     @contextmanager
     def attempt(self, possible: Val) -> Iterator[None]:
-        f = possible.f
-        if self.failed and not self.trusted:
-            f.jump_if(~possible, self.failed)
-        if self.failed or possible.const:
+        self.insist(possible)
+        with nullcontext() if self.failed or possible.const else possible.f.when(possible):
             yield
-        else:
-            with f.when(possible):
-                yield
 
     def insist(self, possible: Val) -> None:
-        if self.failed:
-            with self.attempt(possible):
-                pass
+        if self.failed and not self.trusted:
+            possible.f.jump_if(~possible, self.failed)
 
     def run(self, block: e.Block) -> None:
         for effect in block:
             EFFECTS[type(effect)](self, effect)
             self.env.forget()
+
+    def _bind(self, effect: e.Bind) -> None:
+        inner = self.env.bind(effect.local.slot, self.env.evaluate(effect.value))
+        evolve(self, env=inner).run(effect.body)
 
     def _if(self, effect: e.If) -> None:
         holds = self.env.bit(effect.condition)
@@ -79,7 +73,7 @@ class EffectWriter:
         source = self.env.set(effect.set)
         self.env.forget()
         with self.env.each(effect.local, source) as (inner, _):
-            self.within(inner).run(effect.body)
+            evolve(self, env=inner).run(effect.body)
 
     def _while(self, effect: e.While) -> None:
         self.env.forget()
@@ -87,11 +81,11 @@ class EffectWriter:
             inner = evolve(self.env, rounds=1 << 20)
             self.env.now.f.jump_if(~inner.bit(effect.condition), done)
             self.env.context.spend()
-            self.within(inner).run(effect.body)
+            evolve(self, env=inner).run(effect.body)
 
     def _finish(self, effect: e.Finish) -> None:
-        self.env.now.header(WINNERS).set(self.env.set(effect.winners))
-        self.env.now.header(OVER).set(1)
+        self.env.now.winners.set(self.env.set(effect.winners))
+        self.env.now.over.set(1)
         self.env.now.f.jump(self.moment.finished)
 
     def _lose(self, effect: e.Lose) -> None:
@@ -294,14 +288,14 @@ class EffectWriter:
 def in_moment(env: Environment) -> Iterator[EffectWriter]:
     """Effects that run together. Only after them all does the last player left in win."""
     now, f = env.now, env.now.f
-    moment = Moment(f.label(), now.header(QUEUED).get(), f.cell(f.const(0, BIT)))
+    moment = Moment(f.label(), now.queued.get(), f.cell(f.const(0, BIT)))
     with f.scope():
         yield EffectWriter(env, moment)
     with f.when(moment.lost.get()):
-        left = now.header(STILL_IN).get()
+        left = now.still_in.get()
         with f.when((left & left - 1).eq(0)):
-            now.header(WINNERS).set(left)
-            now.header(OVER).set(1)
+            now.winners.set(left)
+            now.over.set(1)
     f.place(moment.finished)
 
 
@@ -314,9 +308,7 @@ EFFECTS: dict[type, Callable[[EffectWriter, Any], None]] = {
     e.Carry: EffectWriter._carry,
     e.Assign: EffectWriter._assign,
     e.Require: lambda writer, effect: writer.insist(writer.env.bit(effect.condition)),
-    e.Bind: lambda writer, effect: writer.within(
-        writer.env.bind(effect.local.slot, writer.env.evaluate(effect.value))
-    ).run(effect.body),
+    e.Bind: EffectWriter._bind,
     e.If: EffectWriter._if,
     e.ForEach: EffectWriter._for_each,
     e.While: EffectWriter._while,

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ruleboard.interpreter.native.codegen import jobs
-from ruleboard.interpreter.native.codegen.context import (
-    CallContext,
-)
 from ruleboard.interpreter.native.codegen.effects import EFFECTS
 from ruleboard.interpreter.native.codegen.finding import MoveFinder
 from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Module
 from ruleboard.interpreter.native.codegen.playouts import PlayoutWriter
 from ruleboard.interpreter.native.codegen.stepping import Stepper
 from ruleboard.interpreter.native.codegen.values import EXPRESSIONS
+from ruleboard.interpreter.native.codegen.writer import Body
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.layout import (
-    MemoryLayout,
-)
+from ruleboard.interpreter.native.layout import MemoryLayout
 
 HANDLED = frozenset({*EXPRESSIONS, *EFFECTS})
 """The classes of node that the compiler writes, or declines on purpose."""
@@ -33,10 +27,8 @@ SIGNATURES = {
 
 
 def write_game(module: Module, layout: MemoryLayout) -> None:
-    def export(name: str, body: Callable[..., object]) -> Function:
-        f = module.function(name, WORD, SIGNATURES[name], "exported noinline")
-        body(CallContext(f), *f.arguments[1:])
-        return f
+    def export(name: str, body: Body) -> Function:
+        return stepper.writer.define(name, SIGNATURES[name][1:], body, "exported")
 
     try:
         stepper = Stepper(MoveFinder(module, layout))

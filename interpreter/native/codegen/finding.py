@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from functools import cached_property, partial
+from itertools import compress
 
 from attrs import evolve
 
@@ -27,9 +28,7 @@ from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.layout import (
     FIXED,
     NONE,
-    OVER,
     PLAYER,
-    QUEUED,
     SHAPE,
     STOP,
     DecisionShape,
@@ -77,17 +76,13 @@ class MoveFinder:
         """(position, mover, rows, fixed values...) writes an offer's rows, and gives how many."""
         action, fixed = offer
         name = f"fill{action}_{sum(known << n for n, known in enumerate(fixed))}"
-        types = [*POSITION, WORD, POINTER, *[WORD] * sum(fixed)]
+        types = [POSITION, WORD, POINTER, *[WORD] * sum(fixed)]
         return self.writer.define(name, types, partial(self._fill, offer))
 
-    def _fill(self, offer: Pattern, context: CallContext, *given: Val) -> None:
-        (action, fixed), f, (mover, address, *values) = offer, context.f, given[2:]
-        env = self.writer.env(context, PositionRef(self.layout, *given[:2]), mover=mover)
-        choices = [
-            c
-            for c, known in zip(self.layout.game.actions[action].choices, fixed, strict=True)
-            if known
-        ]
+    def _fill(self, offer: Pattern, context: CallContext, now: PositionRef, *given: Val) -> None:
+        (action, fixed), f, (mover, address, *values) = offer, context.f, given
+        env = self.writer.env(context, now, mover=mover)
+        choices = compress(self.layout.game.actions[action].choices, fixed)
         valid = f.const(1, BIT)
         for choice, value in zip(choices, values, strict=True):
             span = self.layout.facts.span(choice.local.type)
@@ -103,11 +98,7 @@ class MoveFinder:
                     inner, _ = loops.enter_context(loop)
                 base, stride, row = f.const(action + 1), 0, rows.row(length.get())
                 for part, (start, _) in zip(group.values, self.layout.fields[action], strict=True):
-                    base += (
-                        part << start
-                        if isinstance(part, int)
-                        else inner.evaluate(part).value << start
-                    )
+                    base += (part if isinstance(part, int) else inner.evaluate(part).value) << start
                     stride += isinstance(part, int) << start
                 row.base.set(base)
                 row.stride.set(stride)
@@ -140,26 +131,25 @@ class MoveFinder:
         return Candidates(rows, self.form, length)
 
     def _gather_any(self, context: CallContext, now: PositionRef, at: Val, rows: Val) -> Candidates:
-        def write(context: CallContext, registers: Val, arrays: Val, at: Val, rows: Val) -> None:
-            f, now = context.f, PositionRef(self.layout, registers, arrays)
+        def write(context: CallContext, now: PositionRef, at: Val, rows: Val) -> None:
+            f = context.f
             context.check_stack()
             for number, shape in enumerate(self.layout.shapes):
                 with f.when(at.at(SHAPE).load().eq(number)):
                     f.ret(self.gather(context, now, shape, at, rows).length)
 
-        gather = self.writer.define("gather", [*POSITION, POINTER, POINTER], write)
+        gather = self.writer.define("gather", [POSITION, POINTER, POINTER], write)
         return Candidates(rows, self.form, context.call(gather, *now.pointers, at, rows))
 
     @cached_property
     def _tried(self) -> list[int]:
-        offered = {action for shape in self.layout.shapes for action, _ in shape.offers}
-        return [action for action in sorted(offered) if self.planner.needs_trial(action)]
+        return [action for action in self.layout.offered if self.planner.needs_trial(action)]
 
     def _passes(self, context: CallContext, now: PositionRef, at: Val, move: Val) -> Val:
         """Whether a candidate is legal, duties aside."""
 
-        def write(context: CallContext, registers: Val, arrays: Val, mover: Val, move: Val) -> None:
-            f, now = context.f, PositionRef(self.layout, registers, arrays)
+        def write(context: CallContext, now: PositionRef, mover: Val, move: Val) -> None:
+            f = context.f
             doubtful = f.const(0, BIT)
             for action in self._tried:
                 doubtful |= self.writer.is_of(move, action)
@@ -167,22 +157,22 @@ class MoveFinder:
             context.spend()
             after = PositionRef.fresh(f, self.layout)
             after.copy_from(now)
-            after.header(QUEUED).set(0)
+            after.queued.set(0)
             f.ret(context.call(self.maker.make(), *after.pointers, *now.pointers, mover, move, 1))
 
         if not self._tried:
             return context.f.const(1, BIT)
-        trial = self.writer.define("trial", [*POSITION, WORD, WORD], write)
+        trial = self.writer.define("trial", [POSITION, WORD, WORD], write)
         return context.call(trial, *now.pointers, at.at(PLAYER).load(), move).ne(0)
 
     def exists(self) -> Function:
-        def write(context: CallContext, registers: Val, arrays: Val, at: Val) -> None:
-            f, now = context.f, PositionRef(self.layout, registers, arrays)
+        def write(context: CallContext, now: PositionRef, at: Val) -> None:
+            f = context.f
             with self._gather_any(context, now, at, f.alloca(self.room)).each() as (row, member):
                 f.ret_if(self._passes(context, now, at, row.move(member)), 1)
             f.ret(0)
 
-        return self.writer.define("exists", [*POSITION, POINTER], write)
+        return self.writer.define("exists", [POSITION, POINTER], write)
 
     def can(self, env: Environment, node: x.Can) -> Val:
         f = env.now.f
@@ -218,13 +208,6 @@ class MoveFinder:
         rows = context.f.alloca(self.room)
         return Candidates(rows, self.form, context.call(legal, position, at, rows, goals))
 
-    def may_stop(self, at: Val) -> Val:
-        found = at.f.const(0, BIT)
-        for number, shape in enumerate(self.layout.shapes):
-            if shape.mode == "may":
-                found |= at.at(SHAPE).load().eq(number)
-        return found
-
     def _keep_best(
         self, context: CallContext, position: Val, at: Val, found: Candidates, duty: int
     ) -> None:
@@ -245,27 +228,17 @@ class MoveFinder:
         """(position, decision, move, the first position and move, best) raises `best` to the value
         that the move can reach."""
 
-        def write(
-            context: CallContext,
-            position: Val,
-            at: Val,
-            move: Val,
-            start: Val,
-            first: Val,
-            best: Val,
-        ) -> None:
+        def write(context: CallContext, *given: Val) -> None:
+            position, at, move, start, first, best = given
             f, was = context.f, PositionRef(self.layout, position)
-            now, mover, next_ = (
-                PositionRef.fresh(f, self.layout),
-                at.at(PLAYER).load(),
-                f.alloca(self.layout.entry),
-            )
+            now, mover = PositionRef.fresh(f, self.layout), at.at(PLAYER).load()
+            next_ = f.alloca(self.layout.entry)
             context.spend()
             now.copy_from(was, queue=True)
             self.maker.take(context, now, was, at, move)
-            queued = now.header(QUEUED)
+            queued = now.queued
             with f.loop() as done:
-                f.jump_if(now.header(OVER).get().ne(0) | queued.get().eq(0), done)
+                f.jump_if(now.over.get().ne(0) | queued.get().eq(0), done)
                 f.copy(next_, now.decision(queued.get() - 1), self.layout.entry)
                 player = next_.at(PLAYER).load()
                 found = self.legal(context, now.arrays, next_, goals=False)
@@ -273,7 +246,7 @@ class MoveFinder:
                     f.jump_if(player.ne(mover), done)
                     with found.each() as (row, member):
                         context.call(f, now.arrays, next_, row.move(member), start, first, best)
-                    with f.when(self.may_stop(next_)):
+                    with f.when(self.writer.has_mode(next_, "may")):
                         context.call(f, now.arrays, next_, STOP, start, first, best)
                     f.ret()
                 queued.add(-1)
@@ -283,9 +256,7 @@ class MoveFinder:
                     continue
                 with f.when(self.writer.is_of(first, action)):
                     env = self.writer.env(context, PositionRef(self.layout, start), mover=mover)
-                    env = self.writer.with_lets(
-                        self.writer.with_choices(env, action, first), action
-                    )
+                    env = self.writer.with_move(env, action, first)
                     value = evolve(env, now=now).evaluate(self.writer.simplify(clause.goal))
                     best.store(best.load().intrinsic("smax", value.packed(NONE)))
             f.ret()

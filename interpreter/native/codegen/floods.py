@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard, Way, opposite
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.ir import Cell, Val, bits
+from ruleboard.interpreter.native.codegen.ir import Lvalue, Val, bits
 
 Moves = Sequence[tuple[int, Val]]
 """Offsets, each with the points that may be reached by it."""
@@ -76,7 +76,7 @@ def resumed(memo: Val, region: Val, within: Val, steps: Moves) -> Val:
     `memo` holds the last `within` and the last answer. If `within` has only grown since then, so
     has the answer, and the flood goes on from there.
     """
-    earlier, answer = (Cell(memo.at(n * bits(within.type) // 8), within.type) for n in range(2))
+    earlier, answer = (Lvalue(memo.at(n * bits(within.type) // 8), within.type) for n in range(2))
     known = bitsets.some(earlier.get() & ~within).select(0, answer.get())
     found = flood(known | region & within, steps, far=False)
     earlier.set(within)

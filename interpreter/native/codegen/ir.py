@@ -26,7 +26,10 @@ _FOLDS: dict[str, Callable[[int, int], int]] = {
     "or": operator.or_,
     "xor": operator.xor,
 }
-_TESTS = {"eq": operator.eq, "ne": operator.ne, "slt": operator.lt, "sle": operator.le}
+_TESTS = {
+    **{op: getattr(operator, op) for op in ("eq", "ne")},
+    **{f"s{op}": getattr(operator, op) for op in ("lt", "le", "gt", "ge")},
+}
 
 
 def words(count: int) -> str:
@@ -42,6 +45,14 @@ def bits(type_: str) -> int:
 
 def _suffix(type_: str) -> str:
     return f"v{bits(type_) // 64}i64" if type_[0] == "<" else "f32" if type_ == FLOAT else type_
+
+
+def _operator(op: str) -> Callable[[Val, Operand], Val]:
+    return lambda left, right: left.binary(op, right)
+
+
+def _comparison(op: str) -> Callable[[Val, Operand], Val]:
+    return lambda left, right: left.test(op, right)
 
 
 class Val:
@@ -74,32 +85,10 @@ class Val:
                 return a
         return self.f.emit(self.type, f"{op} {self}, {other.ref}")
 
-    def __add__(self, other: Operand) -> Val:
-        return self.binary("add", other)
-
-    def __sub__(self, other: Operand) -> Val:
-        return self.binary("sub", other)
-
-    def __mul__(self, other: Operand) -> Val:
-        return self.binary("mul", other)
-
-    def __truediv__(self, other: Operand) -> Val:
-        return self.binary("div", other)
-
-    def __and__(self, other: Operand) -> Val:
-        return self.binary("and", other)
-
-    def __or__(self, other: Operand) -> Val:
-        return self.binary("or", other)
-
-    def __xor__(self, other: Operand) -> Val:
-        return self.binary("xor", other)
-
-    def __lshift__(self, other: Operand) -> Val:
-        return self.binary("shl", other)
-
-    def __rshift__(self, other: Operand) -> Val:
-        return self.binary("lshr", other)
+    __add__, __sub__ = _operator("add"), _operator("sub")
+    __mul__, __truediv__ = _operator("mul"), _operator("div")
+    __and__, __or__, __xor__ = _operator("and"), _operator("or"), _operator("xor")
+    __lshift__, __rshift__ = _operator("shl"), _operator("lshr")
 
     def __invert__(self) -> Val:
         return self ^ -1
@@ -112,23 +101,9 @@ class Val:
             return self.f.const(_TESTS[op](self.const, other.const), BIT)
         return self.f.emit(BIT, f"icmp {op} {self}, {other.ref}")
 
-    def eq(self, other: Operand) -> Val:
-        return self.test("eq", other)
-
-    def ne(self, other: Operand) -> Val:
-        return self.test("ne", other)
-
-    def __lt__(self, other: Operand) -> Val:
-        return self.test("slt", other)
-
-    def __le__(self, other: Operand) -> Val:
-        return self.test("sle", other)
-
-    def __gt__(self, other: Operand) -> Val:
-        return self.like(other) < self
-
-    def __ge__(self, other: Operand) -> Val:
-        return self.like(other) <= self
+    eq, ne = _comparison("eq"), _comparison("ne")
+    __lt__, __le__ = _comparison("slt"), _comparison("sle")
+    __gt__, __ge__ = _comparison("sgt"), _comparison("sge")
 
     def within(self, low: int, high: int) -> Val:
         if self.const is not None:
@@ -184,7 +159,7 @@ def _align(type_: str) -> str:
     return f"align {min(8, max(1, bits(type_) // 8))}"
 
 
-class Cell:
+class Lvalue:
     """A place that holds one value of a type."""
 
     def __init__(self, address: Val, type_: str = WORD) -> None:
@@ -239,15 +214,16 @@ class Function:
 
     def alloca(self, size: int) -> Val:
         """Some bytes on the stack."""
+        return self._reserve(f"[{size} x i8], align 16")
+
+    def _reserve(self, shape: str) -> Val:
         name = f"%{self.label()}"
-        self._allocas.append(f"{name} = alloca [{size} x i8], align 16")
+        self._allocas.append(f"{name} = alloca {shape}")
         return Val(self, POINTER, name)
 
-    def cell(self, value: Operand) -> Cell:
+    def cell(self, value: Operand) -> Lvalue:
         first = self.const(0).like(value)
-        name = f"%{self.label()}"
-        self._allocas.append(f"{name} = alloca {first.type}, align 8")
-        cell = Cell(Val(self, POINTER, name), first.type)
+        cell = Lvalue(self._reserve(f"{first.type}, align 8"), first.type)
         cell.set(first)
         return cell
 
@@ -293,10 +269,7 @@ class Function:
             self.write(f"br {condition}, label %{label}, label %{on}{', !prof !0' * rare}\n{on}:")
 
     def ret(self, value: Operand = 0) -> None:
-        if self.result == VOID:
-            result = VOID
-        else:
-            result = str(value if isinstance(value, Val) else self.const(value, self.result))
+        result = VOID if self.result == VOID else self.const(0, self.result).like(value)
         self.write(f"ret {result}\n{self.label()}:")
 
     @contextmanager

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ruleboard.interpreter.native.codegen.context import CallContext
-from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Cell, Function, Val
+from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Lvalue, Val
 from ruleboard.interpreter.native.layout import OVER, TURN_COUNT, WINNERS, MemoryLayout
 
 PLAYOUTS = (
@@ -22,8 +22,8 @@ _LEG = 256
 """A long playout is run in legs of this many moves, wherever the bursts happen to end."""
 
 
-def _cells(job: Val, names: Sequence[str]) -> dict[str, Cell]:
-    return {name: Cell(job.at(8 * n)) for n, name in enumerate(names)}
+def _cells(job: Val, names: Sequence[str]) -> dict[str, Lvalue]:
+    return {name: Lvalue(job.at(8 * n)) for n, name in enumerate(names)}
 
 
 def write_playouts(
@@ -51,7 +51,7 @@ def write_playouts(
             job["draws"].add(over & winners.eq(0).to(WORD))
             job["unfinished"].add(over ^ 1)
             for player in range(len(layout.game.players.labels)):
-                Cell(address.at(8 * (len(PLAYOUTS) + player))).add(winners >> player & 1)
+                Lvalue(address.at(8 * (len(PLAYOUTS) + player))).add(winners >> player & 1)
 
 
 def write_perft(
@@ -89,6 +89,6 @@ def write_perft(
             context.call(play, position, moves.at(last * 8).load(), after)
             over = after.at(OVER).load().ne(0)
             whole = (over | after.at(TURN_COUNT).load().ne(position.at(TURN_COUNT).load())).to(WORD)
-            Cell(counts.at(turns.load() * 8)).add(whole)
+            Lvalue(counts.at(turns.load() * 8)).add(whole)
             with f.when(~over & (turns.load() + whole < job["depth"].get())):
                 enter(level + 1, last, turns.load() + whole)

@@ -8,10 +8,8 @@ from attrs import evolve
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import effects as e
-from ruleboard.dsl.core.game import (
-    Form,
-)
-from ruleboard.dsl.passes.plan import clause_for, plan_action
+from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.passes.plan import clause_for
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.effects import in_moment
 from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Val
@@ -19,17 +17,7 @@ from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.codegen.values import Environment
 from ruleboard.interpreter.native.codegen.writer import POSITION, GameWriter
-from ruleboard.interpreter.native.layout import (
-    COUNTER,
-    FIXED,
-    MOVES_IN_TURN,
-    NONE,
-    OVER,
-    PLAYER,
-    QUEUED,
-    SHAPE,
-    STOP,
-)
+from ruleboard.interpreter.native.layout import FIXED, NONE, PLAYER, SHAPE, STOP
 
 
 class MoveMaker:
@@ -40,36 +28,21 @@ class MoveMaker:
 
     def make(self) -> Function:
         """(now, was, mover, move, only a trial) gives whether the move proved legal."""
-        return self.writer.define("make", [*POSITION, *POSITION, WORD, WORD, WORD], self._make)
+        return self.writer.define("make", [POSITION, POSITION, WORD, WORD, WORD], self._make)
 
-    def _make(self, context: CallContext, *given: Val) -> None:
-        f, layout = context.f, self.layout
-        now, was, (mover, move, trial) = (
-            PositionRef(layout, *given[:2]),
-            PositionRef(layout, *given[2:4]),
-            given[4:],
-        )
-        failed = f.label()
-        offered = sorted({action for shape in layout.shapes for action, _ in shape.offers})
+    def _make(self, context: CallContext, now: PositionRef, was: PositionRef, *given: Val) -> None:
+        f, writer, (mover, move, trial) = context.f, self.writer, given
+        failed, offered = f.label(), self.layout.offered
         for index in offered:
-            plan = plan_action(self.layout.game, index)
-            with f.when(
-                f.const(1, BIT) if index == offered[-1] else self.writer.is_of(move, index)
-            ):
-                env = self.writer.with_choices(
-                    self.writer.env(context, now, was, mover), index, move
-                )
-                env = self.writer.with_lets(env, index)
-                trusted = self.writer.planner.precondition(index) is not None
+            plan = writer.planner.plan(index)
+            with f.when(f.const(1, BIT) if index == offered[-1] else writer.is_of(move, index)):
+                env = writer.with_move(writer.env(context, now, was, mover), index, move)
+                trusted = writer.planner.precondition(index) is not None
                 with in_moment(env) as effects:
+                    body = evolve(effects, failed=failed, trusted=trusted)
                     for step in plan.steps:
-                        if not step.strict:
-                            effects.run(self.writer.block(step.block))
-                            continue
-                        evolve(effects, failed=failed, trusted=trusted).run(
-                            self.writer.block(step.block)
-                        )
-                        if not (trusted or plan.judged_afterwards):
+                        (body if step.strict else effects).run(writer.block(step.block))
+                        if step.strict and not (trusted or plan.judged_afterwards):
                             f.ret_if(trial.ne(0), 1)  # Nothing later can make the move illegal.
                 for test in plan.invariants:
                     f.jump_if(~env.bit(self.writer.simplify(test.holds)), failed)
@@ -81,22 +54,20 @@ class MoveMaker:
 
     def _check_musts(self, env: Environment, older: Val, failed: str) -> None:
         now, f = env.now, env.now.f
-        musts = [n for n, shape in enumerate(self.layout.shapes) if shape.mode == "must"]
-        with f.count(now.header(QUEUED).get(), older) as index:
-            decision, insisted = now.decision(index), f.const(0, BIT)
-            for shape in musts:
-                insisted |= decision.at(SHAPE).load().eq(shape)
-            with f.when(insisted):
+        with f.count(now.queued.get(), older) as index:
+            decision = now.decision(index)
+            with f.when(self.writer.has_mode(decision, "must")):
                 found = env.context.call(self.exists(), *now.detached().pointers, decision)
                 f.jump_if(found.eq(0), failed)
 
     def decline(self) -> Function:
         """(now, was, the decision) makes the move `stop`."""
-        return self.writer.define("decline", [*POSITION, *POSITION, POINTER], self._decline)
+        return self.writer.define("decline", [POSITION, POSITION, POINTER], self._decline)
 
-    def _decline(self, context: CallContext, *given: Val) -> None:
-        f, layout, decision = context.f, self.layout, given[4]
-        now, was = PositionRef(layout, *given[:2]), PositionRef(layout, *given[2:4])
+    def _decline(
+        self, context: CallContext, now: PositionRef, was: PositionRef, decision: Val
+    ) -> None:
+        f, layout = context.f, self.layout
         env = self.writer.env(context, now, was, decision.at(PLAYER).load())
         words = [decision.at(at).load() for at in range(FIXED, layout.entry, 8)]
         kind = decision.at(SHAPE).load()
@@ -109,7 +80,7 @@ class MoveMaker:
                 for action, fixed in shape.offers:
                     inner, offered = env, f.const(1, BIT)
                     for choice, known in zip(
-                        self.layout.game.actions[action].choices, fixed, strict=True
+                        layout.game.actions[action].choices, fixed, strict=True
                     ):
                         word = next(values) if known else f.const(NONE)
                         inner = inner.bind(choice.local.slot, Nullable.unpacked(word, NONE))
@@ -121,7 +92,7 @@ class MoveMaker:
                             if clause := clause_for(rule, action):
                                 with f.when(offered):
                                     step = e.If(clause.condition, clause.effects)
-                                    effects.within(inner).run(self.writer.block((step,)))
+                                    evolve(effects, env=inner).run(self.writer.block((step,)))
         f.ret(1)
 
     def take(
@@ -134,11 +105,11 @@ class MoveMaker:
         inline: bool = False,
     ) -> Val:
         """Makes a move of a decision, which must lie outside `now`. Gives whether it was legal."""
-        f, queued = context.f, now.header(QUEUED)
+        f, queued = context.f, now.queued
         opening = queued.get().eq(0) if self.layout.queues else f.const(1, BIT)
-        now.header(COUNTER).add(opening.to(WORD))
+        now.counter.add(opening.to(WORD))
         queued.add(-1 if opening.const == 0 else opening.select(0, -1))
-        now.header(MOVES_IN_TURN).add(1)
+        now.moves_in_turn.add(1)
         legal, positions = f.cell(1), (*now.pointers, *was.pointers)
         stops = any(shape.mode == "may" for shape in self.layout.shapes)
         stopping = move.eq(STOP) if stops else f.const(0, BIT)
@@ -148,7 +119,7 @@ class MoveMaker:
         with f.when(~stopping):
             mover = decision.at(PLAYER).load()
             legal.set(context.call(self.make(), *positions, mover, move, 0, inline=inline))
-        too_long = now.header(MOVES_IN_TURN).get() > limits.MOVES_IN_TURN
+        too_long = now.moves_in_turn.get() > limits.MOVES_IN_TURN
         if self.layout.queues or not self.layout.game.in_order:
-            context.fault_if(too_long & legal.get().ne(0) & now.header(OVER).get().eq(0))
+            context.fault_if(too_long & legal.get().ne(0) & now.over.get().eq(0))
         return legal.get().ne(0)

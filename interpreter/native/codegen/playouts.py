@@ -2,25 +2,12 @@
 
 from __future__ import annotations
 
-from ruleboard.dsl.passes.plan import clause_for, plan_action
-from ruleboard.interpreter.native.codegen.context import (
-    RANDOM,
-    CallContext,
-    random_below,
-)
-from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Cell, Function, Val
+from ruleboard.dsl.passes.plan import clause_for
+from ruleboard.interpreter.native.codegen.context import RANDOM, CallContext, random_below
+from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Lvalue, Val
 from ruleboard.interpreter.native.codegen.stepping import Stepper
 from ruleboard.interpreter.native.codegen.store import PositionRef
-from ruleboard.interpreter.native.layout import (
-    CHANCE,
-    DECIDER,
-    OVER,
-    PLAYER,
-    QUEUED,
-    SHAPE,
-    STOP,
-    DecisionShape,
-)
+from ruleboard.interpreter.native.layout import CHANCE, PLAYER, SHAPE, STOP, DecisionShape
 
 _NO_MOVE = 1 << 62
 _GUESSES = 6
@@ -32,35 +19,31 @@ class PlayoutWriter:
     def __init__(self, stepper: Stepper) -> None:
         self.stepper, self.finder, self.flow = stepper, stepper.finder, stepper.flow
         self.writer, self.layout = stepper.writer, stepper.layout
+        weights = (c.weight for action in self.layout.game.actions for c in action.choices)
+        self._weighted = self.layout.chancy and any(weights)
 
     def choose(self) -> Function:
         """(position, decision, seed) draws a move from the full list of legal ones."""
 
         def write(context: CallContext, position: Val, at: Val, seed: Val) -> None:
             f, found = context.f, self.finder.legal(context, position, at)
-            total, stop = found.total(), self.finder.may_stop(at).to(WORD)
+            total, stop = found.total(), self.writer.has_mode(at, "may").to(WORD)
             f.ret_if(total.eq(0), _NO_MOVE)
             if self._weighted:
                 with f.when(at.at(PLAYER).load().eq(CHANCE)):
                     weigh, left = self.writer.module.functions["weight"], f.cell(stop)
                     with found.each() as (row, member):
                         left.add(context.call(weigh, position, row.move(member)))
-                    left.set(random_below(Cell(seed), left.get()))
+                    left.set(random_below(Lvalue(seed), left.get()))
                     with found.each() as (row, member):
                         left.set(left.get() - context.call(weigh, position, row.move(member)))
                         f.ret_if(left.get() < 0, row.move(member))
                     f.ret(STOP)
-            rank = random_below(Cell(seed), total + stop)
+            rank = random_below(Lvalue(seed), total + stop)
             f.ret_if(rank.eq(total), STOP)
             f.ret(found.move(rank))
 
         return self.writer.define("choose", [POINTER, POINTER, POINTER], write)
-
-    @property
-    def _weighted(self) -> bool:
-        return self.layout.chancy and any(
-            c.weight for a in self.layout.game.actions for c in a.choices
-        )
 
     def _duties(self, shape: DecisionShape) -> tuple[int, ...]:
         rules = enumerate(self.writer.planner.duties)
@@ -93,13 +76,10 @@ class PlayoutWriter:
         f.place(decide)
         at = now.present_decision()
         hopeful = guesses.get() < _GUESSES if doubtful else f.const(1, BIT)
-        if any(
-            plan_action(self.layout.game, a).insists
-            for shape in shapes.values()
-            for a, _ in shape.offers
-        ):
+        offered = (action for shape in shapes.values() for action, _ in shape.offers)
+        if any(self.writer.planner.plan(action).insists for action in offered):
             # A `then must` that merged with an older decision would go unchecked.
-            hopeful &= now.header(QUEUED).get() <= 1
+            hopeful &= now.queued.get() <= 1
         if self._weighted:
             hopeful &= at.at(PLAYER).load().ne(CHANCE)
         for number, shape in shapes.items():
@@ -117,11 +97,8 @@ class PlayoutWriter:
                 move.set(found.move(rank))
                 f.jump(chosen)
         if hopeful.const is None or not all(map(self._guessable, shapes.values())):
-            whole, copy, lent = (
-                PositionRef.fresh(f, layout),
-                f.alloca(layout.entry),
-                f.cell(seed.get()),
-            )
+            whole, copy = PositionRef.fresh(f, layout), f.alloca(layout.entry)
+            lent = f.cell(seed.get())
             whole.copy_from(now, queue=True)
             f.copy(copy, at, layout.entry)
             move.set(context.call(self.choose(), whole.arrays, copy, lent.address))
@@ -130,7 +107,20 @@ class PlayoutWriter:
         else:
             f.write(f"unreachable\n{f.label()}:")
         f.place(chosen)
-        self._attempt(context, now, was, at, move.get(), guesses, decide, inline, doubtful)
+        # `was` must outlast an illegal guess, in case the decision is passed over.
+        keeps = doubtful and layout.looks_back
+        backup = PositionRef.fresh(f, layout, apart=inline) if keeps else was
+        candidate = move.get()
+        if backup is not now:
+            backup.copy_from(now)
+        legal = self.finder.maker.take(context, now, backup, at, candidate, inline)
+        if doubtful:
+            with f.when(~legal, rare=True):
+                _take_back(now, backup, at)
+                guesses.add(1)
+                f.jump(decide)
+        if keeps:
+            was.copy_from(backup)
         made.add(1)
         context.refill()
         with f.when(made.get() >= cap, rare=True):
@@ -146,41 +136,16 @@ class PlayoutWriter:
         f.place(onward)
         guesses.set(0)
         context.call(self.flow.advance(), *now.pointers, *was.pointers, inline=inline)
-        f.jump_if(now.header(OVER).get().eq(0), decide)
-        now.header(DECIDER).set(CHANCE)
+        f.jump_if(now.over.get().eq(0), decide)
+        now.decider.set(CHANCE)
         PositionRef(layout, after).copy_from(now)
         f.place(ended)
         context[RANDOM].set(seed.get())
         f.ret(made.get())
 
-    def _attempt(
-        self,
-        context: CallContext,
-        now: PositionRef,
-        was: PositionRef,
-        at: Val,
-        move: Val,
-        guesses: Cell,
-        again: str,
-        inline: bool,
-        doubtful: bool,
-    ) -> None:
-        """Makes a candidate move; if it proves illegal, takes it back and goes to `again`."""
-        f, layout = context.f, self.layout
-        if not doubtful:
-            if was is not now:
-                was.copy_from(now)
-            self.finder.maker.take(context, now, was, at, move, inline)
-            return
-        # `was` must outlast an illegal guess, in case the decision is passed over.
-        backup = PositionRef.fresh(f, layout, apart=inline) if layout.looks_back else was
-        backup.copy_from(now)
-        with f.when(~self.finder.maker.take(context, now, backup, at, move, inline), rare=True):
-            now.copy_from(backup)
-            if layout.queues:
-                with f.when(now.header(QUEUED).get().ne(0)):
-                    f.copy(now.decision(now.header(QUEUED).get() - 1), at, layout.entry)
-            guesses.add(1)
-            f.jump(again)
-        if backup is not was:
-            was.copy_from(backup)
+
+def _take_back(now: PositionRef, backup: PositionRef, decision: Val) -> None:
+    now.copy_from(backup)
+    if now.layout.queues:
+        with now.f.when(now.queued.get().ne(0)):
+            now.f.copy(now.decision(now.queued.get() - 1), decision, now.layout.entry)

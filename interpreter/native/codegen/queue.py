@@ -17,7 +17,6 @@ from ruleboard.interpreter.native.layout import (
     NONE,
     PLAYER,
     QUEUE_LENGTH,
-    QUEUED,
     DecisionShape,
     Pattern,
 )
@@ -66,7 +65,7 @@ def enqueue(env: Environment, then: Then, older: Val) -> None:
     """Queues a decision behind all but the `older` ones, unless it is there already."""
     now, f = env.now, env.now.f
     words = decision(env, DecisionShape.of(then), then.player, then.offers)
-    queued, done = now.header(QUEUED).get(), f.label()
+    queued, done = now.queued.get(), f.label()
     with f.when(queued.ne(0), rare=True):
         with f.count(queued) as index:
             other = [now.decision(index).at(8 * n).load() for n in range(len(words))]
@@ -79,5 +78,5 @@ def enqueue(env: Environment, then: Then, older: Val) -> None:
             f.copy(now.decision(queued - index), now.decision(queued - index - 1), now.layout.entry)
     for n, word in enumerate(words):
         now.decision(older).at(8 * n).store(word)
-    now.header(QUEUED).set(queued + 1)
+    now.queued.set(queued + 1)
     f.place(done)

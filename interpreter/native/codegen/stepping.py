@@ -2,22 +2,12 @@
 
 from __future__ import annotations
 
-from ruleboard.interpreter.native.codegen.context import (
-    CULPRIT,
-    PLAYING_OUT,
-    CallContext,
-)
+from ruleboard.interpreter.native.codegen.context import CULPRIT, PLAYING_OUT, CallContext
 from ruleboard.interpreter.native.codegen.finding import MoveFinder
 from ruleboard.interpreter.native.codegen.flow import TurnFlow
 from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Val
 from ruleboard.interpreter.native.codegen.store import PositionRef
-from ruleboard.interpreter.native.layout import (
-    CHANCE,
-    DECIDER,
-    OVER,
-    PLAYER,
-    STOP,
-)
+from ruleboard.interpreter.native.layout import CHANCE, PLAYER, STOP
 
 
 class Stepper:
@@ -41,17 +31,16 @@ class Stepper:
             moves.at(count.get() * 8).store(row.move(member))
             count.add(1)
         moves.at(count.get() * 8).store(STOP)
-        f.ret(count.get() + self.finder.may_stop(at).to(WORD))
+        f.ret(count.get() + self.writer.has_mode(at, "may").to(WORD))
 
     def weight(self, context: CallContext, position: Val, move: Val) -> None:
         f = context.f
         for index, action in enumerate(self.layout.game.actions):
             if weights := [choice.weight for choice in action.choices if choice.weight]:
                 with f.when(self.writer.is_of(move, index)):
-                    env = self.writer.env(
-                        context, PositionRef(self.layout, position), mover=f.const(CHANCE)
-                    )
-                    env = self.writer.with_lets(self.writer.with_choices(env, index, move), index)
+                    now = PositionRef(self.layout, position)
+                    env = self.writer.env(context, now, mover=f.const(CHANCE))
+                    env = self.writer.with_move(env, index, move)
                     product = f.const(1)
                     for weight in weights:
                         product *= env.evaluate(self.writer.simplify(weight)).packed(0)
@@ -63,16 +52,15 @@ class Stepper:
 
         def write(context: CallContext, position: Val, before: Val) -> None:
             f, now = context.f, PositionRef(self.layout, position)
+            both = position, position, before, before
             with f.loop():
-                context.call(self.flow.advance(), position, position, before, before)
-                now.header(DECIDER).set(CHANCE)
-                f.ret_if(now.header(OVER).get().ne(0))
+                context.call(self.flow.advance(), *both)
+                now.decider.set(CHANCE)
+                f.ret_if(now.over.get().ne(0))
                 at = now.present_decision()
-                now.header(DECIDER).set(at.at(PLAYER).load())
+                now.decider.set(at.at(PLAYER).load())
                 f.ret_if(context.call(self.finder.exists(), position, position, at).ne(0))
-                f.ret_if(
-                    context.call(self.flow.pass_over(), position, position, before, before).ne(0)
-                )
+                f.ret_if(context.call(self.flow.pass_over(), *both).ne(0))
 
         return self.writer.define("settle", [POINTER, POINTER], write)
 

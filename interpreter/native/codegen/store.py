@@ -7,33 +7,38 @@ from collections.abc import Callable, Sequence
 from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import BOOL, Bool, Int, SetOf, Type, Value
+from ruleboard.interpreter.native import layout as offsets
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.ir import (
     BIT,
     POINTER,
     VOID,
     WORD,
-    Cell,
     Function,
+    Lvalue,
     Val,
     words,
 )
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
-from ruleboard.interpreter.native.layout import (
-    CHANCE,
-    NONE,
-    PLAYER,
-    QUEUED,
-    SHAPE,
-    STILL_IN,
-    Array,
-    MemoryLayout,
-)
+from ruleboard.interpreter.native.layout import CHANCE, NONE, PLAYER, SHAPE, Array, MemoryLayout
+
+
+class _HeaderWord:
+    def __init__(self, offset: int) -> None:
+        self._offset = offset
+
+    def __get__(self, position: PositionRef, owner: type) -> Lvalue:
+        return Lvalue(position.registers.at(self._offset))
 
 
 class PositionRef:
     """A position, reached by one pointer for its registers and one for the rest. Offsets are the
     same from both, so for a position that lies in one piece the two are equal."""
+
+    over, winners = _HeaderWord(offsets.OVER), _HeaderWord(offsets.WINNERS)
+    counter, queued = _HeaderWord(offsets.COUNTER), _HeaderWord(offsets.QUEUED)
+    moves_in_turn, turn_count = _HeaderWord(offsets.MOVES_IN_TURN), _HeaderWord(offsets.TURN_COUNT)
+    decider, still_in = _HeaderWord(offsets.DECIDER), _HeaderWord(offsets.STILL_IN)
 
     def __init__(self, layout: MemoryLayout, registers: Val, arrays: Val | None = None) -> None:
         self.layout, self.f = layout, registers.f
@@ -52,7 +57,7 @@ class PositionRef:
         self.f.copy(self.registers, other.registers, start)
         self.f.copy(self.arrays.at(start), other.arrays.at(start), size - start)
         if queue and self.layout.queues:
-            queued = other.header(QUEUED).get()
+            queued = other.queued.get()
             with self.f.when(queued.ne(0)):
                 self.f.copy(self.arrays.at(size), other.arrays.at(size), queued * self.layout.entry)
 
@@ -64,9 +69,6 @@ class PositionRef:
         self.f.copy(registers, self.registers, self.layout.registers)
         return PositionRef(self.layout, registers, self.arrays)
 
-    def header(self, offset: int) -> Cell:
-        return Cell(self.registers.at(offset))
-
     def decision(self, index: Val) -> Val:
         return self.arrays.at(index * self.layout.entry + self.layout.size)
 
@@ -74,12 +76,12 @@ class PositionRef:
         """Whether a player is still in. Chance always is."""
         if self.layout.all_in:
             return self.f.const(1, BIT)
-        still_in = (self.header(STILL_IN).get() >> (player & 63) & 1).ne(0)
+        still_in = (self.still_in.get() >> (player & 63) & 1).ne(0)
         return still_in | player.eq(CHANCE) if self.layout.chancy else still_in
 
     def present_decision(self) -> Val:
         """A copy of the decision that is to be taken."""
-        f, queued = self.f, self.header(QUEUED).get()
+        f, queued = self.f, self.queued.get()
         at = f.alloca(self.layout.entry)
         at.at(SHAPE).store(0)
         at.at(PLAYER).store(self.read(SEAT).packed(CHANCE))
@@ -89,22 +91,19 @@ class PositionRef:
                     at.at(offset).store(self.decision(queued - 1).at(offset).load())
         return at
 
-    def plane(self, offset: int) -> Cell:
-        return Cell(self.registers.at(offset), self.points)
+    def plane(self, offset: int) -> Lvalue:
+        return Lvalue(self.registers.at(offset), self.points)
 
     @property
-    def occupied(self) -> Cell:
+    def occupied(self) -> Lvalue:
         return self.plane(self.layout.occupied)
 
-    def _item(self, array: Array, index: Val, type_: str = "") -> Cell:
+    def _item(self, array: Array, index: Val, type_: str = "") -> Lvalue:
         base = self.registers if array.offset < self.layout.registers else self.arrays
-        return Cell(base.at(index * array.item + array.offset), type_ or f"i{8 * array.item}")
+        return Lvalue(base.at(index * array.item + array.offset), type_ or f"i{8 * array.item}")
 
     def _number(self, array: Array, index: Val) -> Val:
         return self._item(array, index).get().to(WORD, signed=True)
-
-    def _add(self, array: Array, index: Val, change: int) -> None:
-        self._item(array, index).add(change)
 
     def of_piece(
         self, piece: Nullable, type_: Type, entry: Callable[[int | None], Value]
@@ -114,7 +113,7 @@ class PositionRef:
 
     # Variables
 
-    def entry(self, variable: int, keys: Sequence[Nullable]) -> tuple[Cell, Val]:
+    def entry(self, variable: int, keys: Sequence[Nullable]) -> tuple[Lvalue, Val]:
         """Where an entry lies, and whether there is such an entry."""
         declared = self.layout.game.variables[variable]
         index, valid = self.f.const(0), self.f.const(1, BIT)
@@ -141,7 +140,7 @@ class PositionRef:
         held = Nullable.unpacked(stored, self.layout.variables[variable].none)
         return Nullable(held.value, held.none | ~valid)
 
-    def write(self, variable: int, cell: Cell, held: Nullable) -> None:
+    def write(self, variable: int, cell: Lvalue, held: Nullable) -> None:
         if isinstance(self.layout.game.variables[variable].type, SetOf):
             cell.set(bitsets.resize(held.value, cell.type))
         elif held.value.type == BIT:
@@ -175,11 +174,10 @@ class PositionRef:
         code = self.f.const(0)
         for n, offset in enumerate(layout.own_planes.values()):
             code |= bitsets.has(self.plane(offset).get(), point).to(WORD) << n
+        planes = list(enumerate(layout.own_planes))
         known = {
-            sum(
-                (values[field] == value) << n for n, (field, value) in enumerate(layout.own_planes)
-            ): p
-            for p, values in enumerate(pieces.values)
+            sum((values[field] == value) << n for n, (field, value) in planes): piece
+            for piece, values in enumerate(pieces.values)
         }
         key = TableKey(Nullable.sure(code), range(2 ** len(layout.own_planes)))
         return look_up(self.f, layout, [key], pieces.type, known.get).value
@@ -243,18 +241,21 @@ class PositionRef:
 
     # Piles and the supply
 
-    def contents(self, pile: Val) -> Cell:
+    def contents(self, pile: Val) -> Lvalue:
         return self._item(self.layout.contents, pile, self.pieces)
 
     def total(self, pile: Val) -> Val:
         return self._number(self.layout.totals, pile)
 
+    def _copies(self, pile: Val, piece: Val) -> Lvalue:
+        return self._item(self.layout.copies, pile * len(self.layout.game.pieces.values) + piece)
+
     def copies(self, pile: Val, piece: Val) -> Val:
-        return self._number(self.layout.copies, pile * len(self.layout.game.pieces.values) + piece)
+        return self._copies(pile, piece).get().to(WORD, signed=True)
 
     def deposit(self, pile: Val, piece: Val, change: int) -> None:
-        self._add(self.layout.copies, pile * len(self.layout.game.pieces.values) + piece, change)
-        self._add(self.layout.totals, pile, change)
+        self._copies(pile, piece).add(change)
+        self._item(self.layout.totals, pile).add(change)
         bit, held = bitsets.single(piece, self.pieces), self.contents(pile).get()
         kept = self.copies(pile, piece).ne(0) if change < 0 else self.f.const(1, BIT)
         self.contents(pile).set(kept.select(held | bit, held & ~bit))
@@ -277,4 +278,4 @@ class PositionRef:
 
     def account(self, piece: Val, change: int) -> None:
         if self.layout.supplied:
-            self._add(self.layout.used, self.kind(piece), change)
+            self._item(self.layout.used, self.kind(piece)).add(change)

@@ -7,7 +7,7 @@ import math
 import struct
 
 from ruleboard.interpreter.native.codegen.context import RANDOM, CallContext, random_below
-from ruleboard.interpreter.native.codegen.ir import FLOAT, POINTER, WORD, Cell, Module, Val
+from ruleboard.interpreter.native.codegen.ir import FLOAT, POINTER, WORD, Lvalue, Module, Val
 from ruleboard.interpreter.native.layout import DECIDER, OVER, STILL_IN, WINNERS
 
 NODE = struct.Struct("=qfIIIIf")
@@ -31,10 +31,10 @@ _UNTRIED = 1e9
 class _TreeNode:
     def __init__(self, address: Val) -> None:
         self.address = address
-        self.move = Cell(address.at(_MOVE))
-        self.mean, self.spread = (Cell(address.at(at), FLOAT) for at in (_MEAN, _SPREAD))
+        self.move = Lvalue(address.at(_MOVE))
+        self.mean, self.spread = (Lvalue(address.at(at), FLOAT) for at in (_MEAN, _SPREAD))
         self.visits, self.first, self.children, self.proof = (
-            Cell(address.at(at), "i32") for at in (_VISITS, _FIRST, _CHILDREN, _PROOF)
+            Lvalue(address.at(at), "i32") for at in (_VISITS, _FIRST, _CHILDREN, _PROOF)
         )
 
 
@@ -77,7 +77,7 @@ class _SearchWriter:
             self.backpropagate(path, depth.get(), result)
         f.ret(f.arguments[2])
 
-    def descend(self, path: Val, depth: Cell) -> Val:
+    def descend(self, path: Val, depth: Lvalue) -> Val:
         """Goes down to a leaf and plays on from there. `path` gets each node and who chose it."""
         f, context = self.f, self.context
         here, position = f.cell(self.nodes), f.cell(self.pointer("root"))
@@ -159,9 +159,8 @@ class _SearchWriter:
     def by_ucb(self, node: _TreeNode, mover: Val) -> Val:
         f = self.f
         # A float's bits are a near enough logarithm, and are the same on every machine.
-        logarithm = ((node.visits.get() + 2).to(FLOAT).cast("bitcast", "i32") - (127 << 23)).to(
-            FLOAT
-        )
+        pattern = (node.visits.get() + 2).to(FLOAT).cast("bitcast", "i32")
+        logarithm = (pattern - (127 << 23)).to(FLOAT)
         urge = (logarithm * f.const(math.log(2) / 2**23, FLOAT)).intrinsic("sqrt")
         urge *= (self.word("exploration").to(FLOAT) + 1) * f.const(0.001, FLOAT)
         best, chosen = f.cell(f.const(-1, FLOAT)), f.cell(self.child(node, f.const(0)).address)

@@ -11,6 +11,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.static import NotStatic
@@ -53,6 +54,10 @@ class Environment:
     rounds: int = 1
     """How often the loops around this code can go round, at most."""
 
+    @property
+    def board(self) -> FixedBoard:
+        return self.now.layout.board
+
     def bind(self, slot: int, value: Nullable) -> Environment:
         return evolve(self, locals={**self.locals, slot: value})
 
@@ -75,11 +80,8 @@ class Environment:
         return Nullable(f.const(value or 0), f.const(value is None, BIT))
 
     def typed(self, node: x.Expr, type_: Type) -> Nullable:
-        return (
-            Nullable.sure(self.set(node, type_))
-            if isinstance(type_, SetOf)
-            else self.evaluate(node)
-        )
+        is_set = isinstance(type_, SetOf)
+        return Nullable.sure(self.set(node, type_)) if is_set else self.evaluate(node)
 
     @contextmanager
     def each(
@@ -122,14 +124,12 @@ class Environment:
             and facts.affordable(node, cases=_TABLE_CASES)
         ):
             keys = [self._key(local) for local in traits.free.values()]
+
+            def entry(*values: Value) -> Value:
+                return facts.static.value(node, dict(zip(traits.free, values, strict=True)))
+
             with suppress(NotStatic):
-                return self._look_up(
-                    keys,
-                    node.type,
-                    lambda *values: facts.static.value(
-                        node, dict(zip(traits.free, values, strict=True))
-                    ),
-                )
+                return self._look_up(keys, node.type, entry)
         if not isinstance(node, _SLOW):
             return self._compute(node)
         # LLVM does not merge equal loops, so a slow value is remembered until `forget`.
@@ -179,27 +179,24 @@ class Environment:
 
     def _step(self, node: x.Step) -> Nullable:
         keys = [self._key(node.point), self._key(node.direction)]
-        return self._strict(node, keys, lambda p, d: self.now.layout.board.step(p, node.way, d))
+        return self._strict(node, keys, lambda p, d: self.board.step(p, node.way, d))
 
     def _between(self, node: x.Between) -> Nullable:
         keys = [self._key(node.start), self._key(node.end)]
-        return self._strict(node, keys, getattr(self.now.layout.board, node.op))
+        return self._strict(node, keys, getattr(self.board, node.op))
 
     def _coordinate(self, node: x.Coordinate) -> Nullable:
         keys = [self._key(node.point)]
-        return self._strict(node, keys, lambda p: self.now.layout.board.coordinate(p)[node.axis])
+        return self._strict(node, keys, lambda p: self.board.coordinate(p)[node.axis])
 
     def _at(self, node: x.At) -> Nullable:
-        xs, ys = zip(*self.now.layout.board.coordinates.values(), strict=True)
+        xs, ys = zip(*self.board.coordinates.values(), strict=True)
         keys = [self._bounded(node.x, xs), self._bounded(node.y, ys)]
-        return self._strict(node, keys, self.now.layout.board.at)
+        return self._strict(node, keys, self.board.at)
 
     def _field_of(self, node: x.FieldOf) -> Nullable:
-        return self.now.of_piece(
-            self.evaluate(node.piece),
-            node.type,
-            lambda p: self.now.layout.game.pieces.read(p, node.field),
-        )
+        pieces, piece = self.now.layout.game.pieces, self.evaluate(node.piece)
+        return self.now.of_piece(piece, node.type, lambda p: pieces.read(p, node.field))
 
     def _top(self, node: x.Top) -> Nullable:
         if node.place.type == POINT:
@@ -297,28 +294,22 @@ class Environment:
         found = self.constant(node.type, 0).value
         points = self.set(node.points)
         for direction, taken in self._directions(node.directions).items():
-            found |= taken.select(
-                geometry.shift(self.now.layout.board, node.way, direction, points), 0
-            )
+            found |= taken.select(geometry.shift(self.board, node.way, direction, points), 0)
         return found
 
     def _rays(self, node: x.Rays) -> Val:
         ways, through = self._directions(node.directions), self.set(node.through)
         if (origin := only(node.points)) is None:
-            return geometry.rays(
-                self.now.layout.board, node.way, ways, self.set(node.points), through
-            )
+            return geometry.rays(self.board, node.way, ways, self.set(node.points), through)
         point = self.evaluate(origin)
-        found = geometry.rays_from(self.now.layout.board, node.way, ways, point.value, through)
+        found = geometry.rays_from(self.board, node.way, ways, point.value, through)
         return point.none.select(0, found)
 
     def _spread(self, node: x.Spread) -> Val:
         type_ = self._words(node.type)
         if self.rounds * bits(type_) > _FREE_ROUNDS:
             self.context.spend()
-        return floods.flood(
-            self.set(node.start), floods.moves(self.now.layout.board, node, self.set)
-        )
+        return floods.flood(self.set(node.start), floods.moves(self.board, node, self.set))
 
     def _contents(self, node: x.Contents) -> Val:
         type_ = self._words(node.type)

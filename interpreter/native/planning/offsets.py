@@ -47,9 +47,8 @@ class OffsetNarrower(Narrower):
             return super()._worth_copying(local, value, body)
         tests = (node.set for node in walk(body) if isinstance(node, x.Some))
         asked = sum(test.operands.count(local) for test in tests if isinstance(test, x.Combine))
-        return asked == sum(node == local for node in walk(body)) or super()._worth_copying(
-            local, value, body
-        )
+        only_asked = asked == sum(node == local for node in walk(body))
+        return only_asked or super()._worth_copying(local, value, body)
 
     def _loop(self, node: x.Fold | x.Filter) -> x.Expr:
         if self.facts.affordable(node):

@@ -20,7 +20,7 @@ from ruleboard.dsl.core.effects import Then
 from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.engine import Game, Snapshot, State
-from ruleboard.interpreter.engine.counting import checked_depth
+from ruleboard.interpreter.engine.counting import checked_depth, divide_with
 from ruleboard.interpreter.extras import has_extra, require_extra
 from ruleboard.interpreter.native.codegen import context, jobs
 from ruleboard.interpreter.native.codegen.exports import SIGNATURES, write_game
@@ -130,16 +130,11 @@ class NativeGame:
 
     def call(self, function: str | Callable[..., int], work: Workspace, *given: int) -> int:
         """Calls machine code. If a rule goes wrong, raises the engine's error for it."""
-        result = (self._functions[function] if isinstance(function, str) else function)(
-            work.address, *given
-        )
+        code = self._functions[function] if isinstance(function, str) else function
+        result = code(work.address, *given)
         if result == context.FAULT:
             self._explain(work)
         return result
-
-    def _beyond(self) -> Declined:
-        reason = f"play queued more than {QUEUE_LENGTH} decisions, or needed too many steps"
-        return Declined(reason, self.game.core.span)
 
     def _explain(self, work: Workspace) -> NoReturn:
         """Takes the engine to the last sound position, where it meets the same fault."""
@@ -159,7 +154,8 @@ class NativeGame:
         state = self.game.restore(self.snapshot(self.codec.trim(start)))
         for move in state.moves:
             state.play(move).moves  # noqa: B018
-        raise self._beyond()
+        reason = f"play queued more than {QUEUE_LENGTH} decisions, or needed too many steps"
+        raise Declined(reason, self.game.core.span)
 
     def _codes(self, position: PackedPosition) -> list[int]:
         work, before, _, moves = self._scratch()
@@ -213,15 +209,7 @@ class NativeGame:
 
     def divide(self, state: State, depth: int) -> dict[str, int]:
         """The count at `depth`, split by first turn. The moves of a turn are joined by commas."""
-        counts: dict[str, int] = {}
-        stack: list[tuple[tuple[str, ...], State]] = [((), state)] if checked_depth(depth) else []
-        while stack:
-            moves, here = stack.pop()
-            if moves and (here.outcome or here.turn != state.turn):
-                counts[", ".join(moves)] = [1, *self.perft(here, depth - 1)][-1]
-            else:
-                stack += (((*moves, str(move)), here.play(move)) for move in reversed(here.moves))
-        return counts
+        return divide_with(self.perft, state, depth)
 
     def playouts(
         self,
@@ -242,10 +230,8 @@ class NativeGame:
             wins = tuple(games * (seat in position.winners) for seat in range(players))
             return Playouts(games, 0, 0, wins, games * (not position.winners), 0, 0.0)
         places = {"root": self.place(position), "left": self.place(), "right": self.place()}
-        job, work = (
-            JobBlock(jobs.PLAYOUTS, players, wanted=wanted, cap=move_cap, **places),
-            Workspace(seed),
-        )
+        job = JobBlock(jobs.PLAYOUTS, players, wanted=wanted, cap=move_cap, **places)
+        work = Workspace(seed)
         for limit in (seconds, None):
             for job["fuel"] in bursts(limit):
                 self.call("playouts", work, job.address)

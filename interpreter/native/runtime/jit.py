@@ -7,7 +7,6 @@ import hashlib
 import os
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -126,7 +125,6 @@ class MachineCode:
     """Loaded machine code, which stays in memory for as long as this object does."""
 
     def __init__(self, meaning: str, write: Callable[[Module], object], optimise: bool) -> None:
-        began = time.perf_counter()
         with _LOCK:
             llvm, entry = _llvm(), CacheEntry(meaning, optimise)
             code = entry.read()
@@ -139,7 +137,6 @@ class MachineCode:
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(False))
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
-        self.seconds = time.perf_counter() - began
 
     def address(self, name: str) -> int:
         found: int = self._engine.get_function_address(name)

@@ -117,11 +117,3 @@ class TreeSearch:
         if proof & tree.DRAWN:
             return Branch(move, visits, 1 / max(2, self._job["players"]), "draw")
         return Branch(move, visits, 1.0, "win")
-
-    def best(self) -> MoveKey:
-        """A proven win; else the most visited move that is not a proven loss, if there is one."""
-        branches = self.branches()
-        best = max(
-            branches, key=lambda b: (b.proven == "win", b.proven != "loss", b.visits, b.value)
-        )
-        return best.move
