@@ -22,8 +22,8 @@ from ruleboard.interpreter.engine.frame import (
     SEAT,
     TURNS,
     Cause,
+    Conclusion,
     Decision,
-    GameEnd,
     Meter,
     OnDemand,
     RuleFault,
@@ -52,7 +52,7 @@ class Situation:
     moves_in_turn: int
     decision: Decision | None
     moves: tuple[Move, ...] | None
-    result: GameEnd | None = None
+    result: Conclusion | None = None
 
 
 class Flow:
@@ -148,7 +148,7 @@ class Flow:
                 cause = running
         return cause
 
-    def _ended(self, world: World, pc: int, count: int, result: GameEnd) -> Situation:
+    def _ended(self, world: World, pc: int, count: int, result: Conclusion) -> Situation:
         if count and self._in_turn[pc]:
             world = world.copy()
             world[TURNS] += 1

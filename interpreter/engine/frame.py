@@ -78,7 +78,7 @@ class Cause:
 
 
 @frozen
-class GameEnd:
+class Conclusion:
     """How a game ended."""
 
     winners: int

@@ -11,7 +11,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Int, Value, members
 from ruleboard.dsl.prose import listing
-from ruleboard.interpreter.engine.frame import GameEnd
+from ruleboard.interpreter.engine.frame import Conclusion
 
 CHANCE = "chance"
 
@@ -67,7 +67,7 @@ class Outcome:
         return self.reason
 
 
-def outcome_of(core: Game, result: GameEnd, playing: int) -> Outcome:
+def outcome_of(core: Game, result: Conclusion, playing: int) -> Outcome:
     names = core.players.labels
     everyone = (1 << len(names)) - 1
     lost = everyone & ~(result.winners or playing)

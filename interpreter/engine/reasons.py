@@ -12,7 +12,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.closures.effects import Assigned, Lost
 from ruleboard.interpreter.engine.flow import Flow, Situation, deep
-from ruleboard.interpreter.engine.frame import Cause, Decision, GameEnd, Meter
+from ruleboard.interpreter.engine.frame import Cause, Conclusion, Decision, Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.objections import Objection, decider, wording
 from ruleboard.interpreter.engine.parts import Outcome
@@ -136,6 +136,6 @@ def _change(flow: Flow, event: Any) -> str | None:
             return f"{verb.format(decider(flow, event))} {wording(flow, event)}, if possible"
         case Lost(player):
             return f"puts {core.players.labels[player]} out"
-        case GameEnd():
+        case Conclusion():
             return "ends the game"
     return None

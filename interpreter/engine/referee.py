@@ -33,11 +33,11 @@ from ruleboard.interpreter.engine.frame import (
     RESULT,
     STACKS,
     Cause,
+    Conclusion,
     Decision,
     Fixed,
     Frame,
     FrameLayout,
-    GameEnd,
     Meter,
     OnDemand,
     RuleFault,
@@ -73,7 +73,7 @@ class Made(NamedTuple):
 
     world: World
     queued: list[Decision]
-    result: GameEnd | None
+    result: Conclusion | None
     failure: str | None
 
 
@@ -250,9 +250,9 @@ class Referee:
         ]
 
 
-def _settled(f: Frame) -> GameEnd | None:
+def _settled(f: Frame) -> Conclusion | None:
     """How the game has ended, now that all the rules of a moment have run."""
-    result: GameEnd | None = f[RESULT]
+    result: Conclusion | None = f[RESULT]
     if result is None and f[LOST] is not None and f[PLAYING].bit_count() <= 1:
-        return GameEnd(f[PLAYING], (), f[LOST])
+        return Conclusion(f[PLAYING], (), f[LOST])
     return result

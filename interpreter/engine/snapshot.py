@@ -15,8 +15,8 @@ from ruleboard.interpreter.engine.frame import (
     SEAT,
     STACKS,
     VARIABLES,
+    Conclusion,
     Decision,
-    GameEnd,
     Meter,
     new_frame,
 )
@@ -33,7 +33,7 @@ class Snapshot:
     is done. None stands for the first `Open`, or for just after it when a move has been made."""
     pending: tuple[Decision, ...] = ()
     moves_in_turn: int = 0
-    result: GameEnd | None = None
+    result: Conclusion | None = None
 
 
 def snapshot_of(flow: Flow, node: Situation) -> Snapshot:

@@ -26,9 +26,9 @@ from ruleboard.interpreter.engine.frame import (
     TRACE,
     Cause,
     Code,
+    Conclusion,
     Decision,
     Frame,
-    GameEnd,
     RuleFault,
 )
 from ruleboard.interpreter.engine.sets import finite
@@ -355,7 +355,7 @@ class _Effects:
         scores = tupled([self.value(score) for score in effect.scores])
 
         def finish(f: Frame) -> str:
-            f[RESULT] = GameEnd(winners(f), scores(f), cause)
+            f[RESULT] = Conclusion(winners(f), scores(f), cause)
             if f[TRACE] is not None:
                 f[TRACE].append(f[RESULT])
             return ENDED
