@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from ruleboard.dsl import limits
 from ruleboard.interpreter import Move, State, load
-from ruleboard.interpreter.adapters.numbering import AdapterError, Numbering
+from ruleboard.interpreter.adapters.numbering import AdapterError, MoveNumbers
 from ruleboard.interpreter.adapters.observing import Observing
 from ruleboard.interpreter.adapters.places import Places
 
@@ -30,7 +30,7 @@ class Adapted:
         self.game, self.max_moves = load(game, options=options, position=position), max_moves
         self.start = self.game.start()
         places = Places(self.game.core.board, window)
-        self.numbering = Numbering(self.game.core, places)
+        self.numbering = MoveNumbers(self.game.core, places)
         self.observing = Observing(self.game.core, places)
         self.legal(self.start)
 

@@ -23,7 +23,7 @@ class AdapterError(RuleboardError):
     """An adapter was given a setting or an action that it cannot use."""
 
 
-class Numbering:
+class MoveNumbers:
     """Each action in turn has a run of numbers, with its choices as the digits; `stop` is last.
 
     So a move has the same number in every position, with one exception that keeps every legal move

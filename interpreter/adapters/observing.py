@@ -36,6 +36,7 @@ class Observing:
             for index, variable in enumerate(game.variables)
             if not (secrets and remembers_piece(game, variable))
         }
+        self._names = {i: f"variable {i}: {v.name}" for i, v in self._variables.items()}
         sheets, *grid = places.shape
         shapes = {
             "board": (game.height * self._features * sheets, *grid),
@@ -48,8 +49,7 @@ class Observing:
         }
         for index, variable in self._variables.items():
             sizes = (*map(self._count, variable.keys), self._width(variable.type))
-            shapes[f"variable {index}: {variable.name}"] = sizes
-        self._names = dict(zip(self._variables, list(shapes)[-len(self._variables) :], strict=True))
+            shapes[self._names[index]] = sizes
         self.parts = {
             name: shape if math.prod(shape) <= _LARGEST_PART else (_LARGEST_PART,)
             for name, shape in shapes.items()

@@ -21,14 +21,8 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.effects import Then
 from ruleboard.interpreter import Move, State
-from ruleboard.interpreter.adapters.episode import (
-    MAX_MOVES,
-    WINDOW,
-    Adapted,
-    Options,
-    chosen,
-    rewards,
-)
+from ruleboard.interpreter.adapters import episode
+from ruleboard.interpreter.adapters.episode import MAX_MOVES, WINDOW, Adapted, Options
 from ruleboard.interpreter.adapters.numbering import AdapterError
 from ruleboard.interpreter.engine import CHANCE
 from ruleboard.interpreter.engine.secrecy import has_secrets
@@ -144,7 +138,8 @@ class _Now:
         return {} if self.over else self.adapted.legal(self.state)
 
     def after(self, action: int) -> _Now:
-        return _Now(self.adapted, self.state.play(chosen(self.legal, action)), self.played + 1)
+        move = episode.chosen(self.legal, action)
+        return _Now(self.adapted, self.state.play(move), self.played + 1)
 
     def __deepcopy__(self, memo: object) -> _Now:
         return self
@@ -193,7 +188,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self._now.over
 
     def returns(self) -> list[float]:
-        return rewards(self.game_state)
+        return episode.rewards(self.game_state)
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.game_state.history))

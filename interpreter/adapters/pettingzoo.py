@@ -18,14 +18,8 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from ruleboard.interpreter import Move
-from ruleboard.interpreter.adapters.episode import (
-    MAX_MOVES,
-    WINDOW,
-    Adapted,
-    Options,
-    chosen,
-    rewards,
-)
+from ruleboard.interpreter.adapters import episode
+from ruleboard.interpreter.adapters.episode import MAX_MOVES, WINDOW, Adapted, Options
 from ruleboard.interpreter.adapters.numbering import AdapterError
 from ruleboard.interpreter.drawing import to_text
 from ruleboard.interpreter.engine import CHANCE
@@ -95,7 +89,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self._play(chosen(self.legal_moves, action))
+        self._play(episode.chosen(self.legal_moves, action))
         self._settle()
         if self.render_mode == "human":
             self.render()
@@ -116,7 +110,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.agent_selection = state.mover
         self.terminations = dict.fromkeys(self.agents, over)
         self.truncations = dict.fromkeys(self.agents, cut_off)
-        self.rewards = dict(zip(self.agents, rewards(state), strict=True))
+        self.rewards = dict(zip(self.agents, episode.rewards(state), strict=True))
         self._accumulate_rewards()
 
     def observe(self, agent: str) -> dict[str, Any]:

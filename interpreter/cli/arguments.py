@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,32 +16,37 @@ from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.players.backend import Backend as Backend
 
+
+def argument(metavar: str, help_: str, **more: Any) -> Any:
+    return typer.Argument(metavar=metavar, help=help_, **more)
+
+
+def option(metavar: str, help_: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help_, **more)
+
+
+def flag(name: str, help_: str) -> Any:
+    return typer.Option(name, help=help_)
+
+
 GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="A bundled game's name, or the path of a .game file.")
+    str, argument("GAME", "A bundled game's name, or the path of a .game file.")
 ]
-MovesArgument = Annotated[
-    list[str] | None, typer.Argument(metavar="[MOVE]...", help="Moves to play from the start.")
-]
+MovesArgument = Annotated[list[str] | None, argument("[MOVE]...", "Moves to play from the start.")]
 SetOption = Annotated[
     list[str] | None,
-    typer.Option(
-        "--set",
-        metavar="NAME=VALUE",
-        help="Set one of the game's options. -NAME=VALUE and -VALUE do the same.",
+    option(
+        "NAME=VALUE", "Set one of the game's options. -NAME=VALUE and -VALUE do the same.", "--set"
     ),
 ]
 PositionOption = Annotated[
     Path | None,
-    typer.Option(
-        "--position",
-        metavar="FILE",
-        help="Start from the position in this file, written like the inside of a setup block.",
+    option(
+        "FILE", "Start from the position in this file, written like the inside of a setup block."
     ),
 ]
-SeedOption = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="Make the run repeatable.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+SeedOption = Annotated[int | None, option("N", "Make the run repeatable.")]
+JsonOption = Annotated[bool, flag("--json", "Print the result as JSON.")]
 BackendOption = Annotated[
     Backend,
     typer.Option("--backend", help="What runs the game; auto compiles it when that repays."),

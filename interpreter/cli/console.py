@@ -67,19 +67,15 @@ def width() -> int:
     return shutil.get_terminal_size((100, 24)).columns
 
 
-def _styled(text: str, style: str, stream: TextIO) -> str:
-    text = printable(text)
-    if not (style and use_colour(stream)):
-        return text
-    from rich.style import Style
-
-    return Style.parse(style).render(text)
-
-
 def say(text: str = "", style: str = "", *, stream: TextIO | None = None, end: str = "\n") -> None:
     """Prints plain text, in a rich style such as "bold green" where there is colour."""
     stream = stream or sys.stdout
-    print(_styled(text, style, stream), file=stream, end=end, flush=True)
+    text = printable(text)
+    if style and use_colour(stream):
+        from rich.style import Style
+
+        text = Style.parse(style).render(text)
+    print(text, file=stream, end=end, flush=True)
 
 
 def say_wrapped(text: str, indent: str = "", style: str = "") -> None:
@@ -105,9 +101,8 @@ def say_list(items: Iterable[str], indent: str = "  ") -> None:
     pitch = max(map(len, items), default=0) + 3
     across = max(1, (width() - len(indent)) // pitch)
     for start in range(0, len(items), across):
-        say(
-            (indent + "".join(item.ljust(pitch) for item in items[start : start + across])).rstrip()
-        )
+        row = "".join(item.ljust(pitch) for item in items[start : start + across])
+        say((indent + row).rstrip())
 
 
 def say_table(rows: Iterable[Sequence[str]], head: Sequence[str] = ()) -> None:
@@ -138,37 +133,23 @@ def rich_console(*, stderr: bool = False) -> Console:
     )
 
 
-def draw(
-    position: State | Observation,
-    *,
-    highlight: Iterable[str] = (),
-    secrets: bool = False,
-    board_only: bool = False,
-) -> None:
-    """Prints a position as well as this terminal can show it."""
+def draw(position: State | Observation, **options: Any) -> None:
+    """Prints a position as well as this terminal can show it. The options are `to_text`'s."""
     from ruleboard.interpreter.drawing import to_text
 
-    text = to_text(
-        position,
-        highlight=highlight,
-        secrets=secrets,
-        board_only=board_only,
-        colour=use_colour(),
-        unicode=_has_unicode(),
-        width=width(),
-    )
-    print(text, flush=True)
+    print(to_text(position, **options, **_abilities()), flush=True)
 
 
 def draw_pieces(game: Game) -> None:
     """Prints a key to all of a game's pieces."""
     from ruleboard.interpreter.drawing.text import piece_key
 
-    print(piece_key(game.core, colour=use_colour(), unicode=_has_unicode(), width=width()))
+    print(piece_key(game.core, **_abilities()))
 
 
-def _has_unicode() -> bool:
-    return (sys.stdout.encoding or "utf").lower().startswith("utf")
+def _abilities() -> dict[str, Any]:
+    unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
+    return {"colour": use_colour(), "unicode": unicode, "width": width()}
 
 
 def emit(data: Any) -> None:

@@ -21,6 +21,10 @@ Completions = Callable[[list[str]], Iterable[str]]
 _LONGEST_LINE = 100_000
 
 
+class Quit(EOFError):
+    """Someone has asked to leave, which is as if the input had ended."""
+
+
 class Prompt:
     def __init__(self, completions: Completions) -> None:
         self._completions = completions

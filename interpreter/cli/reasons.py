@@ -32,12 +32,10 @@ def say_source(game: Game, name: str | None, indent: str = "  ", *, described: s
 def say_explanation(game: Game, explained: Explanation, *, effects: bool = True) -> None:
     verdict, style = ("legal", "bold green") if explained.legal else ("illegal", "bold red")
     console.say(f"{explained.move} is {verdict}.", style)
-    for name in explained.permitted_by:
-        console.say(f"  Permitted by {name}")
-        say_source(game, name, "      ")
-    for name in explained.duties:
-        console.say(f"  Meets {name}")
-        say_source(game, name, "      ")
+    for verb, names in (("Permitted by", explained.permitted_by), ("Meets", explained.duties)):
+        for name in names:
+            console.say(f"  {verb} {name}")
+            say_source(game, name, "      ")
     for objection in explained.objections:
         console.say(f"  Against it: {objection.message}")
         say_source(game, objection.name, "      ", described=objection.message)

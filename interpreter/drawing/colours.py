@@ -7,17 +7,8 @@ from ruleboard.dsl.core.look_properties import COLOURS
 WHITE, BLACK = COLOURS["white"], COLOURS["black"]
 HIGHLIGHT = "#0aa5c2"
 LAST_MOVE = "#ffe14d"
-_HATCHES = {
-    COLOURS[name]: hatch
-    for name, hatch in {
-        "red": "o",
-        "green": "#",
-        "blue": ".",
-        "yellow": "~",
-        "white": ":",
-        "black": "@",
-    }.items()
-}
+_HATCHED = {"red": "o", "green": "#", "blue": ".", "yellow": "~", "white": ":", "black": "@"}
+_HATCHES = {COLOURS[name]: hatch for name, hatch in _HATCHED.items()}
 
 
 def _channels(colour: str) -> bytes:

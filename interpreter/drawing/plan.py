@@ -45,7 +45,7 @@ class Ruler:
 
 
 @frozen
-class Plan:
+class BoardPlan:
     lattice: Lattice
     endless: bool
     """Only the part of an open board that is in use is drawn."""
@@ -82,15 +82,12 @@ class Plan:
 
     def ground(self, cell: Site) -> str:
         """The colour of a cell."""
-        dark = self.style == "chequered" and round(cell.x + cell.y - self._parity) % 2 == 0
+        parity = self.cells[0].x + self.cells[0].y
+        dark = self.style == "chequered" and round(cell.x + cell.y - parity) % 2 == 0
         return cell.colour or (mix(self.colour, _SHADE, 0.45) if dark else self.colour)
 
-    @property
-    def _parity(self) -> float:
-        return self.cells[0].x + self.cells[0].y
 
-
-def plan(game: Game, occupied: Iterable[int], lit: Iterable[int]) -> Plan:
+def plan(game: Game, occupied: Iterable[int], lit: Iterable[int]) -> BoardPlan:
     """The whole of a fixed board; of an open one, these points and the cells next to pieces."""
     board = game.board
     if isinstance(board, FixedBoard):
@@ -107,7 +104,7 @@ def plan(game: Game, occupied: Iterable[int], lit: Iterable[int]) -> Plan:
 
 
 @lru_cache(maxsize=32)
-def _fixed_plan(game: Game) -> Plan:
+def _fixed_plan(game: Game) -> BoardPlan:
     board = game.board
     assert isinstance(board, FixedBoard)
     return _plan(game, sorted(board.names), _usual_style(board))
@@ -141,7 +138,7 @@ def _region_styles(game: Game) -> dict[int, Style]:
     return styles
 
 
-def _plan(game: Game, points: list[int], usual_style: str) -> Plan:
+def _plan(game: Game, points: list[int], usual_style: str) -> BoardPlan:
     board, look = game.board, game.look.board
     styles = game.look.points or _region_styles(game)
     sites = {}
@@ -166,7 +163,7 @@ def _plan(game: Game, points: list[int], usual_style: str) -> Plan:
     coordinates = look.get("coordinates", "edges")
     columns, rows = _rulers(cells, board.lattice) if coordinates == "edges" else ((), ())
     colour = declared_colour(look, "colour", COLOURS["wood"])
-    return Plan(
+    return BoardPlan(
         lattice=board.lattice,
         endless=isinstance(board, OpenBoard),
         style=look.get("style", usual_style),

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from ruleboard.dsl.core.types import Point
 from ruleboard.interpreter import State, View
-from ruleboard.interpreter.drawing.plan import Plan, plan
+from ruleboard.interpreter.drawing.plan import BoardPlan, plan
 from ruleboard.interpreter.drawing.tables import SideTable, tables
-from ruleboard.interpreter.drawing.tokens import Token, hatches_of, one_line, tokens
+from ruleboard.interpreter.drawing.tokens import Face, hatches_of, one_line, tokens
 from ruleboard.interpreter.engine import Observation
 
 
@@ -18,8 +17,8 @@ from ruleboard.interpreter.engine import Observation
 class Scene:
     title: str
     status: str
-    plan: Plan
-    stacks: dict[int, tuple[Token, ...]]
+    plan: BoardPlan
+    stacks: dict[int, tuple[Face, ...]]
     lit: frozenset[int]
     last: frozenset[int]
     tables: list[SideTable]
@@ -69,9 +68,7 @@ def _last_points(seen: Observation) -> frozenset[int]:
     while last and (before := start.beforehand) and (move := start.last_move):
         if (before.turn, before.mover) != (last.turn, last.mover):
             break
-        choices = seen.game.core.actions[move.index].choices if move.index >= 0 else ()
-        values = zip(choices, move.values, strict=True)
-        named.update(at for c, at in values if at is not None and isinstance(c.local.type, Point))
+        named.update(at for at in map(seen.game.core.board.find, move.points) if at is not None)
         start = before
     old, new = start.known.stacks, seen.known.stacks
     return frozenset(point for point in named if old.get(point) != new.get(point))

@@ -52,21 +52,20 @@ def to_svg(
         tray = _tray(shown.status, boxes, width)
         below.append(placed(0, height + 12, tray.markup))
         height += tray.height + 12
-    return str(
-        tag(
-            "svg",
-            tag("title", f"{shown.title}. {shown.status}"),
-            placed((width - board.width) / 2, 0, board.draw()),
-            *below,
-            xmlns="http://www.w3.org/2000/svg",
-            viewBox=f"0 0 {width:.0f} {height:.0f}",
-            width=round(width * _PIXELS),
-            height=round(height * _PIXELS),
-            font_family="system-ui, 'Segoe UI', 'Liberation Sans', sans-serif",
-            stroke_linejoin="round",
-            class_="ruleboard",
-        )
+    svg = tag(
+        "svg",
+        tag("title", f"{shown.title}. {shown.status}"),
+        placed((width - board.width) / 2, 0, board.draw()),
+        *below,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width:.0f} {height:.0f}",
+        width=round(width * _PIXELS),
+        height=round(height * _PIXELS),
+        font_family="system-ui, 'Segoe UI', 'Liberation Sans', sans-serif",
+        stroke_linejoin="round",
+        class_="ruleboard",
     )
+    return str(svg)
 
 
 def _tray(status: str, boxes: list[Box], width: float) -> Box:
@@ -114,17 +113,11 @@ def _heap(heap: Heap, hatches: dict[str, str]) -> Box:
     return Box(markup, max(width, 52), y + _HEAP_LINE)
 
 
-def _entry(entry: Entry, hatches: dict[str, str], *, first: bool) -> Box:
-    if isinstance(entry, Heap):
-        return _heap(entry, hatches)
-    return _words(entry, weight="bold" if first else None)
-
-
 def _table(table: SideTable, hatches: dict[str, str]) -> Box:
-    rows = [
-        [_entry(entry, hatches, first=not column) for column, entry in enumerate(row)]
-        for row in table.rows
-    ]
+    def box(entry: Entry, weight: str | None = None) -> Box:
+        return _heap(entry, hatches) if isinstance(entry, Heap) else _words(entry, weight=weight)
+
+    rows = [[box(name, "bold"), *map(box, entries)] for name, *entries in table.rows]
     if table.head:
         rows.insert(0, [_words(title, _FAINT) for title in table.head])
     widths = (max(box.width for box in column) + _PAD for column in zip(*rows, strict=True))

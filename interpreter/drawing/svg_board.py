@@ -11,7 +11,7 @@ from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
 from ruleboard.interpreter.drawing.plan import Site
 from ruleboard.interpreter.drawing.scene import Scene
 from ruleboard.interpreter.drawing.svg_pieces import piece, polygon
-from ruleboard.interpreter.drawing.tokens import Token
+from ruleboard.interpreter.drawing.tokens import Face
 
 UNIT = 100
 _GROOVE = 16
@@ -210,7 +210,7 @@ class BoardPicture:
             x, anchor = (0, "middle") if plan.lattice.lean else (-47, "start")
             yield label(cell.name, x, -40, 18, ink, anchor)
 
-    def _stack(self, site: Site, stack: tuple[Token, ...]) -> Markup:
+    def _stack(self, site: Site, stack: tuple[Face, ...]) -> Markup:
         top, hatches = stack[-1], self.scene.hatches
         if site.layer != "cells" and not top.shaped:
             colour = mix(top.colour, BLACK, 0.25)

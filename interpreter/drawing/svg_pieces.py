@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from ruleboard.interpreter.drawing.colours import BLACK, WHITE, ink_on, mix
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
-from ruleboard.interpreter.drawing.tokens import Token
+from ruleboard.interpreter.drawing.tokens import Face
 
 
 def polygon(*radii: float, repeat: int = 1) -> str:
@@ -44,7 +44,7 @@ _LABEL_SPOTS = {"triangle": (0, 11), "pawn": (0, 24), "crown": (0, 14), "horse":
 _ROOM = {"triangle": 0.75, "star": 0.75, "pawn": 0.65, "cross": 0.6, "ring": 0.7, "diamond": 0.85}
 
 
-def piece(token: Token, hatches: dict[str, str]) -> Markup:
+def piece(token: Face, hatches: dict[str, str]) -> Markup:
     parts = _tile(token, hatches) if token.shape == "tile" else _counter(token)
     if token.badge:
         parts += [
@@ -62,7 +62,7 @@ def card_back() -> Markup:
     )
 
 
-def _counter(token: Token) -> list[Markup]:
+def _counter(token: Face) -> list[Markup]:
     path, colour = _PATHS[token.shape], token.colour
     outline = mix(colour, "#000000", 0.55)
     parts = [
@@ -83,7 +83,7 @@ def _counter(token: Token) -> list[Markup]:
     return parts
 
 
-def _tile(token: Token, hatches: dict[str, str]) -> list[Markup]:
+def _tile(token: Face, hatches: dict[str, str]) -> list[Markup]:
     square = {"x": -50, "y": -50, "width": 100, "height": 100}
     parts = [tag("rect", fill=token.colour, **square)]
     for corner, colour in enumerate(token.corners):

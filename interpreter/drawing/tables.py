@@ -17,7 +17,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.look import Panel
 from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, Type, members
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter.drawing.tokens import Token, one_line, tokens
+from ruleboard.interpreter.drawing.tokens import Face, one_line, tokens
 from ruleboard.interpreter.engine import Observation
 
 NOTHING = "-"
@@ -33,9 +33,9 @@ class Heap:
 
     name: str
     size: int
-    groups: tuple[tuple[Token, int], ...] | None
+    groups: tuple[tuple[Face, int], ...] | None
 
-    def spread(self) -> Iterator[tuple[Token, int]]:
+    def spread(self) -> Iterator[tuple[Face, int]]:
         """`groups`, but with a few like cards laid out one by one, as a hand is held."""
         for token, count in self.groups or ():
             copies = count if token.shape == "card" and count <= _CARDS_SPREAD else 1

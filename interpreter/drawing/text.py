@@ -14,7 +14,7 @@ from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
 from ruleboard.interpreter.drawing.scene import Scene, scene
 from ruleboard.interpreter.drawing.tables import NOTHING, Entry, SideTable
 from ruleboard.interpreter.drawing.text_board import BoardText, chip
-from ruleboard.interpreter.drawing.tokens import Token, hatches_of, is_stray, one_line, tokens
+from ruleboard.interpreter.drawing.tokens import Face, hatches_of, is_stray, one_line, tokens
 from ruleboard.interpreter.engine import Observation
 
 Phrase = list[tuple[str, Pen]]
@@ -69,7 +69,7 @@ def piece_key(game: Game, *, colour: bool, unicode: bool, width: int) -> str:
     return page.render(colour=colour, unicode=unicode)
 
 
-def _named(token: Token) -> Phrase:
+def _named(token: Face) -> Phrase:
     return [(token.symbol, chip(token)), (f" {token.description}", PLAIN)]
 
 
@@ -134,7 +134,7 @@ def _sheet(lines: Iterable[Phrase]) -> Canvas:
 
 def _key(shown: Scene, width: int) -> Canvas:
     """What each symbol on the board stands for, and where, if it stands for several pieces."""
-    present: dict[Token, list[str]] = defaultdict(list)
+    present: dict[Face, list[str]] = defaultdict(list)
     for cell in shown.plan.cells:
         for token in shown.stacks.get(cell.point, ()):
             if token.shape != "tile":
@@ -149,7 +149,7 @@ def _key(shown: Scene, width: int) -> Canvas:
     return _sheet(_flow(phrases, 0 if len(phrases) <= _SHORT_KEY else width // 2, "   "))
 
 
-def _factored(looks: list[Token]) -> list[Phrase]:
+def _factored(looks: list[Face]) -> list[Phrase]:
     """A key to the parts of symbols like `rK`, where each part always means the same."""
     heads: dict[str, tuple[str, Pen]] = {}
     tails: dict[str, str] = {}

@@ -9,22 +9,17 @@ from rich.cells import cell_len
 
 from ruleboard.interpreter.drawing import text_tiles
 from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
-from ruleboard.interpreter.drawing.colours import (
-    BLACK,
-    HIGHLIGHT,
-    colour_name,
-    ink_on,
-)
+from ruleboard.interpreter.drawing.colours import BLACK, HIGHLIGHT, colour_name, ink_on
 from ruleboard.interpreter.drawing.plan import Site
 from ruleboard.interpreter.drawing.scene import Scene
-from ruleboard.interpreter.drawing.tokens import Token, one_line
+from ruleboard.interpreter.drawing.tokens import Face, one_line
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_STEPS = 220
 """A board that is more steps than this across is listed, not drawn."""
 
 
-def chip(token: Token) -> Pen:
+def chip(token: Face) -> Pen:
     return Pen(ink_on(token.colour), token.colour, bold=True)
 
 
@@ -47,7 +42,7 @@ class BoardText:
         self.scene, self.plan, self.blocks = scene, scene.plan, blocks
         self.canvas = Canvas()
         plan = scene.plan
-        self.stacks: dict[int, tuple[Token, ...]] = {} if names else scene.stacks
+        self.stacks: dict[int, tuple[Face, ...]] = {} if names else scene.stacks
         self.names = names
         self.glyphs = {cell.point: self._glyph(cell) for cell in plan.cells}
         self.tiled = bool(scene.hatches) and not names and plan.lattice.square

@@ -6,7 +6,7 @@ from math import hypot
 
 from ruleboard.interpreter.drawing.canvas import Canvas, Pen
 from ruleboard.interpreter.drawing.colours import ink_on
-from ruleboard.interpreter.drawing.tokens import Token
+from ruleboard.interpreter.drawing.tokens import Face
 
 ROUND_PITCH = 8, 4
 HATCHED_PITCH = 6, 4
@@ -16,7 +16,7 @@ _CORNER = ((1, 0), (2, 0), (3, 0), (0, 1), (1, 1), (2, 1), (0, 2), (1, 2))
 """The characters that a corner covers, counted from that corner."""
 
 
-def hatched(canvas: Canvas, column: int, row: int, token: Token, hatches: dict[str, str]) -> None:
+def hatched(canvas: Canvas, column: int, row: int, token: Face, hatches: dict[str, str]) -> None:
     """Draws a tile centred on this character."""
     colours = {(x, y): token.colour for x in range(7) for y in range(5)}
     for corner, colour in enumerate(token.corners):
@@ -33,7 +33,7 @@ def hatched(canvas: Canvas, column: int, row: int, token: Token, hatches: dict[s
         canvas.write(column + x - 3, row + y - 2, char)
 
 
-def rounded(canvas: Canvas, column: int, row: int, token: Token) -> None:
+def rounded(canvas: Canvas, column: int, row: int, token: Face) -> None:
     """Draws a tile in half blocks, 8 by 8, with its symbol on this character."""
 
     def pixel(x: int, y: int) -> str:

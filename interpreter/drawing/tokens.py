@@ -22,7 +22,7 @@ _PLAIN_SHAPES = ("disk", "square", "diamond", "triangle", "hexagon", "star")
 
 
 @frozen
-class Token:
+class Face:
     name: str
     """As a move writes it."""
     description: str
@@ -70,7 +70,7 @@ def player_colours(players: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def tokens(game: Game) -> tuple[Token, ...]:
+def tokens(game: Game) -> tuple[Face, ...]:
     """The look of every piece of a game, by its index."""
     plain = [_token(game, piece) for piece in range(len(game.pieces.values))]
     return _with_badges(game, _with_labels(game, plain))
@@ -82,7 +82,7 @@ def hatches_of(game: Game) -> dict[str, str]:
     return hatches([tint for t in tiles for tint in (t.colour, *t.corners)]) if tiles else {}
 
 
-def _token(game: Game, piece: int) -> Token:
+def _token(game: Game, piece: int) -> Face:
     pieces, style = game.pieces, game.look.pieces.get(piece, {})
     values = pieces.values[piece]
     number, owner = values[KIND] or 0, values[OWNER]
@@ -106,7 +106,7 @@ def _token(game: Game, piece: int) -> Token:
         shape = "disk"
     elif shape not in SHAPES:
         shape = "tile" if style.keys() & CORNERS else _PLAIN_SHAPES[number % len(_PLAIN_SHAPES)]
-    return Token(
+    return Face(
         name=pieces.type.labels[piece],
         description=one_line(" ".join([*words, kind.name])),
         symbol=one_line(style.get("symbol", marks or "o"))[: LONGEST["symbol"]],
@@ -148,7 +148,7 @@ def _told_apart(colours: set[str]) -> bool:
     return len(colours) < 2 or colours == {WHITE, BLACK}
 
 
-def _with_labels(game: Game, plain: list[Token]) -> list[Token]:
+def _with_labels(game: Game, plain: list[Face]) -> list[Face]:
     """Writes its symbol on each piece that shape and shade alone would not identify."""
     colours: dict[str, set[str]] = defaultdict(set)
     for piece, token in enumerate(plain):
@@ -164,7 +164,7 @@ def _with_labels(game: Game, plain: list[Token]) -> list[Token]:
     return labelled
 
 
-def _with_badges(game: Game, labelled: list[Token]) -> tuple[Token, ...]:
+def _with_badges(game: Game, labelled: list[Face]) -> tuple[Face, ...]:
     alike: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     owners = [values[OWNER] for values in game.pieces.values]
     for token, owner in zip(labelled, owners, strict=True):
@@ -174,7 +174,7 @@ def _with_badges(game: Game, labelled: list[Token]) -> tuple[Token, ...]:
     if len(set(marks)) < len(marks):
         marks = [str(seat) for seat in range(1, len(marks) + 1)]
 
-    def plain_to_see(token: Token) -> bool:
+    def plain_to_see(token: Face) -> bool:
         colours = alike[token.shape, token.label].values()
         return len(set(colours)) == len(colours) and _told_apart(set(colours))
 

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ruleboard.dsl.core.board import Board
 from ruleboard.dsl.core.labels import label
-from ruleboard.dsl.core.types import Type, Value
+from ruleboard.dsl.core.types import POINT, Type, Value
 
 
 @frozen(eq=False)
@@ -58,6 +58,17 @@ class Move:
     def values(self) -> tuple[Value, ...]:
         """Internal: the choices as core values."""
         return self._values
+
+    @property
+    def types(self) -> list[Type]:
+        """Internal: the type of each choice."""
+        return [type_ for _, type_ in self._signature.choices]
+
+    @property
+    def points(self) -> tuple[str, ...]:
+        """Internal: the names of the points that it chooses."""
+        chosen = self.choices
+        return tuple(chosen[name] for name, type_ in self._signature.choices if type_ == POINT)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Move):

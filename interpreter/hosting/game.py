@@ -130,9 +130,15 @@ class HostedGame(Hosted[State]):
 
 
 def saved_seats(record: Record, *more: str) -> dict[str, str]:
-    """A record may call a player anything. All but the strengths, and `more`, are people."""
+    """A record may call a player anything. All but the strengths, and `more`, are people.
+
+    One that names nobody is seated like a new game: a person first, and then the computer.
+    """
+    players = record.state.game.players
+    if not record.players:
+        return dict.fromkeys(players, USUAL_STRENGTH) | {players[0]: PERSON}
     named = {player: who for player, who in record.players.items() if who in (*STRENGTHS, *more)}
-    return dict.fromkeys(record.state.game.players, PERSON) | named
+    return dict.fromkeys(players, PERSON) | named
 
 
 def as_mover_knows(state: State) -> State:

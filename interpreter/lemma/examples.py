@@ -14,7 +14,7 @@ from attrs import field, frozen
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import game as g
-from ruleboard.dsl.core.types import POINT, Value
+from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import walk
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import Game, IllegalMoveError, Move, MoveError, RuleError, State
@@ -49,15 +49,10 @@ class Example:
     @property
     def points(self) -> tuple[str, ...]:
         """The points that its first move chooses."""
-        return points_of(self.state.game, self.moves[0])
+        return self.moves[0].points
 
     def __str__(self) -> str:
         return self.text
-
-
-def points_of(game: Game, move: Move) -> tuple[str, ...]:
-    choices = game.core.actions[move.index].choices if move.index >= 0 else ()
-    return tuple(move.choices[c.local.name] for c in choices if c.local.type == POINT)
 
 
 def split_moves(text: str) -> list[str]:

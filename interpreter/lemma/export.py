@@ -62,11 +62,8 @@ def _equipment(book: Book) -> Iterator[str]:
             nodes += [node for node in helpers.values() if key_of(node) not in keys]
     for node in nodes:
         own = isinstance(node, s.Header | s.Note | s.Setup | s.Rule)
-        if (
-            own
-            or node.span in usual
-            or (isinstance(node, s.Setting) and node.name.key == "players")
-        ):
+        seating = isinstance(node, s.Setting) and node.name.key == "players"
+        if own or seating or node.span in usual:
             continue
         key = key_of(node)
         if key and (library := bundled.get(node.span.source.name)):

@@ -134,14 +134,9 @@ def read(text: str, name: str) -> Log:
 
     book = as_saved(partial(_book, lines, len(players), top), lambda book: not misfits(book))
     entries = [_entry(line, players) for line in lines if line.key in _KINDS]
+    changed = "the bundled equipment has changed since this table was saved"
     warnings = tuple(
-        Diagnostic(
-            "the bundled equipment has changed since this table was saved",
-            line.span,
-            "it is replayed with today's",
-            "fingerprint",
-            "warning",
-        )
+        Diagnostic(changed, line.span, "it is replayed with today's", "fingerprint", "warning")
         for line in misfits(book)
     )
     computers = [p for p, line in zip(players, seated, strict=True) if line.key == "computer"]

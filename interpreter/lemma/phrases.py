@@ -93,9 +93,7 @@ class Phrases:
             return self._any(count, f"some {self._disks()} & {self._area()}")
         point = self._any(*points)
         options = [
-            f"{point} in {self._area()}",
-            f"{point} in {self._area()}",
-            f"{point} in {self._area()}",
+            *(f"{point} in {self._area()}" for _ in range(3)),
             f"{point} in neighbours({self._disks()})",
             f"some {self._any('row', 'column')}({point}) & {self._disks()}",
             f"count({self._around(point)} & {self._disks()}) >= {self._any(2, 2, 3)}",

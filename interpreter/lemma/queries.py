@@ -64,10 +64,8 @@ def why(standing: Standing, trial: Trial, move: str) -> str:
     if found.permitted_by:
         lines += ["It is permitted by:", *(q for name in found.permitted_by for q in cited(name))]
     for objection in found.objections:
-        lines += [
-            f"{objection.message[:1].upper()}{objection.message[1:]}.",
-            *cited(objection.name),
-        ]
+        lines += [f"{objection.message[:1].upper()}{objection.message[1:]}."]
+        lines += cited(objection.name)
     for effect in found.effects:
         lines += [f"It runs {effect.cause}: {'; '.join(effect.changes) or 'no change'}."]
         lines += cited(effect.name)

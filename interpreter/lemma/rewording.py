@@ -82,14 +82,11 @@ def rewordings(book: Book, refused: Objection) -> Iterator[str]:
     tests = [test for test in tests if bare(test) not in map(bare, own)]
     if rule.form == "always" or rule.defines:
         return
-    if refused.kind == "negates":
-        for test in tests:
-            yield (
-                _with(rule, bare(test), "or") if rule.form == "only" else _with(rule, denial(test))
-            )
+    if refused.kind == "negates" and rule.form == "only":
+        yield from (_with(rule, bare(test), "or") for test in tests)
     elif refused.kind == "duties":
         yield from (_with(rule, " and ".join(map(bare, tests))) for _ in tests[:1])
-    elif refused.kind in ("effects", "outcomes"):
+    elif refused.kind in ("negates", "effects", "outcomes"):
         yield from (_with(rule, denial(test)) for test in tests)
     elif len(own) > 1 and rule.condition:
         for dropped in reversed(own):

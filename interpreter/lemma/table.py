@@ -18,7 +18,6 @@ from ruleboard.interpreter.engine.saving import write_saved
 from ruleboard.interpreter.lemma import log, queries, validation, vocabulary
 from ruleboard.interpreter.lemma.arbiter import Arbiter, refused
 from ruleboard.interpreter.lemma.book import STANDARD, Book
-from ruleboard.interpreter.lemma.elements import Condition
 from ruleboard.interpreter.lemma.examples import Example, Trial
 from ruleboard.interpreter.lemma.export import export
 from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
@@ -129,11 +128,9 @@ class Table:
     @property
     def conditions(self) -> tuple[str, ...]:
         """Those that the rules have used, which are no longer new."""
-        known = {condition.shape: condition for condition in reversed(self._known())}
-        return tuple(str(c) for c in self._known() if known[c.shape] is c)
-
-    def _known(self) -> list[Condition]:
-        return self._arbiter.known(self.standing)
+        used = self._arbiter.known(self.standing)
+        first = {condition.shape: condition for condition in reversed(used)}
+        return tuple(str(condition) for condition in used if first[condition.shape] is condition)
 
     def vocabulary(self) -> dict[str, dict[str, str]]:
         """What a rule can say, by group, with each meaning."""
@@ -178,9 +175,9 @@ class Table:
 
     def suggest(self, rng: Random | None = None) -> Suggestion | None:
         """A turn that would be accepted, if the computer can think of one."""
-        return (
-            None if self.outcome else Inventor(self._fresh(), self.standing, rng or Random()).turn()
-        )
+        if self.outcome:
+            return None
+        return Inventor(self._fresh(), self.standing, rng or Random()).turn()
 
     def cancel(self) -> None:
         """From any thread: makes the call in progress raise `ProofCancelled`."""
@@ -234,16 +231,12 @@ class Table:
 
     def challenge(self) -> Verdict:
         """Strikes out the rule just accepted, with its example. Its author has the turn again."""
-        if not self.standing.entries or self.standing.entries[-1].kind not in (
-            "rule",
-            "house rule",
-        ):
+        entries, number = self.standing.entries, self.standing.book.count
+        if not entries or entries[-1].kind not in ("rule", "house rule"):
             return _out_of_order("Only a rule that has just been accepted can be challenged.")
-        *earlier, last = self.standing.entries
+        *earlier, last = entries
         struck = attrs.evolve(last, kind="challenged", vote="", dormant=())
-        message = (
-            f"Rule {self.standing.book.count} is struck out by vote, for {last.author} to reword."
-        )
+        message = f"Rule {number} is struck out by vote, for {last.author} to reword."
         return self._rewind([*earlier, struck], message)
 
     def undo(self) -> Verdict:
@@ -304,10 +297,8 @@ class Table:
         if gone := [name for name in self.playing if name not in after.playing]:
             lines.append(f"Out of the game: {listing(gone)}.")
         if ending := after.ending:
-            winners = (
-                f"Winner{'s' * (len(ending.winners) != 1)}: {listing(ending.winners) or 'none'}"
-            )
-            lines.append(f"The game is over: {ending.reason}. {winners}.")
+            plural, winners = "s" * (len(ending.winners) != 1), listing(ending.winners) or "none"
+            lines.append(f"The game is over: {ending.reason}. Winner{plural}: {winners}.")
         verdict = attrs.evolve(verdict, message="\n".join(lines), state=after.state)
         self.standing = after
         return verdict

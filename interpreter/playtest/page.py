@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ruleboard.interpreter.drawing.markup import Markup, tag
-from ruleboard.interpreter.playtest.tables import Cell, ReportTable, preamble, tables
+from ruleboard.interpreter.playtest.tables import Datum, ReportTable, preamble, tables
 from ruleboard.interpreter.playtest.tally import Json
 
 _COLOURS = ("#2f6fb0", "#d9822b", "#2e8b6a", "#a0529c", "#b5443c", "#6b6b6b")
@@ -74,7 +74,7 @@ def _section(table: ReportTable, subjects: Sequence[Json]) -> Markup:
     )
 
 
-def _cell(column: int, cell: Cell) -> Markup:
+def _cell(column: int, cell: Datum) -> Markup:
     if cell.share is None:
         return tag("td", cell.text)
     share, low, high = (_BAR * cell.share[key] for key in ("share", "low", "high"))

@@ -13,7 +13,7 @@ from attrs import frozen
 from ruleboard.interpreter.engine import Game, RuleError
 from ruleboard.interpreter.players import roll
 from ruleboard.interpreter.players.backend import Backend, select
-from ruleboard.interpreter.playtest.trial import Trial
+from ruleboard.interpreter.playtest.trial import Fixture
 
 MOVE_LIMIT = 2_000
 TRACED = 50
@@ -52,13 +52,10 @@ class Plan:
 
     @property
     def size(self) -> int:
-        return len(self.subjects) * (self.games + len(self.rungs) * self._match)
+        match = len(range(0, self.games, _GAMES_TO_A_MATCH))
+        return len(self.subjects) * (self.games + len(self.rungs) * match)
 
-    @property
-    def _match(self) -> int:
-        return len(range(0, self.games, _GAMES_TO_A_MATCH))
-
-    def trials(self) -> Iterator[Trial]:
+    def trials(self) -> Iterator[Fixture]:
         """Mixed, so that a run cut short has something to say of everything."""
         packed = [pickle.dumps(subject.game) for subject in self.subjects]
         for number in range(self.games):
@@ -66,11 +63,11 @@ class Plan:
                 seats = range(len(subject.game.players))
                 given = packed[index], subject.backend, self.seed
                 equal = (self.simulations,) * len(seats)
-                yield Trial(index, number, *given, equal, self.move_limit, None, number < TRACED)
+                yield Fixture(index, number, *given, equal, self.move_limit, None, number < TRACED)
                 round_, between = divmod(number, _GAMES_TO_A_MATCH)
                 for rung, pair in enumerate(() if between else self.rungs):
                     unequal = tuple(pair[seat == round_ % len(seats)] for seat in seats)
-                    yield Trial(index, round_, *given, unequal, self.move_limit, rung)
+                    yield Fixture(index, round_, *given, unequal, self.move_limit, rung)
 
 
 def plan(

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from ruleboard.interpreter.playtest.findings import findings
 from ruleboard.interpreter.playtest.plan import Plan
-from ruleboard.interpreter.playtest.tally import Json, Tally
+from ruleboard.interpreter.playtest.tally import Json, Totals
 from ruleboard.interpreter.playtest.workers import WorkersError, on_cluster, on_cores
 
 INTERRUPTED, OUT_OF_TIME = "interrupted", "out of time"
@@ -24,7 +24,7 @@ def playtest(
     progress: Callable[[], object] = lambda: None,
 ) -> Json:
     """If the run is cut short, the report covers the games that finished and `stopped` says why."""
-    tallies = [Tally(plan, subject) for subject in plan.subjects]
+    tallies = [Totals(plan, subject) for subject in plan.subjects]
     deadline, done, stopped = time.monotonic() + (seconds or math.inf), 0, None
     trials = plan.trials()
     results = on_cores(trials, workers) if cluster is None else on_cluster(trials, cluster)

@@ -10,7 +10,7 @@ from ruleboard.interpreter.playtest.tally import Json
 
 
 @frozen
-class Cell:
+class Datum:
     text: str
     share: Json | None = None
     """The proportion that the text gives, if it can be drawn as a bar."""
@@ -20,12 +20,12 @@ class Cell:
 class ReportTable:
     title: str
     note: str
-    rows: dict[str, list[Cell]]
+    rows: dict[str, list[Datum]]
     plot: tuple[str, str] | None = None
     """The key of a distribution to draw beside it, and what that counts."""
 
 
-_NOTHING = Cell("-")
+_NOTHING = Datum("-")
 
 
 def preamble(report: Json) -> list[str]:
@@ -44,12 +44,12 @@ def preamble(report: Json) -> list[str]:
 def tables(report: Json) -> list[ReportTable]:
     subjects = report["subjects"]
 
-    def rows(cells: Callable[[Json], dict[str, Cell]]) -> dict[str, list[Cell]]:
+    def rows(cells: Callable[[Json], dict[str, Datum]]) -> dict[str, list[Datum]]:
         columns = [cells(subject) for subject in subjects]
         names = dict.fromkeys(name for column in columns for name in column)
         return {name: [column.get(name, _NOTHING) for column in columns] for name in names}
 
-    def results(subject: Json) -> dict[str, Cell]:
+    def results(subject: Json) -> dict[str, Datum]:
         return {f"{name} wins": _share(seat) for name, seat in subject["wins"].items()}
 
     alone = all(len(subject["wins"]) == 1 for subject in subjects)
@@ -96,25 +96,27 @@ def _troubles(subjects: Sequence[Json]) -> dict[str, str]:
     return {key: name for key, name in names.items() if any(s[key]["count"] for s in subjects)}
 
 
-def _share(part: Json) -> Cell:
+def _share(part: Json) -> Datum:
     if part["share"] is None:
         return _NOTHING
-    return Cell(f"{part['share']:.0%} ({100 * part['low']:.0f}-{100 * part['high']:.0f})", part)
+    return Datum(f"{part['share']:.0%} ({100 * part['low']:.0f}-{100 * part['high']:.0f})", part)
 
 
-def _spread(spread: Json | None) -> Cell:
+def _spread(spread: Json | None) -> Datum:
     if spread is None:
         return _NOTHING
-    return Cell(f"{spread['mean']:,.1f} ({spread['tenth']:,}-{spread['ninetieth']:,})")
+    return Datum(f"{spread['mean']:,.1f} ({spread['tenth']:,}-{spread['ninetieth']:,})")
 
 
-def _use(rule: Json) -> Cell:
+def _use(rule: Json) -> Datum:
     if rule["share"] is None:
         return _NOTHING
-    return Cell(f"{rule['share']:.0%}, {rule['per_game']:,.1f}" if rule["count"] else "never", rule)
+    return Datum(
+        f"{rule['share']:.0%}, {rule['per_game']:,.1f}" if rule["count"] else "never", rule
+    )
 
 
-def _matches(matches: Iterable[Json]) -> Iterable[tuple[str, Cell]]:
+def _matches(matches: Iterable[Json]) -> Iterable[tuple[str, Datum]]:
     for match in matches:
         weaker = f"{match['against']:,}" if match["against"] else "random"
         yield f"{match['simulations']:,} against {weaker}", _share(match)

@@ -50,7 +50,7 @@ def distribution(counts: Counter[int]) -> Json | None:
     }
 
 
-class Tally:
+class Totals:
     def __init__(self, plan: Plan, subject: Subject) -> None:
         self._plan, self._subject = plan, subject
         self._games = self._draws = self._unfinished = self._traced = 0

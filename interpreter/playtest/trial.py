@@ -18,7 +18,7 @@ _RESTRICTIONS = (Form.NEVER, Form.ALWAYS, Form.MUST)
 
 
 @frozen
-class Trial:
+class Fixture:
     """Everything that decides a game, so that it goes the same way wherever it is played."""
 
     subject: int
@@ -92,7 +92,7 @@ def _unpacked(packed: bytes) -> tuple[Game, Tracer]:
     return game, Tracer(game)
 
 
-def play(trial: Trial) -> Played:
+def play(trial: Fixture) -> Played:
     game, tracer = _unpacked(trial.game)
     rng = Random(f"{trial.seed}:{trial.rung}:{trial.number}")
     players = {

@@ -17,7 +17,7 @@ from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.extras import require_extra
-from ruleboard.interpreter.playtest.trial import Played, Trial, play
+from ruleboard.interpreter.playtest.trial import Fixture, Played, play
 
 _ATTEMPTS = 4
 """How many times running the workers may be lost before a game has finished."""
@@ -32,13 +32,13 @@ class WorkersError(RuleboardError):
     """The workers cannot be reached, or keep being lost."""
 
 
-def on_cores(trials: Iterable[Trial], workers: int | None = None) -> Generator[Played]:
+def on_cores(trials: Iterable[Fixture], workers: int | None = None) -> Generator[Played]:
     from joblib import Parallel, delayed
 
     fresh, failures = iter(trials), 0
-    owed: dict[tuple[int, int | None, int], Trial] = {}
+    owed: dict[tuple[int, int | None, int], Fixture] = {}
 
-    def tasks(again: list[Trial]) -> Iterator[Any]:
+    def tasks(again: list[Fixture]) -> Iterator[Any]:
         yield from map(delayed(play), again)
         for trial in fresh:
             owed[trial.subject, trial.rung, trial.number] = trial
@@ -68,7 +68,7 @@ def _leave_interrupts_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def on_cluster(trials: Iterable[Trial], address: str) -> Generator[Played]:
+def on_cluster(trials: Iterable[Fixture], address: str) -> Generator[Played]:
     """Dask itself plays a lost worker's trials again. joblib's backend for it is not used, since
     that waits for ever on a trial that fails or a scheduler that goes."""
     require_extra("cluster", "Playing on a cluster")
@@ -95,7 +95,7 @@ def on_cluster(trials: Iterable[Trial], address: str) -> Generator[Played]:
             raise WorkersError(f"lost touch with the cluster at '{address}'") from error
 
 
-def _gathered(client: Any, trials: Iterator[Trial], address: str) -> Iterator[Played]:
+def _gathered(client: Any, trials: Iterator[Fixture], address: str) -> Iterator[Played]:
     running: list[Any] = []
     staffed = time.monotonic()
     while True:

@@ -51,11 +51,9 @@ class Guard:
         host = headers.get("host", "")
         if not self._is_ours(host):
             return "this server does not answer to that host name"
-        if headers.get("origin", f"http://{host}") != f"http://{host}":
-            return "this server answers only its own page"
-        if private and headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
-            return "this server answers only its own page"
-        return None
+        foreign = headers.get("origin", f"http://{host}") != f"http://{host}"
+        fetched = private and headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+        return "this server answers only its own page" if foreign or fetched else None
 
     def _is_ours(self, host: str) -> bool:
         """Another site can point a name of its own at this machine, but not a bare address."""

@@ -24,10 +24,8 @@ _MOTIONS = ("undo", "challenge", "give_up", "adjourn")
 
 class LemmaRoom(Room):
     kind = "lemma"
-    changes: ClassVar[tuple[str, ...]] = ("turn", "motion", "house", "advance")
-    questions: ClassVar[tuple[str, ...]] = (
-        "read", "check", "why", "hint", "vocabulary", "record", "export",
-    )  # fmt: skip
+    changes = ("turn", "motion", "house", "advance")
+    questions = ("read", "check", "why", "hint", "vocabulary", "record", "export")
     sitters: ClassVar[dict[str, str]] = {PERSON: "A person here", COMPUTER: "The computer"}
     opponent = COMPUTER
 

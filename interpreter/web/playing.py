@@ -34,8 +34,8 @@ _HISTORY_LINES = 300
 
 class PlayRoom(Room):
     kind = "play"
-    changes: ClassVar[tuple[str, ...]] = ("move", "advance", "undo")
-    questions: ClassVar[tuple[str, ...]] = ("why", "hint", "rules", "record")
+    changes = ("move", "advance", "undo")
+    questions = ("why", "hint", "rules", "record")
     sitters: ClassVar[dict[str, str]] = {
         PERSON: "A person here",
         GUEST: "A person elsewhere",

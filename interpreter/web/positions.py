@@ -15,7 +15,7 @@ from ruleboard.interpreter.drawing.markup import tag
 from ruleboard.interpreter.drawing.scene import scene
 from ruleboard.interpreter.drawing.svg_pieces import card_back, piece
 from ruleboard.interpreter.drawing.tables import Entry
-from ruleboard.interpreter.drawing.tokens import Token, hatches_of, tokens
+from ruleboard.interpreter.drawing.tokens import Face, hatches_of, tokens
 from ruleboard.interpreter.engine import Observation
 from ruleboard.interpreter.web.messages import Json
 from ruleboard.interpreter.web.walls import walls
@@ -55,7 +55,7 @@ def own_face(core: Core, seat: int) -> Json | None:
     return next((_face(core, tokens(core)[index]) for index in owned), None)
 
 
-def _face(core: Core, token: Token | None) -> Json:
+def _face(core: Core, token: Face | None) -> Json:
     drawn = piece(token, hatches_of(core)) if token else card_back()
     svg = tag("svg", drawn, xmlns="http://www.w3.org/2000/svg", viewBox="-50 -50 100 100")
     return {"svg": str(svg), "description": token.description if token else "hidden"}
@@ -68,7 +68,7 @@ class _Faces:
         self.core = core
         self.pictures: dict[str, Json] = {}
 
-    def add(self, token: Token | None) -> str:
+    def add(self, token: Face | None) -> str:
         name = token.name if token else _HIDDEN
         if name not in self.pictures:
             self.pictures[name] = _face(self.core, token)
@@ -86,16 +86,15 @@ def _actions(core: Core, moves: Sequence[Move], faces: _Faces) -> Json:
     """For each action on offer, which choices are points, and the piece that shows any other."""
     actions: Json = {}
     for move in moves:
-        action = core.actions[move.index] if move.index >= 0 else None
-        types = [choice.local.type for choice in action.choices] if action else []
         if move.action not in actions:
-            named = zip(move.choices, types, strict=True)
+            action = core.actions[move.index] if move.index >= 0 else None
+            named = zip(move.choices, move.types, strict=True)
             actions[move.action] = {
                 "about": action.description if action else "Decline, and go no further.",
                 "choices": [{"name": n, "point": t == POINT, "faces": {}} for n, t in named],
             }
         choices = actions[move.action]["choices"]
-        for choice, type_, value in zip(choices, types, move.values, strict=True):
+        for choice, type_, value in zip(choices, move.types, move.values, strict=True):
             if isinstance(type_, Enum) and value in (shown := _pieces_for(core, type_)):
                 choice["faces"][type_.labels[value]] = faces.add(tokens(core)[shown[value]])
     return actions

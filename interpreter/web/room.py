@@ -9,7 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
@@ -46,8 +46,11 @@ class Room(ABC):
     def view(self, asked: Asked, who: str) -> Json: ...
 
     @property
-    @abstractmethod
-    def over(self) -> bool: ...
+    def over(self) -> bool:
+        return False
+
+    def do(self, verb: str, asked: Asked, who: str) -> Any:
+        return getattr(self, verb)(asked, who)
 
     def refresh(self) -> bool:
         """Catches up with the given files, and says whether that changed anything."""

@@ -62,10 +62,9 @@ class Service:
     def answer(self, job: Job) -> Reply:
         try:
             status, content = 200, self._do(job, Asked(job.body))
-        except TurnError as error:
-            status, content = 409, {"error": str(error)}
         except RuleboardError as error:
-            status = error.status if isinstance(error, RequestError) else 422
+            usual = 409 if isinstance(error, TurnError) else 422
+            status = error.status if isinstance(error, RequestError) else usual
             content = {"error": str(error)}
         except Exception as error:
             if os.environ.get("RULEBOARD_DEBUG"):
@@ -83,7 +82,7 @@ class Service:
         room = self.room or self._restore(job.table, job.key)
         who = holder(self.keys, job.key)
         if job.verb in room.questions:
-            answer: Json = getattr(room, job.verb)(asked, who)
+            answer: Json = room.do(job.verb, asked, who)
             return answer
         stamp = self.shelf.stamp()
         changed = room.refresh()
@@ -92,7 +91,7 @@ class Service:
             if stale and job.verb not in ("advance", "edit", "undo"):
                 raise RequestError("the table has moved on since then: have another look", 409)
             if not (stale and job.verb == "advance"):
-                getattr(room, job.verb)(asked, who)
+                room.do(job.verb, asked, who)
                 changed = True
         elif job.verb != "show":
             raise RequestError(f"a table cannot '{job.verb[:40]}'", 404)
@@ -104,14 +103,14 @@ class Service:
                 self.version -= 1
                 self.room = None
                 raise RequestError(f"that was not done, since Ruleboard {error}", 507) from None
-        links = {seat: job.table + key for seat, key in self.keys.items() if who == HOST}
+        links = {seat: job.table + key for seat, key in self.keys.items() if seat != HOST}
         return {
             "kind": room.kind,
             "version": self.version,
             "files": stamp,
             "origin": self.origin,
             "host": who == HOST,
-            "invitations": {seat: token for seat, token in links.items() if seat != HOST},
+            "invitations": links if who == HOST else {},
             **room.view(asked, who),
         }
 

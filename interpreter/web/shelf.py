@@ -40,19 +40,16 @@ class Shelf:
         return " ".join(marks)
 
     def text(self, game: str) -> str:
-        path = self._path(game)
+        path = self.path(game)
         try:
             return read_text(path)[0]
         except GameFileError as error:
             raise RequestError(error.diagnostics[0].message.replace(str(path), game)) from None
 
-    def file_name(self, game: str) -> str:
-        return self._path(game).name
-
     def open(self, game: str) -> Rulebook:
         if game in self.given:
             return self.read(self.text(game), game)
-        return open_rulebook(self._path(game).stem)
+        return open_rulebook(self.path(game).stem)
 
     def read(self, text: str, name: str) -> Rulebook:
         """Reads text whose `extends` and `use` reach the given files, by name or by path."""
@@ -72,7 +69,7 @@ class Shelf:
                 for each in error.diagnostics
             ) from None
 
-    def _path(self, game: str) -> Path:
+    def path(self, game: str) -> Path:
         if path := self.given.get(game) or bundled_path(game):
             return path
         hint = suggest(game, [*self.given, *bundled_games()])

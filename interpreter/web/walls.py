@@ -29,8 +29,7 @@ def walls(state: State, moves: Sequence[Move]) -> list[Json]:
         return []
     alike: dict[tuple[tuple[str, ...], tuple[str, ...]], dict[int, Move]] = defaultdict(dict)
     for move in moves:
-        choices = core.actions[move.index].choices if move.index >= 0 else ()
-        places = [index for index, choice in enumerate(choices) if choice.local.type == POINT]
+        places = [index for index, type_ in enumerate(move.types) if type_ == POINT]
         if len(places) == 1 and (cell := move.values[places[0]]) is not None:
             words = (move.action, *move.choices.values())
             alike[words[: places[0] + 1], words[places[0] + 2 :]][cell] = move

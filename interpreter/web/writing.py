@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, RuleboardError
 from ruleboard.dsl.files import check_size, plain_lines
@@ -61,8 +61,8 @@ example "a disk that is hopped is taken":
 
 class WriteRoom(Room):
     kind = "write"
-    changes: ClassVar[tuple[str, ...]] = ("edit", "move", "advance", "undo")
-    questions: ClassVar[tuple[str, ...]] = ("examples", "why", "hint")
+    changes = ("edit", "move", "advance", "undo")
+    questions = ("examples", "why", "hint")
 
     def __init__(self, shelf: Shelf, name: str, text: str, follows: bool) -> None:
         self.shelf, self.name, self.text = shelf, name, text
@@ -80,7 +80,7 @@ class WriteRoom(Room):
     def open(cls, shelf: Shelf, asked: Asked) -> WriteRoom:
         if not (game := asked.get("game", str, "")):
             return cls.begin(shelf, "my_game.game", _FIRST_DRAFT)
-        return cls.begin(shelf, shelf.file_name(game), shelf.text(game), game in shelf.given)
+        return cls.begin(shelf, shelf.path(game).name, shelf.text(game), game in shelf.given)
 
     @classmethod
     def begin(cls, shelf: Shelf, name: str, text: str, follows: bool = False) -> WriteRoom:
@@ -103,10 +103,6 @@ class WriteRoom(Room):
         names = ("name", "text", "on_disk", "options", "edition")
         kept = {name: getattr(self, name) for name in names}
         return kept | {"stamp": self._stamp, "trial": self.trial and self.trial.saved()}
-
-    @property
-    def over(self) -> bool:
-        return False
 
     def refresh(self) -> bool:
         """Takes up the file that the draft follows, or a file that it uses, once that is saved."""
@@ -153,20 +149,13 @@ class WriteRoom(Room):
                 failures += self._listed([Diagnostic(message, failure.span)])
         return {"done": done, "total": len(examples), "failures": failures}
 
-    def move(self, asked: Asked, who: str) -> None:
-        self._game().move(asked, who)
-
-    def advance(self, asked: Asked, who: str) -> None:
-        self._game().advance(asked, who)
-
-    def undo(self, asked: Asked, who: str) -> None:
-        self._game().undo(asked, who)
-
-    def why(self, asked: Asked, who: str) -> Json:
-        return self._game().why(asked, who)
-
-    def hint(self, asked: Asked, who: str) -> Json:
-        return self._game().hint(asked, who)
+    def do(self, verb: str, asked: Asked, who: str) -> Any:
+        """Whatever is not about the text is for the game that is being tried."""
+        if verb in ("edit", "examples"):
+            return super().do(verb, asked, who)
+        if self.trial is None:
+            raise RequestError("there is no game to play until the errors are mended", 409)
+        return self.trial.do(verb, asked, who)
 
     def view(self, asked: Asked, who: str) -> Json:
         draft = {
@@ -181,11 +170,6 @@ class WriteRoom(Room):
         self._reloaded = False
         game = self.trial.view(asked, who) if self.trial else {}
         return game | {"title": self.name, "draft": draft}
-
-    def _game(self) -> PlayRoom:
-        if self.trial is None:
-            raise RequestError("there is no game to play until the errors are mended", 409)
-        return self.trial
 
     def _try(self, trial: PlayRoom) -> None:
         self.trial, trial.open_handed = trial, True

@@ -85,3 +85,10 @@ def test_a_seed_gives_the_same_game_and_computers_alone_hide_nothing(cli, home):
             break
     assert told(view) == re.findall(r"(?m)^(?:ann|bob|chance): .*", ran.out)
     assert view["over"] and "?" not in "".join(told(view))
+
+
+def test_a_record_that_names_nobody_seats_a_person_against_the_computer(cli, home):
+    Record(load(CARDS).start()).save(home / "g.record")
+    view = browser(home, (home / "g.record").read_text())("show")
+    assert [seat["sitter"] for seat in view["seats"]] == ["you", "computer, medium"]
+    assert "ann (person), bob (medium)" in cli("play", "g.record", typed="quit\n").out

@@ -8,8 +8,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.engine import atomic_write
@@ -20,37 +18,32 @@ if TYPE_CHECKING:
 _DEFAULT_SECONDS = 120.0
 
 
-def _count(help_: str) -> Any:
-    return typer.Option(min=1, metavar="N", help=help_)
-
-
 def command(
     game: a.GameArgument,
-    other: Annotated[
-        str | None, typer.Argument(metavar="[OTHER]", help="A second game to compare it with.")
-    ] = None,
+    other: Annotated[str | None, a.argument("[OTHER]", "A second game to compare it with.")] = None,
     vary: Annotated[
         str | None,
-        typer.Option(
-            metavar="OPTION[=A,B]", help="Compare all the values of an option, or those listed."
-        ),
+        a.option("OPTION[=A,B]", "Compare all the values of an option, or those listed."),
     ] = None,
     parent: Annotated[
-        bool, typer.Option(help="Compare a variant with the game that it extends.")
+        bool, a.flag("--parent/--no-parent", "Compare a variant with the game that it extends.")
     ] = True,
-    games: Annotated[int | None, _count("Games of self-play for each column.")] = None,
-    simulations: Annotated[int | None, _count("Simulations for each move.")] = None,
+    games: Annotated[
+        int | None, a.option("N", "Games of self-play for each column.", min=1)
+    ] = None,
+    simulations: Annotated[int | None, a.option("N", "Simulations for each move.", min=1)] = None,
     seconds: Annotated[
-        float | None,
-        typer.Option(metavar="S", help="Stop after this long.  [default: 120, without --games]"),
+        float | None, a.option("S", "Stop after this long.  [default: 120, without --games]")
     ] = None,
-    move_limit: Annotated[int, _count("Give a game up after this many moves.")] = 2_000,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a report with plots.")
+    move_limit: Annotated[
+        int, a.option("N", "Give a game up after this many moves.", min=1)
+    ] = 2_000,
+    html: Annotated[Path | None, a.option("FILE", "Also write a report with plots.")] = None,
+    workers: Annotated[
+        int | None, a.option("N", "Games to play at once.  [default: all cores]", min=1)
     ] = None,
-    workers: Annotated[int | None, _count("Games to play at once.  [default: all cores]")] = None,
     cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+        str | None, a.option("ADDRESS", "Play on this Dask scheduler's workers.")
     ] = None,
     backend: a.BackendOption = "auto",
     settings: a.SetOption = None,
@@ -75,7 +68,8 @@ def command(
         backend=backend,
         move_limit=move_limit,
     )
-    report = _run(planned, workers, cluster, seconds or (None if games else _DEFAULT_SECONDS))
+    seconds = seconds or (None if games else _DEFAULT_SECONDS)
+    report = _run(planned, workers=workers, cluster=cluster, seconds=seconds)
     if as_json:
         console.emit(report)
     else:
@@ -86,9 +80,8 @@ def command(
     return {None: 0, OUT_OF_TIME: 0, INTERRUPTED: 130}.get(report["stopped"], 1)
 
 
-def _run(
-    plan: Plan, workers: int | None, cluster: str | None, seconds: float | None
-) -> dict[str, Any]:
+def _run(plan: Plan, **how: Any) -> dict[str, Any]:
+    """`playtest`, with a progress bar."""
     from rich.progress import MofNCompleteColumn, Progress
 
     from ruleboard.interpreter.playtest.report import playtest
@@ -104,13 +97,7 @@ def _run(
     )
     with bar:
         task = bar.add_task("Playing (Ctrl-C reports early)", total=plan.size)
-        return playtest(
-            plan,
-            workers=workers,
-            cluster=cluster,
-            seconds=seconds,
-            progress=lambda: bar.advance(task),
-        )
+        return playtest(plan, **how, progress=lambda: bar.advance(task))
 
 
 def _summarise(report: dict[str, Any]) -> None:

@@ -7,8 +7,6 @@ import time
 from random import Random
 from typing import Annotated
 
-import typer
-
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
@@ -20,12 +18,8 @@ _MOVE_LIMIT = 10_000
 
 def command(
     game: a.GameArgument,
-    seconds: Annotated[
-        float | None, typer.Option(metavar="S", help="How long to play for.  [default: 2]")
-    ] = None,
-    playouts: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Stop after this many games.")
-    ] = None,
+    seconds: Annotated[float | None, a.option("S", "How long to play for.  [default: 2]")] = None,
+    playouts: Annotated[int | None, a.option("N", "Stop after this many games.", min=1)] = None,
     backend: a.BackendOption = "auto",
     settings: a.SetOption = None,
     position: a.PositionOption = None,
@@ -49,19 +43,18 @@ def command(
     compiling = native.compile_seconds if native else 0.0
     name = "native" if native else "python"
     if as_json:
-        console.emit(
-            {
-                "playouts_per_second": games / took,
-                "moves_per_second": moves / took,
-                "compile_seconds": compiling,
-                "backend": name,
-                "backend_reason": note,
-                "playouts": games,
-                "moves": moves,
-                "unfinished": unfinished,
-                "seconds": took,
-            }
-        )
+        report = {
+            "playouts_per_second": games / took,
+            "moves_per_second": moves / took,
+            "compile_seconds": compiling,
+            "backend": name,
+            "backend_reason": note,
+            "playouts": games,
+            "moves": moves,
+            "unfinished": unfinished,
+            "seconds": took,
+        }
+        console.emit(report)
         return
     console.say(
         f"{games / took:,.1f} playouts a second, {moves / took:,.0f} moves a second", "bold"

@@ -5,23 +5,19 @@ from __future__ import annotations
 import sys
 from typing import Annotated, Any
 
-import typer
-
 from ruleboard.dsl.errors import Diagnostic, GameFileError
 from ruleboard.dsl.lower import lower, lower_example
 from ruleboard.dsl.prose import counted
 from ruleboard.dsl.rulebook import open_rulebook
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions, reasons
-from ruleboard.interpreter.cli.arguments import JsonOption
 from ruleboard.interpreter.engine import Failure, run_example
 from ruleboard.interpreter.engine.errors import RuleError
 
 
 def command(
-    games: Annotated[
-        list[str], typer.Argument(metavar="GAME...", help="Bundled names or .game files.")
-    ],
-    as_json: JsonOption = False,
+    games: Annotated[list[str], a.argument("GAME...", "Bundled names or .game files.")],
+    as_json: a.JsonOption = False,
 ) -> int:
     """Run the examples in a game's file, and list the rules that none exercises."""
     failed = 0

@@ -6,11 +6,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import RuleboardError, fault
 from ruleboard.dsl.files import decode, read_text
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.engine import atomic_write
 
@@ -20,13 +19,13 @@ _STANDARD_INPUT = "-"
 def command(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[FILE]...",
-            help="Files, or folders of .game files. With none, or '-', it filters standard input.",
+        a.argument(
+            "[FILE]...",
+            "Files, or folders of .game files. With none, or '-', it filters standard input.",
         ),
     ] = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Change nothing, and fail if anything would change.")
+        bool, a.flag("--check", "Change nothing, and fail if anything would change.")
     ] = False,
 ) -> int:
     """Lay .game files out in the standard way, keeping their comments and meaning."""

@@ -7,12 +7,12 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from ruleboard.dsl.errors import RuleboardError
+from ruleboard.dsl.lineage import quoted
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import open_rulebook, rulebook_at
-from ruleboard.interpreter import Game, State
+from ruleboard.interpreter import Game
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.engine import atomic_write
 
@@ -50,15 +50,12 @@ about {about}
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The new file is NAME.game.")],
+    name: Annotated[str, a.argument("NAME", "The new file is NAME.game.")],
     parent: Annotated[
-        str | None,
-        typer.Option("--from", metavar="GAME", help="Make it a variant of this game."),
+        str | None, a.option("GAME", "Make it a variant of this game.", "--from")
     ] = None,
 ) -> None:
     """Start a new game or variant, in a small file that plays at once."""
-    from ruleboard.dsl.lineage import quoted
-
     path = Path(name if name.casefold().endswith(".game") else f"{name}.game")
     words = path.name[: -len(".game")].replace("_", " ").replace("-", " ").split()
     if not words or not name.isprintable():
@@ -79,11 +76,6 @@ def command(
 
 
 def _variant(path: Path, title: str, parent: str) -> str:
-    from ruleboard.dsl.lineage import quoted
-
-    def start() -> State:
-        return Game(lower(rulebook_at(path, text))).start()
-
     book = open_rulebook(parent)
     core = lower(book)
     reference = book.bundled or quoted(Path(os.path.relpath(book.name, path.parent)).as_posix())
@@ -92,7 +84,7 @@ def _variant(path: Path, title: str, parent: str) -> str:
     openings = [action.name for action in core.actions if not action.follow_up]
     if not core.rules and openings:
         text += f"\nrule opening: may {openings[0]}\nrule blocked: lose when stuck\n"
-    state = start()
+    state = Game(lower(rulebook_at(path, text))).start()
     moves = () if state.stuck else state.moves
     steps = [f"moves {len(moves)}", *(f"play {move}" for move in moves[:1])]
     return text + '\nexample "the opening":\n' + "".join(f"    {step}\n" for step in steps)

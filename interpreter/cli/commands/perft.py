@@ -5,8 +5,6 @@ from __future__ import annotations
 import time
 from typing import Annotated
 
-import typer
-
 from ruleboard.interpreter import State, engine
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
@@ -18,11 +16,11 @@ _COMPILE_SECONDS, _CACHED_SECONDS = 3.0, 0.3
 
 def command(
     game: a.GameArgument,
-    depth: Annotated[int, typer.Argument(metavar="DEPTH", min=1, max=1000, help="In turns.")],
+    depth: Annotated[int, a.argument("DEPTH", "In turns.", min=1, max=1000)],
     moves: a.MovesArgument = None,
     settings: a.SetOption = None,
     position: a.PositionOption = None,
-    divide: Annotated[bool, typer.Option("--divide", help="Split by first turn.")] = False,
+    divide: Annotated[bool, a.flag("--divide", "Split by first turn.")] = False,
     backend: a.BackendOption = "auto",
     as_json: a.JsonOption = False,
 ) -> None:

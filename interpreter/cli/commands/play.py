@@ -5,34 +5,26 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.players.backend import select
 
 
 def command(
-    source: Annotated[
-        str,
-        typer.Argument(metavar="GAME|RECORD", help="A game to start, or a saved one to resume."),
-    ],
+    source: Annotated[str, a.argument("GAME|RECORD", "A game to start, or a saved one to resume.")],
     seats: Annotated[
         str | None,
-        typer.Option(
-            metavar="WHO,...",
-            help="Who takes each seat: person, random, easy, medium or hard. The last fills the "
+        a.option(
+            "WHO,...",
+            "Who takes each seat: person, random, easy, medium or hard. The last fills the "
             "other seats, and PLAYER=WHO names one.  [default: person,medium]",
         ),
     ] = None,
     settings: a.SetOption = None,
     position: a.PositionOption = None,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the game saved in this file.")
-    ] = None,
+    save: Annotated[Path | None, a.option("FILE", "Keep the game saved in this file.")] = None,
     seconds: Annotated[
-        float | None,
-        typer.Option(metavar="S", min=0.001, help="The computer's time for each move."),
+        float | None, a.option("S", "The computer's time for each move.", min=0.001)
     ] = None,
     seed: a.SeedOption = None,
     backend: a.BackendOption = "auto",
@@ -40,16 +32,16 @@ def command(
     """Play a game, with any mix of people and computer players."""
     from ruleboard.interpreter.cli.playing.loop import Loop
     from ruleboard.interpreter.cli.playing.seats import read_seats
-    from ruleboard.interpreter.hosting.game import HostedGame, saved_seats
+    from ruleboard.interpreter.hosting.game import HostedGame
     from ruleboard.interpreter.hosting.saving import Keeper
 
     record, resumed = positions.open_game_or_record(source, settings, position)
-    state, seated = record.state, saved_seats(record) if record.players else {}
+    state = record.state
     if not state.game.core.rules:
         raise console.UsageError(
             f"{state.game.title} has no rules of play yet. {state.game.core.about}"
         )
-    hosted = HostedGame(state, read_seats(state.game, seats, seated), seed, seconds, backend)
+    hosted = HostedGame(state, read_seats(record, seats), seed, seconds, backend)
     if backend == "native":
         select(state.game, backend)  # A game that cannot be compiled is refused before it starts.
     Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, resumed)).run(save)

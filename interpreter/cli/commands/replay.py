@@ -5,19 +5,15 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from ruleboard.dsl.prose import counted
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.cli.arguments import JsonOption
 
 
 def command(
-    record: Annotated[Path, typer.Argument(metavar="RECORD", help="A saved game.")],
-    boards: Annotated[
-        bool, typer.Option("--boards", help="Draw the board after each turn.")
-    ] = False,
-    as_json: JsonOption = False,
+    record: Annotated[Path, a.argument("RECORD", "A saved game.")],
+    boards: Annotated[bool, a.flag("--boards", "Draw the board after each turn.")] = False,
+    as_json: a.JsonOption = False,
 ) -> None:
     """Check a saved game move by move, and show it."""
     from ruleboard.interpreter.hosting.game import steps_back

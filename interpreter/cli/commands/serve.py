@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.extras import require_extra
 
@@ -15,18 +14,11 @@ LOOPBACK = "127.0.0.1"
 
 def command(
     files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Your own .game files, to offer with the rest."),
+        list[Path] | None, a.argument("[FILE]...", "Your own .game files, to offer with the rest.")
     ] = None,
-    port: Annotated[
-        int,
-        typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any free port."),
-    ] = 8642,
+    port: Annotated[int, a.option("N", "0 takes any free port.", min=0, max=65535)] = 8642,
     host: Annotated[
-        str,
-        typer.Option(
-            "--host", metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets your network in."
-        ),
+        str, a.option("ADDRESS", "Where to listen. 0.0.0.0 lets your network in.")
     ] = LOOPBACK,
 ) -> None:
     """Play and write games in a browser."""

@@ -5,8 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
@@ -14,25 +12,15 @@ from ruleboard.interpreter.engine import atomic_write
 
 
 def command(
-    source: Annotated[
-        str, typer.Argument(metavar="GAME|RECORD", help="A game to set up, or a saved game.")
-    ],
-    moves: Annotated[
-        list[str] | None, typer.Argument(metavar="[MOVE]...", help="Moves to play first.")
-    ] = None,
+    source: Annotated[str, a.argument("GAME|RECORD", "A game to set up, or a saved game.")],
+    moves: Annotated[list[str] | None, a.argument("[MOVE]...", "Moves to play first.")] = None,
     settings: a.SetOption = None,
     position: a.PositionOption = None,
-    at: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Go back to just after move N.")
-    ] = None,
-    view: Annotated[
-        str | None, typer.Option(metavar="PLAYER", help="Show what this player may see.")
-    ] = None,
-    highlight: Annotated[
-        list[str] | None, typer.Option(metavar="POINT", help="Light up a point.")
-    ] = None,
+    at: Annotated[int | None, a.option("N", "Go back to just after move N.", min=0)] = None,
+    view: Annotated[str | None, a.option("PLAYER", "Show what this player may see.")] = None,
+    highlight: Annotated[list[str] | None, a.option("POINT", "Light up a point.")] = None,
     svg: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write an SVG file; - for standard output.")
+        str | None, a.option("FILE", "Write an SVG file; - for standard output.")
     ] = None,
     as_json: a.JsonOption = False,
 ) -> None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.engine import explain
@@ -14,8 +12,7 @@ from ruleboard.interpreter.engine import explain
 def command(
     game: a.GameArgument,
     moves: Annotated[
-        list[str],
-        typer.Argument(metavar="MOVE...", help="Moves from the start. The last is explained."),
+        list[str], a.argument("MOVE...", "Moves from the start. The last is explained.")
     ],
     settings: a.SetOption = None,
     position: a.PositionOption = None,

@@ -13,8 +13,8 @@ from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.lemma import screen
 from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_words
-from ruleboard.interpreter.cli.lemma.session import Session
-from ruleboard.interpreter.cli.prompt import typed_path
+from ruleboard.interpreter.cli.lemma.session import LemmaSession
+from ruleboard.interpreter.cli.prompt import Quit, typed_path
 from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma import Verdict
 from ruleboard.interpreter.lemma.table import split_turn
@@ -27,12 +27,8 @@ _BY_AGREEMENT = ("allow", "challenge", "undo", "adjourn")
 _FEW = 6
 
 
-class _Quit(Exception):
-    pass
-
-
 class Repl:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: LemmaSession) -> None:
         self._session, self._hosted, self._table = session, session.hosted, session.table
         self._prompt = RulePrompt(lambda typed: next_words(self._table, typed[0], self._pending))
         self._pending = ""
@@ -74,11 +70,10 @@ class Repl:
                 screen.first_steps(table)
             while not (table.outcome and len(table.computers) == len(table.players)):
                 self._step()
-        except (_Quit, EOFError):
+        except EOFError:
             pass
         finally:
-            exported = session.leave()
-            if exported:
+            if exported := session.leave():
                 self._say_exported(exported)
             if session.keeper.path:
                 again = "see it again" if table.outcome else "go on"
@@ -99,14 +94,12 @@ class Repl:
             console.say("\nCancelled. " + ("Enter lets the computer go on." if thinks else ""))
         except TurnError:
             console.say("It is the computer's turn: Enter lets it go on.")
-        except RuleboardError as error:
-            self._paused = thinks or self._paused
-            console.say(str(error))
-        except (_Quit, EOFError, BrokenPipeError):
+        except (EOFError, BrokenPipeError):
             raise
         except Exception as error:
             self._paused = thinks or self._paused
-            console.say(str(console.own_fault(error)))
+            meant = isinstance(error, RuleboardError)
+            console.say(str(error if meant else console.own_fault(error)))
 
     def _ask(self) -> str | None:
         who = self._table.mover if not self._hosted.waiting else None
@@ -128,7 +121,9 @@ class Repl:
         if not line or line.startswith("#"):
             self._pending, self._paused = self._pending if line else "", False
         elif whole in self._plain or first == "help":
-            self._request(whole if whole in self._plain else first)
+            word = whole if whole in self._plain else first
+            if word not in _BY_AGREEMENT or self._agreed():
+                self._plain[word]()
         elif first in self._worded and not is_rule:
             self._worded[first](rest)
         else:
@@ -137,10 +132,6 @@ class Repl:
                 self._play(self._pending, line.removeprefix("=>"))
             else:
                 self._turn(line)
-
-    def _request(self, word: str) -> None:
-        if word not in _BY_AGREEMENT or self._agreed():
-            self._plain[word]()
 
     def _agreed(self) -> bool:
         """People who share a keyboard are asked. A script speaks for the whole table."""
@@ -181,8 +172,7 @@ class Repl:
         return False
 
     def _await_example(self, rule: str) -> None:
-        found = self._table.examples(rule)
-        screen.examples(self._table, found, _FEW)
+        screen.examples(self._table, self._table.examples(rule), _FEW)
         console.say("Type your example, or nothing to give another rule.")
         self._pending = rule
 
@@ -296,4 +286,4 @@ class Repl:
         console.say(f"Exported. To play it: ruleboard play {shlex.quote(str(path))}")
 
     def _quit(self) -> None:
-        raise _Quit
+        raise Quit

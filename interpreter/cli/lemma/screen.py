@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.lemma import Example, Table, Verdict
-from ruleboard.interpreter.lemma.examples import points_of
 from ruleboard.interpreter.lemma.verdicts import META_RULES
 
 REQUESTS = {
@@ -44,7 +43,7 @@ def position(table: Table) -> None:
     """The board, with the last move's points lit, and what is left in the pool."""
     state = table.state
     console.say()
-    board(state, points_of(state.game, state.move) if state.move else ())
+    board(state, state.move.points if state.move else ())
     used = Counter(piece.kind for stack in state.board.values() for piece in stack)
     kinds = state.game.core.pieces.kinds
     pool = [f"{kind.supply - used[kind.name]} {kind.name}" for kind in kinds if kind.supply]
@@ -104,7 +103,7 @@ def verdict(found: Verdict) -> None:
             console.say_wrapped(line, style="dim" if line.startswith("Meta-rule") else "")
     if witness := found.witness:
         console.say("\nA position that shows it:")
-        chosen = points_of(witness.state.game, witness.move) if witness.move else ()
+        chosen = witness.move.points if witness.move else ()
         board(witness.state, (*chosen, *witness.points))
 
 

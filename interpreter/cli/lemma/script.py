@@ -7,11 +7,11 @@ import sys
 import attrs
 
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.lemma.session import Session
+from ruleboard.interpreter.cli.lemma.session import LemmaSession
 from ruleboard.interpreter.lemma import Verdict
 
 
-def run(session: Session) -> None:
+def run(session: LemmaSession) -> None:
     """Blank lines and comments are no turns. A computer's turn gets a verdict of its own."""
     try:
         _computers(session)
@@ -31,7 +31,7 @@ def run(session: Session) -> None:
         session.leave()
 
 
-def _computers(session: Session) -> None:
+def _computers(session: LemmaSession) -> None:
     while session.hosted.waiting:
         name, line = session.table.mover, session.hosted.computer_line()
         verdict = session.submit(line)

@@ -21,7 +21,7 @@ from ruleboard.interpreter.lemma.seats import checked_names
 SUFFIX = ".lemma"
 
 
-class Session:
+class LemmaSession:
     """`automatic` says that the table is saved even though nobody has named a file."""
 
     def __init__(self, hosted: HostedLemma, path: Path | None, automatic: bool) -> None:
@@ -99,7 +99,7 @@ def open_session(
     export: Path | None,
     seed: int | None,
     scripted: bool,
-) -> Session:
+) -> LemmaSession:
     on_disk = not bundled_path(source) and os.path.isfile(source)
     resumed = source.endswith(SUFFIX) or (on_disk and is_log(read_text(source)[0]))
     if resumed and players is not None:
@@ -115,7 +115,8 @@ def open_session(
             raise console.UsageError(f"--players: {error}") from None
         table = Table(names, computers, source)
     console.say_diagnostics(table.warnings)
-    session = Session(HostedLemma(table, seed), Path(source) if resumed else None, not scripted)
+    path = Path(source) if resumed else None
+    session = LemmaSession(HostedLemma(table, seed), path, automatic=not scripted)
     if export:
         check_free(export)
         session.export_path = export

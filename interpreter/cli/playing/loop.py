@@ -13,8 +13,8 @@ from pathlib import Path
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.cli.playing.requests import Quit, Requests
-from ruleboard.interpreter.cli.prompt import Prompt
+from ruleboard.interpreter.cli.playing.requests import Requests
+from ruleboard.interpreter.cli.prompt import Prompt, Quit
 from ruleboard.interpreter.engine import CHANCE, SaveError
 from ruleboard.interpreter.hosting.game import HostedGame, history
 from ruleboard.interpreter.hosting.saving import Keeper
@@ -48,7 +48,7 @@ class Loop:
                 console.say()
                 console.draw(hosted.observe(hosted.people))
                 positions.say_status(hosted.state)
-        except (Quit, EOFError):
+        except EOFError:
             pass
         finally:
             if hosted.people or hosted.state.outcome is None or self.keeper.path:

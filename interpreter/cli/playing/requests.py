@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ruleboard.dsl.core.types import Point
 from ruleboard.dsl.errors import suggest
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import console, positions, reasons
-from ruleboard.interpreter.cli.prompt import typed_path
+from ruleboard.interpreter.cli.prompt import Quit, typed_path
 from ruleboard.interpreter.engine import Observation, explain
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
 from ruleboard.interpreter.hosting.game import HostedGame, as_mover_knows, history
@@ -32,10 +31,6 @@ HELP = {
 }
 _WITH_TEXT = {usage.split()[0] for usage in HELP if " " in usage}
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
-
-
-class Quit(Exception):
-    """Someone has asked to leave."""
 
 
 class Requests:
@@ -104,14 +99,7 @@ class Requests:
     def moves(self, text: str = "") -> None:
         wanted = set(normal(text).split())
         found = [move for move in self._state.moves if wanted <= set(str(move).split())]
-        core = self._state.game.core
-        points = {
-            move.choices[choice.local.name]
-            for move in found
-            if move.index >= 0
-            for choice in core.actions[move.index].choices
-            if isinstance(choice.local.type, Point)
-        }
+        points = {point for move in found for point in move.points}
         if wanted and points:
             console.draw(self._view, highlight=points)
         positions.say_moves(found)
@@ -156,9 +144,8 @@ class Requests:
     def example(self, name: str = "") -> None:
         from ruleboard.interpreter.cli.playing.examples import save_example
 
-        console.say(
-            f"Added an example to {save_example(self._state, typed_path(name) if name else None)}"
-        )
+        path = save_example(self._state, typed_path(name) if name else None)
+        console.say(f"Added an example to {path}")
 
     def quit(self) -> None:
         raise Quit

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from ruleboard.dsl.errors import suggest
-from ruleboard.interpreter import Game
+from ruleboard.interpreter import Record
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.positions import player_named
-from ruleboard.interpreter.hosting.game import USUAL_STRENGTH
+from ruleboard.interpreter.hosting.game import USUAL_STRENGTH, saved_seats
 from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.players import STRENGTHS
 
@@ -16,10 +14,10 @@ _CHOICES = (PERSON, *STRENGTHS)
 _ALIASES = {"human": PERSON, "computer": USUAL_STRENGTH}
 
 
-def read_seats(game: Game, text: str | None, saved: Mapping[str, str]) -> dict[str, str]:
+def read_seats(record: Record, text: str | None) -> dict[str, str]:
     """Every player's seat, from `--seats` over those of a saved game."""
+    game, seats = record.state.game, saved_seats(record)
     players = game.players
-    seats = dict(saved) or dict.fromkeys(players, USUAL_STRENGTH) | {players[0]: PERSON}
     entries = [entry.strip() for entry in text.split(",")] if text is not None else []
     in_order = [_occupant(entry) for entry in entries if "=" not in entry]
     if len(in_order) > len(players):
