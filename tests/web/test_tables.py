@@ -90,7 +90,7 @@ def dealt(server, ann, bob, *later, seats=None):
             state = state.play(f"deal card:{value} hand:{player}")
     for value in later:
         state = state.play(f"bid card:{value}")
-    return upload(server, Record(state, seats or {}).text)
+    return upload(server, Record(state, seats or {"ann": "person", "bob": "person"}).text)
 
 
 def test_a_seat_is_sent_the_same_whatever_the_other_hand_holds(server):
