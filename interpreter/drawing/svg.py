@@ -114,10 +114,10 @@ def _heap(heap: Heap, hatches: dict[str, str]) -> Box:
 
 
 def _table(table: SideTable, hatches: dict[str, str]) -> Box:
-    def box(entry: Entry, weight: str | None = None) -> Box:
+    def boxed(entry: Entry, weight: str | None = None) -> Box:
         return _heap(entry, hatches) if isinstance(entry, Heap) else _words(entry, weight=weight)
 
-    rows = [[box(name, "bold"), *map(box, entries)] for name, *entries in table.rows]
+    rows = [[boxed(name, "bold"), *map(boxed, entries)] for name, *entries in table.rows]
     if table.head:
         rows.insert(0, [_words(title, _FAINT) for title in table.head])
     widths = (max(box.width for box in column) + _PAD for column in zip(*rows, strict=True))
