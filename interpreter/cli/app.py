@@ -39,6 +39,11 @@ def run(arguments: Sequence[str] | None) -> int:
     return status
 
 
+# CPython keeps frames in 16 kB blocks, and maps and unmaps one each time that calls cross its edge,
+# which can double the time to load a game. One huge frame gets a block with room for all the rest.
+run.__code__ = run.__code__.replace(co_stacksize=2**16)
+
+
 @limits.deep_trees
 def _guarded(words: list[str]) -> int:
     as_json = "--json" in words
