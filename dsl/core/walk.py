@@ -9,19 +9,11 @@ from typing import Any, TypeVar, cast
 
 import attrs
 
-from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.nodes import Node as Node
 from ruleboard.dsl.core.nodes import Part
 
 N = TypeVar("N", bound=Node)
-
-NODE_CLASSES: frozenset[type[Node]] = frozenset(
-    cls
-    for cls in (*vars(x).values(), *vars(e).values())
-    if isinstance(cls, type) and issubclass(cls, (x.Expr, e.Effect))
-) - {x.Expr, x.Pure, e.Effect}
-"""Every kind of expression and effect. Each back end handles them all, or declines by name."""
 
 
 @cache

@@ -29,7 +29,7 @@ class Test(NamedTuple):
     holds: x.Expr
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """Effects that run if a condition holds on the position that the steps before have left."""
 
     source: Rule | Action
@@ -56,16 +56,16 @@ class ActionPlan:
     permits: tuple[Test, ...] | None
     """One of these has to hold. None for a follow-up, which needs no permission."""
     prohibitions: tuple[Test, ...]
-    before: tuple[Step, ...]
+    before: tuple[PlanStep, ...]
     """The action's opening, then the `before` rules."""
-    body: Step
-    after: tuple[Step, ...]
+    body: PlanStep
+    after: tuple[PlanStep, ...]
     """The `after` rules, then the action's closing."""
     invariants: tuple[Test, ...]
     """The `always` rules, which have to hold once all the steps have run."""
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[PlanStep, ...]:
         return (*self.before, self.body, *self.after)
 
     @property
@@ -100,7 +100,7 @@ class ActionPlan:
         def tests(found: tuple[Test, ...]) -> tuple[Test, ...]:
             return tuple(test for test in found if test.rule in rules)
 
-        def steps(found: tuple[Step, ...]) -> tuple[Step, ...]:
+        def steps(found: tuple[PlanStep, ...]) -> tuple[PlanStep, ...]:
             return tuple(step for step in found if step.rule is None or step.rule in rules)
 
         return evolve(
@@ -124,9 +124,9 @@ def plan_action(game: Game, index: int) -> ActionPlan:
         condition=Test(action, None, action.condition),
         permits=None if action.follow_up else rule_tests(game, Form.MAY, index),
         prohibitions=rule_tests(game, Form.NEVER, index),
-        before=(Step(action, None, YES, action.opening), *rule_steps(game, Form.BEFORE, index)),
-        body=Step(action, None, YES, action.body, strict=True),
-        after=(*rule_steps(game, Form.AFTER, index), Step(action, None, YES, action.closing)),
+        before=(PlanStep(action, None, YES, action.opening), *rule_steps(game, Form.BEFORE, index)),
+        body=PlanStep(action, None, YES, action.body, strict=True),
+        after=(*rule_steps(game, Form.AFTER, index), PlanStep(action, None, YES, action.closing)),
         invariants=rule_tests(game, Form.ALWAYS),
     )
 
@@ -155,7 +155,7 @@ def rule_tests(game: Game, form: Form, action: int | None = None) -> tuple[Test,
     )
 
 
-def rule_steps(game: Game, form: Form, action: int | None = None) -> tuple[Step, ...]:
+def rule_steps(game: Game, form: Form, action: int | None = None) -> tuple[PlanStep, ...]:
     """The steps of the rules of a form that has effects, such as `after turn`."""
     found = clauses(game, form, action)
-    return tuple(Step(rule, place, c.condition, c.effects) for place, rule, c in found)
+    return tuple(PlanStep(rule, place, c.condition, c.effects) for place, rule, c in found)

@@ -16,7 +16,7 @@ from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.passes.plan import (
     ActionPlan,
-    Step,
+    PlanStep,
     Test,
     clause_for,
     plan_action,
@@ -142,7 +142,7 @@ class Referee:
             return compiler.unit(compiler.code(define_listing(plan, free, test, compiler.facts)))
         return compiler.unit(compiler.planned(plan_listing(plan, free, test, compiler.narrower)))
 
-    def _script(self, index: int, steps: Iterable[Step], *, late: bool = False) -> Unit:
+    def _script(self, index: int, steps: Iterable[PlanStep], *, late: bool = False) -> Unit:
         """Some steps, after the action's `let`s. `late` ones may follow others in their moment."""
         action, compiler = self.core.actions[index], self.compiler(index)
         lets = tuple(e.Bind(k, x.Was(v.type, v) if late else v, ()) for k, v in action.lets)

@@ -15,10 +15,10 @@ from ruleboard.interpreter import RecordError, RuleError
 from ruleboard.interpreter.lemma import novelty, rewording, validation
 from ruleboard.interpreter.lemma.elements import Condition
 from ruleboard.interpreter.lemma.examples import Trial
-from ruleboard.interpreter.lemma.standing import Entry, Standing, reading
+from ruleboard.interpreter.lemma.standing import Happening, Standing, reading
 from ruleboard.interpreter.lemma.verdicts import (
     META_RULES,
-    Objection,
+    Grounds,
     Refusal,
     Verdict,
     numbered,
@@ -43,7 +43,7 @@ _REASONS = {
 
 @frozen
 class _Proof:
-    objection: Objection | None = None
+    objection: Grounds | None = None
     doubt: str = ""
     dormant: tuple[int, ...] = ()
 
@@ -51,7 +51,7 @@ class _Proof:
 class Draft:
     """A rule or definition that can be read, and whatever has been worked out about it."""
 
-    def __init__(self, standing: Standing, statement: validation.Statement) -> None:
+    def __init__(self, standing: Standing, statement: validation.Proposal) -> None:
         self.standing, self.text, self.book = standing, statement.text, statement.book
         self.node = statement.node
         self.rule = statement.node if isinstance(statement.node, s.Rule) else None
@@ -132,7 +132,7 @@ class Arbiter:
             why = "a definition is not a rule, so it has no example"
             raise refuse("example", 1, why, "Give it on a line of its own: it costs no turn.")
         standing = draft.standing
-        entry = Entry("definition", str(standing.mover), draft.text)
+        entry = Happening("definition", str(standing.mover), draft.text)
         after = standing.after(entry, draft.book, draft.trial.start)
         message = "A sound definition." if example is None else "Defined. That costs no turn."
         return Verdict("accepted", message, reading=draft.reading, state=after.state), after
@@ -164,7 +164,7 @@ class Arbiter:
         if shown is None:
             return verdict, None
         moves = tuple(map(str, shown.moves))
-        entry = Entry("rule", str(standing.mover), draft.text, moves, vote, dormant)
+        entry = Happening("rule", str(standing.mover), draft.text, moves, vote, dormant)
         return verdict, standing.after(entry, draft.book, shown.state)
 
     def _count(self, draft: Draft) -> _Proof:
@@ -193,7 +193,7 @@ class Arbiter:
         draft.reviewed = proof if dormancy else None
         return proof
 
-    def _advice(self, draft: Draft, objection: Objection) -> str:
+    def _advice(self, draft: Draft, objection: Grounds) -> str:
         """A rewording is suggested only once it has passed the checks itself."""
         if draft.advice is None:
             advice = objection.advice
@@ -218,7 +218,7 @@ def _pointer(fault: Diagnostic) -> str:
     return "\n".join(f"  {line}" for line in lines)
 
 
-def refused(standing: Standing, objection: Objection, english: str = "") -> Verdict:
+def refused(standing: Standing, objection: Grounds, english: str = "") -> Verdict:
     why = f"{objection.why[:1].upper()}{objection.why[1:]}.".replace("?.", "?")
     lines = [f"Refused: {_REASONS[objection.reason]}."]
     lines += [why, *(_pointer(fault) for fault in objection.diagnostics[:1])]

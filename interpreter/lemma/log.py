@@ -20,7 +20,7 @@ from ruleboard.interpreter.engine.record_format import problem, quoted
 from ruleboard.interpreter.lemma.book import Book, bundled_equipment
 from ruleboard.interpreter.lemma.examples import split_moves
 from ruleboard.interpreter.lemma.seats import checked_names
-from ruleboard.interpreter.lemma.standing import Entry, Kind, Standing
+from ruleboard.interpreter.lemma.standing import Happening, Kind, Standing
 from ruleboard.interpreter.lemma.verdicts import TableError
 
 HEADING = "ruleboard lemma log"
@@ -78,7 +78,7 @@ def _file_name(name: str) -> str:
     return " ".join(PurePath(name).name.replace(":", "_").split()) or "equipment.game"
 
 
-def _entry_lines(entry: Entry, number: int) -> Iterator[str]:
+def _entry_lines(entry: Happening, number: int) -> Iterator[str]:
     if entry.kind in ("out", "adjourned"):
         yield f"{entry.kind}: {entry.author}"
         return
@@ -199,7 +199,7 @@ def _book(lines: list[_Line], seats: int, top: Span, edition: int | None) -> Boo
         raise RecordError([head, *causes]) from None
 
 
-def _entry(line: _Line, players: Sequence[str]) -> Entry:
+def _entry(line: _Line, players: Sequence[str]) -> Happening:
     kind = _KINDS[_KINDS.index(line.key)]
     short = kind in ("out", "adjourned")
     for key in ("by", "example", "verdict") if kind == "rule" else () if short else ("by",):
@@ -211,7 +211,7 @@ def _entry(line: _Line, players: Sequence[str]) -> Entry:
         hint = f"the players are {', '.join(players)}"
         raise problem(f"nobody called '{signed.value}' sits at this table", signed.span, hint)
     if short:
-        return Entry(kind, author, span=line.span)
+        return Happening(kind, author, span=line.span)
     said = {key: " ".join(detail.value.split()) for key, detail in line.details.items()}
     verdict, dormant = said.get("verdict", "accepted").lower(), said.get("dormant", "")
     if verdict not in _BY_VOTE:
@@ -221,4 +221,4 @@ def _entry(line: _Line, players: Sequence[str]) -> Entry:
         raise problem("these are not the numbers of rules", line.details["dormant"].span)
     numbers = tuple(map(int, re.findall("[0-9]+", dormant)))
     moves = tuple(split_moves(said.get("example", "")))
-    return Entry(kind, author, line.text, moves, _BY_VOTE[verdict], numbers, line.span)
+    return Happening(kind, author, line.text, moves, _BY_VOTE[verdict], numbers, line.span)

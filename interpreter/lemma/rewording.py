@@ -11,7 +11,7 @@ from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.elements import conjuncts, denial
 from ruleboard.interpreter.lemma.expansion import bare, expression, replaced, tight
 from ruleboard.interpreter.lemma.validation import written
-from ruleboard.interpreter.lemma.verdicts import Objection, numbered
+from ruleboard.interpreter.lemma.verdicts import Grounds, numbered
 from ruleboard.interpreter.prover import CONTRADICTIONS, Finding
 
 _FINDINGS = {
@@ -51,7 +51,7 @@ _ON_ITS_OWN = {
 }
 
 
-def objection(book: Book, finding: Finding) -> Objection:
+def objection(book: Book, finding: Finding) -> Grounds:
     """The finding against the last rule of `book`."""
     rules = tuple(sorted({book.numbers[rule.name] for rule in finding.rules} - {book.count}))
     why, advice = _FINDINGS[finding.kind]
@@ -66,11 +66,11 @@ def objection(book: Book, finding: Finding) -> Objection:
         where = f", at {listing(witness.points)}" if witness.points else ""
         why += f" (for instance with '{witness.move}'{where})"
     if finding.kind in CONTRADICTIONS:
-        return Objection("contradiction", 3, why, advice, finding.kind, rules, witness=witness)
-    return Objection(finding.kind, 1, why, advice, rules=rules)
+        return Grounds("contradiction", 3, why, advice, finding.kind, rules, witness=witness)
+    return Grounds(finding.kind, 1, why, advice, rules=rules)
 
 
-def rewordings(book: Book, refused: Objection) -> Iterator[str]:
+def rewordings(book: Book, refused: Grounds) -> Iterator[str]:
     """Rules that are near the last one of `book` and may escape the objection. None is checked."""
     rule = book.rules[-1]
     earlier = [node for number in refused.rules if (node := book.rule(number))]

@@ -24,7 +24,7 @@ EQUIPMENT = "the equipment"
 
 
 @frozen
-class Entry:
+class Happening:
     """One thing that happened. A turn that was challenged stays on record, but has no force."""
 
     kind: Kind
@@ -65,7 +65,7 @@ class Ending:
 
 @frozen
 class _Step:
-    entry: Entry
+    entry: Happening
     rules: int
     """How many of the core's rules were in force for it."""
 
@@ -78,7 +78,7 @@ class Standing:
     steps: tuple[_Step, ...] = ()
 
     @classmethod
-    def rebuilt(cls, players: Sequence[str], book: Book, entries: Sequence[Entry]) -> Standing:
+    def rebuilt(cls, players: Sequence[str], book: Book, entries: Sequence[Happening]) -> Standing:
         """The table after these entries, which are taken on trust. Raises `RecordError`."""
         steps = []
         for entry in entries:
@@ -95,7 +95,7 @@ class Standing:
         return cls(tuple(players), book, _replayed(game, book, players, steps), tuple(steps))
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[Happening, ...]:
         return tuple(step.entry for step in self.steps)
 
     @property
@@ -129,7 +129,7 @@ class Standing:
         rules = []
         for number in range(1, self.book.count + 1):
             node = self.book.rule(number)
-            entry = said.get(number) or Entry(
+            entry = said.get(number) or Happening(
                 "rule", EQUIPMENT, validation.form(node) if node else ""
             )
             name, example = node.name.key if node and node.name else "", ", ".join(entry.moves)
@@ -153,7 +153,9 @@ class Standing:
         game = self.state.game
         return _replayed(game, self.book, self.players, self.steps, opened=False)
 
-    def after(self, entry: Entry, book: Book | None = None, state: State | None = None) -> Standing:
+    def after(
+        self, entry: Happening, book: Book | None = None, state: State | None = None
+    ) -> Standing:
         book = book or self.book
         state = _without_mover(self.state) if entry.kind == "out" else state or self.state
         return Standing(self.players, book, state, (*self.steps, _Step(entry, len(book.rules))))
@@ -169,16 +171,16 @@ def reading(book: Book, node: s.Declaration) -> str:
     return text
 
 
-def _numbered(book: Book, entries: Sequence[Entry]) -> list[tuple[int, Entry]]:
+def _numbered(book: Book, entries: Sequence[Happening]) -> list[tuple[int, Happening]]:
     said = [entry for entry in entries if entry.kind in ("rule", "house rule")]
     return list(enumerate(said, book.count - len(said) + 1))
 
 
-def _damaged(entry: Entry, message: str) -> RecordError:
+def _damaged(entry: Happening, message: str) -> RecordError:
     return RecordError([Diagnostic(message, entry.span, code="record")])
 
 
-def _with_entry(book: Book, entry: Entry) -> Book:
+def _with_entry(book: Book, entry: Happening) -> Book:
     if entry.kind == "house rule":
         return book.with_house_rule()
     if entry.kind not in ("rule", "definition"):

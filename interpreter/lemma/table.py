@@ -22,7 +22,7 @@ from ruleboard.interpreter.lemma.examples import Example, Trial
 from ruleboard.interpreter.lemma.export import export
 from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
 from ruleboard.interpreter.lemma.seats import checked_names
-from ruleboard.interpreter.lemma.standing import Ending, Entry, Rule, Standing
+from ruleboard.interpreter.lemma.standing import Ending, Happening, Rule, Standing
 from ruleboard.interpreter.lemma.verdicts import Refusal, TableError, Verdict
 
 _ARROW = re.compile("=>|⇒|→")
@@ -224,7 +224,10 @@ class Table:
         except Refusal as refusal:
             return refused(now, refusal.objection)
         moves = tuple(map(str, shown.moves)) if shown else ()
-        entry, book = Entry("house rule", str(now.mover), words, moves), now.book.with_house_rule()
+        entry, book = (
+            Happening("house rule", str(now.mover), words, moves),
+            now.book.with_house_rule(),
+        )
         message = f"House rule {book.count} is adopted by vote. Nothing checks it."
         verdict = Verdict("accepted", message, reading=words)
         return self._adopt(now.after(entry, book, shown.state if shown else None), verdict)
@@ -252,12 +255,12 @@ class Table:
 
     def give_up(self) -> Verdict:
         """Puts the mover out."""
-        after = self._over() or self.standing.after(Entry("out", str(self.mover)))
+        after = self._over() or self.standing.after(Happening("out", str(self.mover)))
         return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
 
     def adjourn(self) -> Verdict:
         """Ends the game. All who are still in win."""
-        after = self._over() or self.standing.after(Entry("adjourned", str(self.mover)))
+        after = self._over() or self.standing.after(Happening("adjourned", str(self.mover)))
         return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
 
     def submit(self, line: str) -> Verdict:
@@ -287,7 +290,7 @@ class Table:
     def _over(self) -> Verdict | None:
         return _out_of_order(f"The game is over: {self.outcome.reason}.") if self.outcome else None
 
-    def _rewind(self, entries: Sequence[Entry], message: str) -> Verdict:
+    def _rewind(self, entries: Sequence[Happening], message: str) -> Verdict:
         book = Book.open(self.standing.book.equipment, len(self.players))
         self.standing = Standing.rebuilt(self.players, book, entries)
         return Verdict("accepted", printable(message), state=self.state)

@@ -27,7 +27,7 @@ _REDEFINING_TOO = (s.Setup, s.Play, s.Symbols, s.Look)
 
 
 @frozen
-class Statement:
+class Proposal:
     """A rule or a definition that has passed these checks, and the book with it added."""
 
     text: str
@@ -82,7 +82,7 @@ def _unreadable(faults: Sequence[Diagnostic]) -> Refusal:
     return refuse("syntax", None, faults[0].message, diagnostics=tuple(faults))
 
 
-def read(book: Book, text: str, players: Iterable[str] = ()) -> Statement:
+def read(book: Book, text: str, players: Iterable[str] = ()) -> Proposal:
     """Raises the first refusal that the words alone call for, `compound` for several statements."""
     nodes = parsed(book, text)
     after, repeals, strays = book, [], []
@@ -110,7 +110,7 @@ def read(book: Book, text: str, players: Iterable[str] = ()) -> Statement:
         raise refuse("compound", 4, why, f"Say just one of them, such as: {written(nodes[0])}")
     [node] = nodes
     assert isinstance(node, s.Rule | Definition)
-    return Statement(written(node), after.rules[-1] if isinstance(node, s.Rule) else node, after)
+    return Proposal(written(node), after.rules[-1] if isinstance(node, s.Rule) else node, after)
 
 
 def _repeal(book: Book, node: s.Declaration) -> Refusal | None:

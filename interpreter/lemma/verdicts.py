@@ -68,7 +68,7 @@ class Verdict:
 
 
 @frozen
-class Objection:
+class Grounds:
     """Why a rule or an example is refused, before the table has put it into words."""
 
     reason: str
@@ -84,13 +84,13 @@ class Objection:
 class Refusal(Exception):
     """Carries an objection out of the checks. It never leaves the package."""
 
-    def __init__(self, objection: Objection) -> None:
+    def __init__(self, objection: Grounds) -> None:
         super().__init__(objection.why)
         self.objection = objection
 
 
 def refuse(reason: str, meta_rule: int | None, why: str, advice: str = "", **more: Any) -> Refusal:
-    return Refusal(Objection(reason, meta_rule, why, advice, **more))
+    return Refusal(Grounds(reason, meta_rule, why, advice, **more))
 
 
 def numbered(rules: tuple[int, ...]) -> str:

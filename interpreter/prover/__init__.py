@@ -11,15 +11,3 @@ from ruleboard.interpreter.prover.results import (
     Unproved,
     Witness,
 )
-
-__all__ = [
-    "CONTRADICTIONS",
-    "Finding",
-    "ProofCancelled",
-    "Prover",
-    "Report",
-    "Review",
-    "Undecided",
-    "Unproved",
-    "Witness",
-]

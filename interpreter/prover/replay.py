@@ -21,7 +21,7 @@ from ruleboard.interpreter import Game, Move, State
 from ruleboard.interpreter.engine import Decision, Snapshot
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
-from ruleboard.interpreter.prover.encoding.pieces import Token
+from ruleboard.interpreter.prover.encoding.pieces import PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Placement, Position
 from ruleboard.interpreter.prover.encoding.rules import Rules
 from ruleboard.interpreter.prover.encoding.values import Number
@@ -70,7 +70,7 @@ class Replayer:
         if isinstance(value, Number):
             parts = (weight for term, weight in value.pairs() if model.holds(term))
             return sum(parts) if model.holds(value.known) else None
-        if isinstance(value, Token):
+        if isinstance(value, PieceTerm):
             if not model.holds(value.present):
                 return None
             row = tuple(next(iter(model.chosen(value[field])), None) for field in self.box.fields)

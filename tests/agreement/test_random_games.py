@@ -10,12 +10,12 @@ from typing import get_args
 
 import attrs
 import pytest
+from core_nodes import NODE_CLASSES
 from lockstep import follow_playout, lockstep
 from playing import pick
 from random_games import random_game
 
 from ruleboard.dsl.core.game import Form, Instruction
-from ruleboard.dsl.core.walk import NODE_CLASSES
 from ruleboard.interpreter import Game, loads
 from ruleboard.interpreter.engine import perft
 from ruleboard.interpreter.native import compile_game

@@ -2,6 +2,7 @@
 
 import pytest
 from attrs import evolve, frozen
+from core_nodes import NODE_CLASSES
 from playing import small
 from random_games import random_game
 
@@ -11,18 +12,22 @@ from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, blank
-from ruleboard.dsl.core.walk import NODE_CLASSES, rebuild, walk
+from ruleboard.dsl.core.walk import rebuild, walk
 from ruleboard.dsl.passes.plan import plan_action
 from ruleboard.dsl.passes.preconditions import precondition
 from ruleboard.interpreter import loads
-from ruleboard.interpreter.engine.closures import HANDLED as ENGINE
+from ruleboard.interpreter.engine.closures.compiler import BUILDERS, IN_PLACE
 from ruleboard.interpreter.engine.planning.narrow import ClosureNarrower
-from ruleboard.interpreter.native.codegen.exports import HANDLED as COMPILER
-from ruleboard.interpreter.prover.encoding.effects import HANDLED as PROVER
+from ruleboard.interpreter.native.codegen.effects import EFFECTS
+from ruleboard.interpreter.native.codegen.values import EXPRESSIONS
+from ruleboard.interpreter.prover.encoding.effects import EXECUTORS
+from ruleboard.interpreter.prover.encoding.expressions import ENCODERS
 
 
 @pytest.mark.parametrize(
-    "handled", [ENGINE, COMPILER, PROVER], ids=["engine", "compiler", "prover"]
+    "handled",
+    [{*BUILDERS, *IN_PLACE}, {*EXPRESSIONS, *EFFECTS}, {*ENCODERS, *EXECUTORS}],
+    ids=["engine", "compiler", "prover"],
 )
 def test_a_back_end_handles_or_declines_every_node(handled):
     assert not NODE_CLASSES - handled

@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -23,6 +25,8 @@ LAYERS = [
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 NOTEBOOK_HOOK = ("interpreter/engine/observation.py", "interpreter.drawing")
 """A notebook asks a state for its own picture, so that one method reaches up to the drawing."""
+RECURSIVE = {"dsl.english.calls", "dsl.english.conditions", "dsl.english.terms"}
+"""A condition holds terms, a term holds calls, and a call holds conditions."""
 
 
 def relative(path):
@@ -39,9 +43,14 @@ def part_of(module):
     return top
 
 
-def imports(path):
+def dotted(path):
+    return relative(path).removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def imports(path, lazy=True):
     package = ["ruleboard", *path.relative_to(ROOT).parent.parts]
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    for node in ast.walk(tree) if lazy else tree.body:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -60,6 +69,29 @@ def test_imports_point_down_the_layout():
                 if DEPTH[there] < DEPTH[here]:
                     upward.add((relative(path), there))
     assert upward <= {NOTEBOOK_HOOK}
+
+
+def test_imports_run_in_a_circle_only_where_the_grammar_does():
+    modules = {dotted(path): path for path in SOURCES}
+    graph = {}
+    for name, path in modules.items():
+        named = [module.removeprefix("ruleboard.") for module in imports(path, lazy=False)]
+        graph[name] = {m if m in modules else m.rpartition(".")[0] for m in named} - {name}
+    for name in RECURSIVE:
+        graph[name] -= RECURSIVE
+    assert len(list(TopologicalSorter(graph).static_order())) >= len(modules)
+
+
+def test_a_class_name_means_one_thing():
+    homes = defaultdict(list)
+    for path in SOURCES:
+        for name in re.findall(r"^class ([A-Z]\w*)", path.read_text(encoding="utf-8"), re.M):
+            homes[name].append(dotted(path))
+    for name in homes:
+        # A thing keeps its name from the syntax to the core form, and on to the public class.
+        stages = {home for home in homes[name] if home.startswith(("dsl.syntax", "dsl.core"))}
+        homes[name] = [home for home in homes[name] if home not in stages] + [*stages][:1]
+    assert {name for name in homes if len(homes[name]) > 1} <= {"Game", "Rule", "Example"}
 
 
 def test_the_core_form_stands_apart_from_the_parser():

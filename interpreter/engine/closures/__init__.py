@@ -8,8 +8,3 @@ from ruleboard.interpreter.engine.closures import (
     position,
     values,
 )
-from ruleboard.interpreter.engine.closures.compiler import BUILDERS, IN_PLACE
-
-__all__ = ["HANDLED", "collections", "effects", "geometry", "listing", "position", "values"]
-
-HANDLED = frozenset({*BUILDERS, *IN_PLACE})

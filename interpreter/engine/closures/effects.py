@@ -10,7 +10,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import POINT, POINTS, Int
-from ruleboard.dsl.passes.plan import Step
+from ruleboard.dsl.passes.plan import PlanStep
 from ruleboard.interpreter.engine import frame
 from ruleboard.interpreter.engine.closures.compiler import BUILDERS, UnitCompiler, compiles, tupled
 from ruleboard.interpreter.engine.closures.position import key_test, offer_code
@@ -62,7 +62,7 @@ class Passage(NamedTuple):
     strict: bool = False
 
     @classmethod
-    def of(cls, step: Step) -> Passage:
+    def of(cls, step: PlanStep) -> Passage:
         return cls(Cause.of(step.source), step.effects, step.condition, step.strict)
 
 

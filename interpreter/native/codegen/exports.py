@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from ruleboard.interpreter.native.codegen import jobs
-from ruleboard.interpreter.native.codegen.effects import EFFECTS
 from ruleboard.interpreter.native.codegen.finding import MoveFinder
 from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Module
 from ruleboard.interpreter.native.codegen.playouts import PlayoutWriter
 from ruleboard.interpreter.native.codegen.stepping import Stepper
-from ruleboard.interpreter.native.codegen.values import EXPRESSIONS
 from ruleboard.interpreter.native.codegen.writer import Body
 from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.layout import MemoryLayout
 
-HANDLED = frozenset({*EXPRESSIONS, *EFFECTS})
-"""The classes of node that the compiler writes, or declines on purpose."""
 SIGNATURES = {
     "list": (POINTER, POINTER, POINTER, WORD),
     "weight": (POINTER, POINTER, WORD),

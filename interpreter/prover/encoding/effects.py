@@ -16,8 +16,8 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINTS
-from ruleboard.interpreter.prover.encoding.expressions import ENCODERS, Evaluator, Locals
-from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, Lazy, Token
+from ruleboard.interpreter.prover.encoding.expressions import Evaluator, Locals
+from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, Lazy, PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Placement, Position, branch
 from ruleboard.interpreter.prover.encoding.tracking import TrackedPiece
 from ruleboard.interpreter.prover.encoding.values import NOTHING, Options, Single, exactly, options
@@ -167,7 +167,7 @@ class Execution:
         spent = (self.values.both(lit, self.placement.spent(kind)) for kind, lit in kinds.items())
         return -self.values.any(spent)
 
-    def _add(self, guard: int, token: Token, place: Options, on_board: bool) -> None:
+    def _add(self, guard: int, token: PieceTerm, place: Options, on_board: bool) -> None:
         if not on_board:
             self.placement = self.placement.stowed(guard, place, token, 1)
             return
@@ -207,12 +207,17 @@ class Execution:
         self.tracked = self.tracked and self.tracked.moved(guard, place, point, pile)
 
     def _draw(
-        self, guard: int, pile: Options, target: Options | None, to_board: bool, piece: Token | None
+        self,
+        guard: int,
+        pile: Options,
+        target: Options | None,
+        to_board: bool,
+        piece: PieceTerm | None,
     ) -> None:
         """Moves one piece, or every piece, out of a pile."""
         values, box = self.values, self.box
 
-        def take(guard: int, token: Token) -> None:
+        def take(guard: int, token: PieceTerm) -> None:
             self.placement = self.placement.stowed(guard, pile, token, -1)
             self._add(guard, token, target or NOTHING, to_board)
 
@@ -279,5 +284,3 @@ EXECUTORS: dict[type, Callable[[Execution, Any, Locals, int], object]] = {
     e.ForEach: Execution._for_each, e.While: Execution._while, e.Then: Execution._then,
     e.Finish: Execution._finish, e.Lose: Execution._lose,
 }  # fmt: skip
-HANDLED = frozenset({*ENCODERS, *EXECUTORS})
-"""The classes of core node that the prover encodes, or declines with a reason."""

@@ -10,10 +10,10 @@ from attrs import evolve
 
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.truth import YES
-from ruleboard.dsl.passes.plan import Step, Test, rule_steps
+from ruleboard.dsl.passes.plan import PlanStep, Test, rule_steps
 from ruleboard.interpreter.prover.encoding.effects import Execution
 from ruleboard.interpreter.prover.encoding.expressions import Locals
-from ruleboard.interpreter.prover.encoding.pieces import Token
+from ruleboard.interpreter.prover.encoding.pieces import PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Position
 from ruleboard.interpreter.prover.encoding.rules import EFFECTS, EncodedRules, Rules, blaming
 from ruleboard.interpreter.prover.encoding.tracking import TrackedPiece
@@ -85,7 +85,7 @@ class Event:
         self.run(rules)
         return self.fired.get((rules, rule), FALSE)
 
-    def steps(self, rules: Rules) -> tuple[Step, ...]:
+    def steps(self, rules: Rules) -> tuple[PlanStep, ...]:
         """What runs, in order, under these rules."""
         raise NotImplementedError
 
@@ -93,7 +93,7 @@ class Event:
         run.tracked = TrackedPiece.of(run.placement, *self.encoded.followed(tracking.buried))
         run.followed = run.tracked.token
 
-    def tracks(self, selections: Sequence[Rules]) -> Iterator[tuple[Token, list[TrackedPiece]]]:
+    def tracks(self, selections: Sequence[Rules]) -> Iterator[tuple[PieceTerm, list[TrackedPiece]]]:
         """Any one piece, and where each selection of rules leaves it. A top piece and a buried one
         are asked about apart, since most effects plainly leave the second alone."""
         early = any(self.encoded.only(rules, Form.BEFORE) for rules in selections)
@@ -110,7 +110,7 @@ class PauseEvent(Event):
         super().__init__(encoded, action, chosen, evolve(encoded.position, before=encoded.past))
         self.form = form
 
-    def steps(self, rules: Rules) -> tuple[Step, ...]:
+    def steps(self, rules: Rules) -> tuple[PlanStep, ...]:
         steps = rule_steps(self.encoded.game, self.form, self.action)
         return tuple(step for step in steps if step.rule in rules)
 
@@ -191,9 +191,9 @@ class MoveEvent(Event):
             higher = self.values.either(ahead, self.values.both(-behind, higher))
         return higher
 
-    def steps(self, rules: Rules) -> tuple[Step, ...]:
+    def steps(self, rules: Rules) -> tuple[PlanStep, ...]:
         """With `after turn` rules among these, the move is taken to be the last of its turn."""
         encoded, plan = self.encoded, self.encoded.plans[self.action].under(rules)
         late = [step for step in rule_steps(encoded.game, Form.AFTER_TURN) if step.rule in rules]
-        counted = [Step(plan.action, None, YES, encoded.turn_counted)] if late else []
+        counted = [PlanStep(plan.action, None, YES, encoded.turn_counted)] if late else []
         return (*plan.steps, *counted, *late)

@@ -14,7 +14,7 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.types import BOOL, POINT, Bool, SetOf, Type, members
 from ruleboard.interpreter.prover.encoding import geometry
 from ruleboard.interpreter.prover.encoding.canonical import Canonicaliser
-from ruleboard.interpreter.prover.encoding.pieces import Token, case_of
+from ruleboard.interpreter.prover.encoding.pieces import PieceTerm, case_of
 from ruleboard.interpreter.prover.encoding.position import Position, alike, blank, branch
 from ruleboard.interpreter.prover.encoding.unknowns import Unknowns
 from ruleboard.interpreter.prover.encoding.values import (
@@ -70,7 +70,7 @@ class Evaluator:
 
     def cases(self, value: Any, wanted: Any = None) -> Options:
         """Any single value, case by case."""
-        if isinstance(value, Token):
+        if isinstance(value, PieceTerm):
             return self.box.numbered(value)
         if isinstance(value, int):
             return options([(False, -value), (True, value)])
@@ -112,7 +112,7 @@ class Evaluator:
         return ((literal, inner) for _, literal, inner in self.each(local, found, bound))
 
     def member(self, item: Any, found: Options) -> int:
-        if isinstance(item, Token):
+        if isinstance(item, PieceTerm):
             return self.box.within(item, found)
         return self.values.overlap(self.cases(item, found), found)
 
@@ -142,7 +142,7 @@ def _compare(of: _Env, node: x.Compare) -> int:
     a, b = of(node.left), of(node.right)
     if isinstance(node.left.type, (Bool, SetOf)):
         return alike(of.box, a, b)
-    if isinstance(a, Token):
+    if isinstance(a, PieceTerm):
         return of.values.both(a.present, of.box.alike(a, b))
     return of.values.compare(node.op, a, b)
 
@@ -150,7 +150,7 @@ def _compare(of: _Env, node: x.Compare) -> int:
 def _is_none(of: _Env, node: x.IsNone) -> int:
     if isinstance(node.operand.type, (Bool, SetOf)):
         return FALSE
-    return -(a.present if isinstance(a := of(node.operand), Token) else of.values.some(a))
+    return -(a.present if isinstance(a := of(node.operand), PieceTerm) else of.values.some(a))
 
 
 def _gather(of: _Env, node: x.Gather) -> Options:
@@ -183,7 +183,9 @@ def _first(of: _Env, node: x.First) -> Any:
     values, found = of.values, of(node.set)
     lowest = values.lowest(found)
     if node.start:
-        start = of.evaluator.cases(start) if isinstance(start := of(node.start), Token) else start
+        start = (
+            of.evaluator.cases(start) if isinstance(start := of(node.start), PieceTerm) else start
+        )
         below = options((n, -values.compare("<=", start, exactly(n))) for n in found)
         later = values.without(found, below)
         lowest = values.branch(values.some(later), values.lowest(later), lowest)
@@ -248,13 +250,13 @@ def _having(of: _Env, node: x.Having) -> Options:
     return options((at, of.values.overlap(s[0][node.field], wanted)) for at, s in stacks.items())
 
 
-def _top(of: _Env, node: x.Top) -> Token:
+def _top(of: _Env, node: x.Top) -> PieceTerm:
     if node.place.type == POINT:
         return of.placement.at(of(node.place))[0]
     return of.box.token(of.values.lowest(of.placement.holds(of(node.place))))
 
 
-def _lying(of: _Env, place: x.Expr) -> list[tuple[int, Token]]:
+def _lying(of: _Env, place: x.Expr) -> list[tuple[int, PieceTerm]]:
     """Each piece that may lie on a point or a set of points, if its literal holds."""
     if place.type == POINT:
         stacks = [(TRUE, of.placement.at(of(place)))]

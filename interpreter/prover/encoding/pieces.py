@@ -40,7 +40,7 @@ class Lazy(Generic[K, V]):
         return entry
 
 
-class Token(Lazy[int, Options]):
+class PieceTerm(Lazy[int, Options]):
     """A piece or none, field by field. A field that is none or no has no case."""
 
     __slots__ = ()
@@ -50,10 +50,10 @@ class Token(Lazy[int, Options]):
         return self[PRESENT].get(1, FALSE)
 
 
-Stack = Lazy[int, Token]
+Stack = Lazy[int, PieceTerm]
 """The pieces on a point by depth: 0 is the top."""
 
-NO_PIECE = Token(lambda _: NOTHING)
+NO_PIECE = PieceTerm(lambda _: NOTHING)
 NO_STACK: Stack = Lazy(lambda _: NO_PIECE)
 
 
@@ -85,7 +85,7 @@ class PieceOps:
         self.kinds_in = cache(self._whole_kinds)
         self.numbered = cache(self._numbered)
 
-    def _token(self, piece: Options) -> Token:
+    def _token(self, piece: Options) -> PieceTerm:
         """The token for a piece given by its number."""
 
         def find(field: int) -> Options:
@@ -94,9 +94,9 @@ class PieceOps:
                 for number, literal in piece.items()
             )
 
-        return Token(find)
+        return PieceTerm(find)
 
-    def is_piece(self, token: Token, piece: int) -> int:
+    def is_piece(self, token: PieceTerm, piece: int) -> int:
         row, values = self.pieces.values[piece], self.values
         return values.all(
             -values.some(token[field]) if case is None else token[field].get(case, FALSE)
@@ -104,7 +104,7 @@ class PieceOps:
             for case in [case_of(row[field])]
         )
 
-    def _numbered(self, token: Token) -> Options:
+    def _numbered(self, token: PieceTerm) -> Options:
         """A token's piece by number."""
         return options((n, self.is_piece(token, n)) for n in range(len(self.pieces.values)))
 
@@ -117,7 +117,7 @@ class PieceOps:
                 return None
         return options(kinds.items())
 
-    def within(self, token: Token, among: Options | None) -> int:
+    def within(self, token: PieceTerm, among: Options | None) -> int:
         if among is None:
             return token.present
         if (kinds := self.kinds_in(among)) is not None:
@@ -125,41 +125,41 @@ class PieceOps:
         both = self.values.both
         return self.values.any(both(lit, self.is_piece(token, n)) for n, lit in among.items())
 
-    def alike(self, a: Token, b: Token) -> int:
+    def alike(self, a: PieceTerm, b: PieceTerm) -> int:
         """That two tokens are the same piece, or both none."""
         if a is b:
             return TRUE
         return self.values.all(self.values.alike(a[field], b[field]) for field in self.fields)
 
-    def _branch(self, condition: int, a: Token, b: Token) -> Token:
+    def _branch(self, condition: int, a: PieceTerm, b: PieceTerm) -> PieceTerm:
         if abs(condition) == TRUE or a is b:
             return a if condition == TRUE else b
-        return Token(lambda field: self.values.branch(condition, a[field], b[field]))
+        return PieceTerm(lambda field: self.values.branch(condition, a[field], b[field]))
 
-    def _pick(self, cases: Sequence[tuple[int, Token]]) -> Token:
+    def _pick(self, cases: Sequence[tuple[int, PieceTerm]]) -> PieceTerm:
         """The token whose condition holds; at most one does."""
         if len(cases) == 1 and cases[0][0] == TRUE:
             return cases[0][1]
-        return Token(lambda field: self.values.select((lit, t[field]) for lit, t in cases))
+        return PieceTerm(lambda field: self.values.select((lit, t[field]) for lit, t in cases))
 
-    def having(self, token: Token, field: int) -> int:
+    def having(self, token: PieceTerm, field: int) -> int:
         """That there is a piece, and its kind has this field."""
         kinds = token[KIND]
         found = [lit for kind, lit in kinds.items() if field in self.pieces.kinds[kind].fields]
         return token.present if len(found) == len(kinds) else self.values.any(found)
 
-    def _changed(self, token: Token, field: int, value: Options) -> Token:
+    def _changed(self, token: PieceTerm, field: int, value: Options) -> PieceTerm:
         """`Pieces.changed`."""
         values = self.values
         if field == KIND:
-            return Token(lambda wanted: self._recast(token, value, wanted))
+            return PieceTerm(lambda wanted: self._recast(token, value, wanted))
         has = self.having(token, field)
         unfit = values.any(
             values.both(literal, -self._fits(value, self.domains[kind][field]))
             for kind, literal in token[KIND].items()
             if field in self.pieces.kinds[kind].fields
         )
-        return Token(
+        return PieceTerm(
             lambda f: values.when(-unfit, values.when(has, value) if f == field else token[f])
         )
 
@@ -169,7 +169,7 @@ class PieceOps:
             return -self.values.any(strays)
         return self.values.any(literal for case, literal in value.items() if case in domain)
 
-    def _recast(self, token: Token, kind: Options, field: int) -> Options:
+    def _recast(self, token: PieceTerm, kind: Options, field: int) -> Options:
         values = self.values
         kind = values.when(token.present, kind)
         if field in (KIND, PRESENT):
@@ -206,7 +206,7 @@ class PieceOps:
             return a if condition == TRUE else b
         return Lazy(lambda depth: self.branch(condition, a[depth], b[depth]))
 
-    def pushed(self, stack: Stack, token: Token) -> Stack:
+    def pushed(self, stack: Stack, token: PieceTerm) -> Stack:
         return Lazy(lambda d: NO_PIECE if d >= self.height else stack[d - 1] if d else token)
 
     @staticmethod
@@ -214,7 +214,7 @@ class PieceOps:
         return Lazy(lambda depth: stack[depth + 1])
 
     @staticmethod
-    def topped(stack: Stack, token: Token) -> Stack:
+    def topped(stack: Stack, token: PieceTerm) -> Stack:
         return Lazy(lambda depth: stack[depth] if depth else token)
 
     def size(self, stack: Stack) -> Options:
@@ -224,7 +224,7 @@ class PieceOps:
         return options((n, both(reaches[n], -reaches[n + 1])) for n in range(self.height + 1))
 
     def _piled(self, upper: Stack, lower: Stack) -> Stack:
-        def find(depth: int) -> Token:
+        def find(depth: int) -> PieceTerm:
             if depth >= self.height:
                 return NO_PIECE
             token = lower[depth]

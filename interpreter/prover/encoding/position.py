@@ -15,8 +15,8 @@ from ruleboard.interpreter.prover.encoding.pieces import (
     NO_STACK,
     Lazy,
     PieceOps,
+    PieceTerm,
     Stack,
-    Token,
 )
 from ruleboard.interpreter.prover.encoding.values import NOTHING, Number, Options, options, total
 from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE
@@ -96,7 +96,9 @@ class Placement:
                 parts += [pair for heap in self.heaps for pair in heap[piece].pairs()]
         return self.values.at_least(parts, supply)
 
-    def _with(self, stacks: dict[int, Stack], gains: Iterable[tuple[int, Token, int]]) -> Placement:
+    def _with(
+        self, stacks: dict[int, Stack], gains: Iterable[tuple[int, PieceTerm, int]]
+    ) -> Placement:
         def laid(kind: int) -> Number:
             both = self.values.both
             extra = [(both(guard, t[KIND].get(kind, FALSE)), sign) for guard, t, sign in gains]
@@ -105,7 +107,12 @@ class Placement:
         return Placement(self.box, self.stacks | stacks, self.heaps, Lazy(laid))
 
     def _changed(
-        self, guard: int, place: Options, change: Callable[[Stack], Stack], old: Token, new: Token
+        self,
+        guard: int,
+        place: Options,
+        change: Callable[[Stack], Stack],
+        old: PieceTerm,
+        new: PieceTerm,
     ) -> Placement:
         if guard == FALSE:
             return self
@@ -116,7 +123,7 @@ class Placement:
         return self._with(stacks, [(guard, old, -1), (guard, new, 1)])
 
     @_shared
-    def pushed(self, guard: int, place: Options, token: Token) -> Placement:
+    def pushed(self, guard: int, place: Options, token: PieceTerm) -> Placement:
         return self._changed(guard, place, lambda s: self.box.pushed(s, token), NO_PIECE, token)
 
     @_shared
@@ -124,7 +131,7 @@ class Placement:
         return self._changed(guard, place, self.box.popped, self.at(place)[0], NO_PIECE)
 
     @_shared
-    def topped(self, guard: int, place: Options, token: Token) -> Placement:
+    def topped(self, guard: int, place: Options, token: PieceTerm) -> Placement:
         old = self.at(place)[0]
         return self._changed(guard, place, lambda s: self.box.topped(s, token), old, token)
 
@@ -161,7 +168,7 @@ class Placement:
         return Placement(self.box, self.stacks, tuple(heaps), self.laid) if place else self
 
     @_shared
-    def stowed(self, guard: int, place: Options, token: Token, sign: int) -> Placement:
+    def stowed(self, guard: int, place: Options, token: PieceTerm, sign: int) -> Placement:
         """One piece more, or less, in a pile."""
         return self._heaped(guard, place, lambda n: total([(self.box.is_piece(token, n), 1)]), sign)
 
@@ -237,7 +244,7 @@ def branch(box: PieceOps, type_: Type, condition: int, a: Any, b: Any) -> Any:
         return box.values.choose(condition, a, b)
     if isinstance(type_, Int):
         return box.values.branch_integers(condition, a, b)
-    if isinstance(a, Token):
+    if isinstance(a, PieceTerm):
         return box.branch(condition, a, b)
     return box.values.branch(condition, a, b)
 
@@ -249,7 +256,7 @@ def alike(box: PieceOps, a: Any, b: Any) -> int:
         return TRUE
     if isinstance(a, int):
         return values.same(a, b)
-    if isinstance(a, Token):
+    if isinstance(a, PieceTerm):
         return box.alike(a, b)
     if isinstance(a, Options) and isinstance(b, Options):
         return values.alike(a, b)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve, frozen
 
-from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, PieceOps, Token
+from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, PieceOps, PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Loads, Placement
 from ruleboard.interpreter.prover.encoding.values import NOTHING, Options, exactly
 
@@ -16,7 +16,7 @@ class TrackedPiece:
     box: PieceOps
     point: Options
     depth: Options
-    token: Token
+    token: PieceTerm
     pile: Options = NOTHING
 
     @staticmethod
@@ -40,7 +40,7 @@ class TrackedPiece:
     def covered(self, guard: int, place: Options) -> TrackedPiece:
         return evolve(self, depth=self._deeper(self._at(guard, place), exactly(1)))
 
-    def changed(self, guard: int, place: Options, token: Token) -> TrackedPiece:
+    def changed(self, guard: int, place: Options, token: PieceTerm) -> TrackedPiece:
         return evolve(self, token=self.box.branch(self._on_top(guard, place), token, self.token))
 
     def moved(self, guard: int, source: Options, point: Options, pile: Options) -> TrackedPiece:

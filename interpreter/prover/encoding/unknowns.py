@@ -15,8 +15,8 @@ from ruleboard.interpreter.prover.encoding.pieces import (
     PRESENT,
     Lazy,
     PieceOps,
+    PieceTerm,
     Stack,
-    Token,
 )
 from ruleboard.interpreter.prover.encoding.position import Heap, Placement, Store, is_piece_type
 from ruleboard.interpreter.prover.encoding.values import (
@@ -117,7 +117,7 @@ class Unknowns:
         store: Store = self._named.setdefault(("fixed", value), Lazy(lambda _: value))
         return store
 
-    def _cell(self, point: int, depth: int, above: int) -> Token:
+    def _cell(self, point: int, depth: int, above: int) -> PieceTerm:
         box, values = self.box, self.values
         unknowns = values.group(len(box.domains), "buried" if depth else "top", depth, above)
         kinds = Options(enumerate(unknowns))
@@ -139,10 +139,10 @@ class Unknowns:
                 for pair in self.one_of(cases, "detail", values.any(literals)).items()
             )
 
-        return Token(find)
+        return PieceTerm(find)
 
     def _stack(self, point: int) -> Stack:
-        def find(depth: int) -> Token:
+        def find(depth: int) -> PieceTerm:
             if depth >= self.box.height:
                 return NO_PIECE
             return self._cell(point, depth, stack[depth - 1].present if depth else TRUE)

@@ -2,7 +2,7 @@
 
 A bool is a literal. A set is `Options`: each possible member, with the literal that says it is in.
 A point or enum value is `Options` of which at most one holds, and none when none does. An integer
-is either such `Options` or a `Number`. A piece is a `Token`.
+is either such `Options` or a `Number`. A piece is a `PieceTerm`.
 """
 
 from __future__ import annotations

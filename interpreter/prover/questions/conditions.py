@@ -14,7 +14,7 @@ from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINT, SetOf, members
 from ruleboard.dsl.core.walk import free_locals, rebuild
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
-from ruleboard.interpreter.prover.encoding.pieces import Token
+from ruleboard.interpreter.prover.encoding.pieces import PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Position
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.solving.solver import Solver
@@ -120,8 +120,8 @@ def tests_only_kinds(encoded: EncodedGame, solver: Solver, condition: x.Expr) ->
         for local, value in zip(free, given, strict=True):
             if local.type == POINT:
                 yield position.placement.at(value)[0][KIND]
-            elif isinstance(value, Token) or local.type == kind_type:
-                yield value[KIND] if isinstance(value, Token) else value
+            elif isinstance(value, PieceTerm) or local.type == kind_type:
+                yield value[KIND] if isinstance(value, PieceTerm) else value
 
     here, there = (_truth(encoded, condition, given, position) for position, given in sides)
     return not solver.possible([here, -there, *map(values.alike, *(kinds(*s) for s in sides))])
