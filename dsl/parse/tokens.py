@@ -60,12 +60,9 @@ def _indent(line: str) -> tuple[int, int]:
     return len(visible.expandtabs(TAB_WIDTH)), len(lead)
 
 
-def _is_code(line: str) -> bool:
-    return line[_indent(line)[1] :][:1] not in ("", "#")
-
-
 def code_lines(source: Source) -> list[int]:
-    return [number for number, line in enumerate(source.lines, 1) if _is_code(line)]
+    firsts = (line[_indent(line)[1] :][:1] for line in source.lines)
+    return [number for number, first in enumerate(firsts, 1) if first not in ("", "#")]
 
 
 def blocks(source: Source) -> Iterator[list[int]]:

@@ -31,6 +31,14 @@ def problem(message: str, span: Span | None, hint: str = "", code: str = "record
     return RecordError([Diagnostic(message, span, hint, code)])
 
 
+def saved_source(text: str, name: str) -> Source:
+    try:
+        check_size(len(text), name)
+    except GameFileError as error:
+        raise RecordError(error.diagnostics) from None
+    return Source(name, plain_lines(text))
+
+
 def opens_a_record(text: str) -> bool:
     return bool(re.search(r"(?im)^(ruleboard record|moves: *$)", text))
 
@@ -72,11 +80,7 @@ class Sheet:
 
     @classmethod
     def read(cls, text: str, name: str) -> Sheet:
-        try:
-            check_size(len(text), name)
-        except GameFileError as error:
-            raise RecordError(error.diagnostics) from None
-        source = Source(name, plain_lines(text))
+        source = saved_source(text, name)
         sheet = cls(Span(source, 1, 1, 1, 1))
         block: list[str] | None = None
         for number, line in enumerate(source.lines, 1):

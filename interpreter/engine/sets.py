@@ -113,10 +113,6 @@ def finite(points: Sparse) -> frozenset[int]:
     return points
 
 
-def sparse_members(points: Sparse) -> list[int]:
-    return sorted(finite(points))
-
-
 def _sparse_shifter(board: OpenBoard, way: Way, direction: int) -> Callable[[Sparse], Sparse]:
     offset = board.offset(way, direction)
     able = frozenset(

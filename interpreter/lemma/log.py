@@ -12,11 +12,11 @@ from attrs import define, field, frozen
 
 from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
-from ruleboard.dsl.files import bundled_path, check_size, plain_lines
+from ruleboard.dsl.files import bundled_path, plain_lines
 from ruleboard.dsl.rulebook import as_saved, read_rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import RecordError
-from ruleboard.interpreter.engine.record_format import problem, quoted
+from ruleboard.interpreter.engine.record_format import problem, quoted, saved_source
 from ruleboard.interpreter.lemma.book import Book, bundled_equipment
 from ruleboard.interpreter.lemma.examples import split_moves
 from ruleboard.interpreter.lemma.seats import checked_names
@@ -113,11 +113,7 @@ class _Line:
 
 def read(text: str, name: str) -> Log:
     """Replays a log without proving anything. Raises `RecordError`."""
-    try:
-        check_size(len(text), name)
-    except GameFileError as error:
-        raise RecordError(error.diagnostics) from None
-    source = Source(name, plain_lines(text))
+    source = saved_source(text, name)
     top = Span(source, 1, 1, 1, len(source.lines[0]) + 1)
     if not is_log(text):
         raise problem(f"{name} is not a Lemma log", top, f"a log begins '{HEADING} {VERSION}'")

@@ -178,7 +178,7 @@ class UnitCompiler:
     def members(self, type_: Type) -> Callable[[Any], Sequence[int]]:
         """The function that lists a set of this type, lowest first."""
         if self.is_sparse(type_):
-            return sets.sparse_members
+            return lambda points: sorted(sets.finite(points))
         return sets.narrow_members if self.width(type_) <= sets.NARROW else sets.wide_members
 
     def cost(self, *nodes: Node) -> int:
