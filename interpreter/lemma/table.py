@@ -156,12 +156,13 @@ class Table:
         try:
             english = self._fresh().draft(self.standing, rule).reading
         except Refusal as refusal:
-            return refused(self.standing, refusal.objection)
+            return self._offering(refused(self.standing, refusal.objection), rule)
         return Verdict("accepted", printable(english), reading=english)
 
     def check(self, rule: str, example: str | None = None) -> Verdict:
         """The verdict that a turn would get. Without an example, the rule alone is judged."""
-        return self._over() or self._fresh().judge(self.standing, rule, example)[0]
+        verdict = self._over() or self._fresh().judge(self.standing, rule, example)[0]
+        return self._offering(verdict, rule)
 
     def preview(self, rule: str) -> State | None:
         """The position with a rule added, to try moves on; None if the rule cannot be read."""
@@ -183,6 +184,10 @@ class Table:
         """From any thread: makes the call in progress raise `ProofCancelled`."""
         self._arbiter.cancel()
 
+    def _offering(self, verdict: Verdict, text: str) -> Verdict:
+        """The verdict, with what a line that cannot be read might mean."""
+        return verdict
+
     def _fresh(self) -> Arbiter:
         self._arbiter.cancelled = False
         return self._arbiter
@@ -203,7 +208,7 @@ class Table:
             return over
         verdict, after = self._fresh().judge(self.standing, rule, example, allow=allow)
         self._voted_on = (self.standing, rule, example) if verdict.allowable else None
-        return self._adopt(after, verdict) if after else verdict
+        return self._adopt(after, verdict) if after else self._offering(verdict, rule)
 
     def computer_turn(self, rng: Random | None = None) -> Verdict:
         """Plays a turn for the mover, or gives up if the computer can think of none."""

@@ -45,6 +45,8 @@ class Verdict:
     witness: Witness | None = field(default=None, repr=False)
     state: State | None = field(default=None, repr=False)
     """The position after the example."""
+    suggestions: tuple[str, ...] = ()
+    """Rules to offer instead: what a line of English might mean, or checked rewordings."""
 
     @property
     def accepted(self) -> bool:
@@ -64,6 +66,7 @@ class Verdict:
             "dormant": list(self.dormant),
             "message": self.message
             + (f"\nIt reads: {printable(self.reading)}" * bool(self.reading)),
+            "suggestions": list(self.suggestions),
         }
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from ruleboard.interpreter.lemma import Table
 
-KEYS = ["verdict", "reason", "kind", "rules", "dormant", "message"]
+KEYS = ["verdict", "reason", "kind", "rules", "dormant", "message", "suggestions"]
 KINDS = ("negates", "forbidden", "invariants", "duties", "effects", "outcomes")
 OWN = tomllib.loads(Path(__file__).with_name("verdicts.toml").read_text(encoding="utf-8"))
 SHARED = Path(__file__).parents[3] / "shared/lemma-cases.toml"
