@@ -46,11 +46,13 @@ _GRID_NAME = re.compile(r"([a-z])([0-9]{1,4})")
 
 
 def declare(game: Context) -> None:
-    boards = game.needed(s.Board, "board", "board: grid 8 x 8", "board", "use", "grid")
+    boards = game.equipment(s.Board, "board", "use", "grid")
     if len(boards) > 1:
         raise fault("this game has two boards", boards[-1].span, "keep only one", "duplicate")
-    board = game.board = game.static.board = _build(Scope(game), boards[0])
-    for part in boards[0].parts:
+    # A game of dice or cards gets a board of no points, so that no back end needs a special case.
+    board = _build(Scope(game), boards[0]) if boards else _graph(Scope(game), ())
+    game.board = game.static.board = board
+    for part in boards[0].parts if boards else ():
         if isinstance(part, s.Region):
             game.names.declared.setdefault(part.name.key, part)
     game.names.types |= {"point": POINT, "direction": board.directions}

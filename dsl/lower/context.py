@@ -85,6 +85,10 @@ def recursion(declaration: s.Named, use: Span) -> GameFileError:
     return fault(message, use, "there is no recursion: use a loop, or 'reach'", "cycle")
 
 
+def lacking(what: str, line: str, span: Span) -> GameFileError:
+    return fault(f"this game has no {what}", span, f"add a line such as '{line}'", "missing")
+
+
 @attrs.define
 class Storage:
     """Where the game will keep its values."""
@@ -162,14 +166,11 @@ class Context:
     def of(self, kind: type[T]) -> list[T]:
         return self.once(kind, lambda: [d for d in self.book.declarations if isinstance(d, kind)])
 
-    def needed(self, kind: type[T], what: str, line: str, *words: str) -> list[T]:
-        """The declarations of a kind that every game has. A faulty one would hold `words`."""
-        if self.of(kind):
-            return self.of(kind)
-        if self.book.spoilt.intersection(words):
+    def equipment(self, kind: type[T], *words: str) -> list[T]:
+        """The declarations of a kind, unless one was too faulty to read: it would hold `words`."""
+        if not self.of(kind) and self.book.spoilt.intersection(words):
             raise Spoilt
-        hint = f"add a line such as '{line}'"
-        raise fault(f"this game has no {what}", self.head, hint, "missing")
+        return self.of(kind)
 
     def local(self, name: str, type_: Type) -> x.Local:
         self.storage.slots += 1

@@ -20,7 +20,7 @@ from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
 from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import build, convert, data
-from ruleboard.dsl.lower.context import NOTHING, Context, Scope
+from ruleboard.dsl.lower.context import NOTHING, Context, Scope, lacking
 from ruleboard.dsl.lower.terms import known, typed, whole_number
 
 _FACING = {2: ("north", "south"), 4: ("north", "west", "south", "east")}
@@ -44,7 +44,9 @@ def _distinct(names: Sequence[tuple[str, s.Node]], what: str) -> tuple[str, ...]
 
 
 def declare_players(game: Context) -> None:
-    declared = game.needed(s.Players, "players", "players white, black", "players", "player")
+    declared = game.equipment(s.Players, "players", "player")
+    if not declared:
+        raise lacking("players", "players white, black", game.head)
     seats = declared[0].seats
     names = _distinct([(seat.name.key, seat.name) for seat in seats], "player")
     option = game.names.constants.get("players", [None])[0]
@@ -115,7 +117,7 @@ def _labels(item: s.EnumItem) -> list[str]:
 
 
 def declare_pieces(game: Context) -> None:
-    scope, nodes = Scope(game), game.needed(s.Kinds, "pieces", "piece disk", "piece", "pieces")
+    scope, nodes = Scope(game), game.equipment(s.Kinds, "piece", "pieces")
     labels = _distinct([(name.key, name) for node in nodes for name in node.names], "kind of piece")
     game.kinds = game.names.types["kind"] = Enum("kind", labels)
     for type_ in (game.kinds, game.players):
@@ -236,4 +238,4 @@ def declare_pool(game: Context) -> None:
             left = build.compare(game, "<", used, build.number(kind.supply))
         type_ = SetOf(game.kinds)
         parts.append(build.choose(left, x.Const(type_, 1 << at), x.Const(type_, 0)))
-    game.names.given["pool"] = build.combine(game, "|", parts)
+    game.names.given["pool"] = build.combine(game, "|", parts or [game.names.given["kinds"]])

@@ -161,7 +161,7 @@ def coordinate(game: Context, point: x.Expr, key: str) -> x.Expr:
     def extent() -> Int:
         if isinstance(board, OpenBoard):
             return Int(-2 * board.REACH, 2 * board.REACH)
-        values = [xy[axis] for xy in board.coordinates.values()]
+        values = [xy[axis] for xy in board.coordinates.values()] or [0]
         return Int(min(values), max(values))
 
     return build.fold(game, x.Coordinate(game.once(key, extent), 1 if axis else 0, point))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.core.board import FixedBoard
-from ruleboard.dsl.core.types import Enum, SetOf, Type
+from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.board import LAYERS, FixedBoard
+from ruleboard.dsl.core.types import POINT, POINTS, Enum, SetOf, Type
 from ruleboard.dsl.errors import Cause, GameFileError, fault, suggest
-from ruleboard.dsl.lower.context import Scope, Spoilt
+from ruleboard.dsl.lower.context import Context, Scope, Spoilt, Term, lacking
 from ruleboard.dsl.lower.registry import BUILTINS
 
 
@@ -18,6 +19,14 @@ def vocabulary(scope: Scope) -> set[str]:
     return known | BUILTINS.keys()
 
 
+def check_equipment(game: Context, name: s.Name, found: Term) -> None:
+    """A game may have no board or no pieces, but one that speaks of them has forgotten a line."""
+    if isinstance(found, x.Expr) and found.type == POINTS and not game.of(s.Board):
+        raise lacking("board", "board: grid 8 x 8", name.span)
+    if isinstance(found, x.Occupied) and not game.of(s.Kinds):
+        raise lacking("pieces", "piece disk", name.span)
+
+
 def unknown(
     scope: Scope, name: s.Name, what: str = "nothing", expected: Type | None = None
 ) -> GameFileError:
@@ -27,17 +36,21 @@ def unknown(
     hint = suggest(key, vocabulary(scope))
     board = getattr(game, "board", None)
     choosers = [k for k, a in game.action_nodes.items() if any(n.key == key for n in a.names)]
+    wanted = expected.member if isinstance(expected, SetOf) else expected
+    if not game.of(s.Board) and (key in LAYERS or (wanted == POINT and key[1:].isdigit())):
+        return lacking("board", "board: grid 8 x 8", name.span)
+    if not game.of(s.Kinds) and isinstance(wanted, Enum) and wanted.name in ("kind", "piece"):
+        return lacking("pieces", f"piece {key}", name.span)
     if key in BUILTINS:
         hint = f"it takes something in brackets: {key}(...)"
     elif choosers:
         hint = f"only a rule about {' or '.join(choosers[:4])} knows '{key}'; or write 'last.{key}'"
-    elif isinstance(board, FixedBoard) and key[0].isalpha() and key[1:].isdigit():
+    elif isinstance(board, FixedBoard) and board.names and key[0].isalpha() and key[1:].isdigit():
         cells = [board.names[p] for p in sorted(board.names) if board.layer(p) == "cells"]
         hint = f"the points of this board run from {cells[0]} to {cells[-1]}"
         what = "no point"
     elif key in ("x", "y"):
         hint = f"say whose, as in 'to.{key}'"
-    wanted = expected.member if isinstance(expected, SetOf) else expected
     if not hint and isinstance(wanted, Enum) and 0 < len(wanted.labels) <= 12:
         hint = f"write one of {', '.join(wanted.labels)}"
     cause: Cause | None = None if hint else "undeclared"

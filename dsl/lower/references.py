@@ -31,6 +31,7 @@ def _name(scope: Scope, node: s.Name, hint: Type | None) -> Term:
         bound = scope.names[node.key]
         return term(bound.scope, bound.node, hint) if isinstance(bound, Deferred) else bound
     game.names.meant[node], found = _choose(scope, node, hint)
+    misnamed.check_equipment(game, node, found)
     return found
 
 

@@ -65,7 +65,7 @@ class BoardPlan:
     def bounds(self) -> tuple[float, float, float, float]:
         """The least x and y of any cell, then the greatest."""
         xs, ys = [cell.x for cell in self.cells], [cell.y for cell in self.cells]
-        return min(xs), min(ys), max(xs), max(ys)
+        return (min(xs), min(ys), max(xs), max(ys)) if xs else (0, 0, 0, 0)
 
     @cached_property
     def areas(self) -> set[int]:
@@ -190,7 +190,7 @@ def _rulers(
             return (), ()
         columns[match[1]].append(cell)
         rows[match[2]].append(cell)
-    if not _aligned([{cell.y for cell in row} for row in rows.values()]):
+    if not cells or not _aligned([{cell.y for cell in row} for row in rows.values()]):
         return (), ()
     if lattice.lean:
         return (

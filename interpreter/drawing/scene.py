@@ -48,15 +48,16 @@ def scene(
         if stack
     }
     lit = frozenset(point for name in highlight if (point := game.board.find(name)) is not None)
+    drawn = plan(game, stacks, lit)
     return Scene(
         title=one_line(game.title),
         status=status(seen),
-        plan=plan(game, stacks, lit),
+        plan=drawn,
         stacks=stacks,
         lit=lit,
         # A view with secrets is drawn as its samples are, which have no last turn to mark.
         last=frozenset() if isinstance(seen, View) and seen.hidden else _last_points(seen),
-        tables=[] if board_only else tables(seen),
+        tables=[] if board_only and drawn.cells else tables(seen),
         hatches=hatches_of(game),
     )
 

@@ -21,6 +21,7 @@ _PIXELS = 0.6
 _PAPER, _STRIPE, _FAINT = "#fbf7ee", "#f0e8d6", "#6b6355"
 _TEXT, _LINE, _PAD = 26, 48, 22
 _HEAP_LINE, _HEAP_WIDTH = 70, 620
+_BARE_WIDTH = 560.0
 
 
 class Box(NamedTuple):
@@ -45,18 +46,22 @@ def to_svg(
     """
     shown = scene(position, highlight, secrets=secrets, board_only=board_only)
     board = BoardPicture(shown)
-    width, height, below = board.width, board.height, []
-    if not board_only:
+    # With no board the tables are all that there is to see.
+    parts, bare = [], not shown.plan.cells
+    width, height = (_BARE_WIDTH, 0.0) if bare else (board.width, board.height)
+    if bare or not board_only:
         boxes = [_table(table, shown.hatches) for table in shown.tables]
         width = max([width, *(box.width + 2 * _PAD for box in boxes)])
         tray = _tray(shown.status, boxes, width)
-        below.append(placed(0, height + 12, tray.markup))
-        height += tray.height + 12
+        height += 0 if bare else 12
+        parts.append(placed(0, height, tray.markup))
+        height += tray.height
+    if not bare:
+        parts.insert(0, placed((width - board.width) / 2, 0, board.draw()))
     svg = tag(
         "svg",
         tag("title", f"{shown.title}. {shown.status}"),
-        placed((width - board.width) / 2, 0, board.draw()),
-        *below,
+        *parts,
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width:.0f} {height:.0f}",
         width=round(width * _PIXELS),

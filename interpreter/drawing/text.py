@@ -39,8 +39,8 @@ def to_text(
     `secrets` shows a state's hidden piles too, and `board_only` leaves out the key and tables.
     """
     shown = scene(position, highlight, secrets=secrets, board_only=board_only)
-    board = BoardText(shown, blocks=colour and unicode)
-    parts = [board.draw()] if board.fits else []
+    board = BoardText(shown, blocks=colour and unicode) if shown.plan.cells else None
+    parts = [board.draw()] if board and board.fits else []
     if parts and shown.plan.named:
         parts.append(BoardText(shown, blocks=False, names=True).draw())
     notes = [_stacks(shown, every=not parts)]

@@ -53,7 +53,7 @@ def phone(browser, server):
 
 def visit(page, table):
     page.goto(table.page)
-    page.locator("g.board").wait_for()
+    page.locator(".board-frame > svg").first.wait_for(state="attached")
 
 
 def press(page, name):

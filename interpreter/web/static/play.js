@@ -98,7 +98,8 @@ export function playPage(table) {
     parts.show(view);
     // A long, low board leaves room for its piles underneath.
     const { width, height } = stage.board.element.firstChild.viewBox.baseVal;
-    const home = element.querySelector(width > 1.8 * height ? ".surface" : ".aside");
+    const roomy = width > 1.8 * height || !stage.board.element.querySelector("g.board");
+    const home = element.querySelector(roomy ? ".surface" : ".aside");
     element.classList.toggle("long", home.matches(".surface"));
     if (stage.piles.parentElement !== home)
       home[home.matches(".aside") ? "prepend" : "append"](stage.piles);
