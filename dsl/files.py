@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import math
+import os
 import re
 from pathlib import Path
 
@@ -64,6 +65,14 @@ def read_text(path: str | Path) -> tuple[str, tuple[Diagnostic, ...]]:
         cause = getattr(error, "strerror", None) or str(error)
         raise fault(f"cannot read {path}: {cause.lower()}", code="file") from None
     return decode(data, str(path))
+
+
+def path_from(folder: Path, path: str | Path) -> str:
+    """How a file in `folder` names `path`. No relative path leads to another Windows drive."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return Path(path).absolute().as_posix()
 
 
 def _listed(*folders: str) -> dict[str, Path]:

@@ -27,6 +27,6 @@ def has_extra(extra: str) -> bool:
 def require_extra(extra: str, purpose: str) -> None:
     if not has_extra(extra):
         raise MissingExtraError(
-            f"{purpose} needs the extra ruleboard[{extra}]. "
-            f'In a clone of Ruleboard, with its environment active, run: pip install ".[{extra}]"'
+            f"{purpose} needs the extra ruleboard[{extra}]. In a clone of Ruleboard, "
+            f'with its environment active, run: pip install -e ".[{extra}]"'
         )

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import lark
-import platformdirs
 from attrs import frozen
 from lark.parsers.lalr_analysis import Shift
 
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
+from ruleboard.dsl.caches import cache_folder
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span
 from ruleboard.dsl.parse import keywords, mistakes
 from ruleboard.dsl.parse.builder import build, unquote
@@ -52,9 +52,10 @@ def _lark() -> lark.Lark:
         "start": ["start", "position"],
         "propagate_positions": True,
     }
-    with suppress(OSError):
-        folder = platformdirs.user_cache_path("ruleboard", ensure_exists=True)
-        return lark.Lark(grammar, cache=str(folder / "grammar"), **options)
+    # Lark unpickles its cache before it checks the hash, so the folder has to be a private one.
+    if folder := cache_folder("parser"):
+        with suppress(OSError):
+            return lark.Lark(grammar, cache=str(folder / "grammar"), **options)
     return lark.Lark(grammar, **options)
 
 

@@ -46,18 +46,16 @@ def play_out(state: State, moves: Sequence[str]) -> State:
     return state
 
 
-def open_game_or_record(
-    name: str, settings: Sequence[str] | None, position: Path | None
-) -> tuple[Record, Path | None]:
-    """A saved game with its file, or a game at its start with none."""
-    if not _is_record(name):
-        return Record(open_game(name, settings, position).start()), None
+def open_game_or_record(name: str, settings: Sequence[str] | None, position: Path | None) -> Record:
+    """A saved game, or a game at its start."""
+    if not is_record(name):
+        return Record(open_game(name, settings, position).start())
     if settings or position:
         raise console.UsageError("a saved game brings its own options and starting position")
-    return open_record(name), Path(name)
+    return open_record(name)
 
 
-def _is_record(name: str) -> bool:
+def is_record(name: str) -> bool:
     """Whether a file is a record, by its name or its headings, and not a game."""
     if bundled_path(name) or name.endswith(".game"):
         return False

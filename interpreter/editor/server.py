@@ -32,6 +32,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         # pygls applies partial changes to lines that it also splits at form feeds and the like.
         super().__init__("ruleboard", version("ruleboard"), t.TextDocumentSyncKind.Full)
+        self.was_shut_down = False
         self.documents: dict[str, Document] = {}
         self.reviews: dict[str, asyncio.Task[None]] = {}
 
@@ -156,8 +157,14 @@ def _format(ls: Server, params: t.DocumentFormattingParams) -> list[t.TextEdit] 
     return [] if text == document.text else [t.TextEdit(document.whole, text)]
 
 
-def serve() -> None:
+def _shut_down(ls: Server, params: None) -> None:
+    ls.was_shut_down = True
+
+
+def serve() -> int:
+    """Gives the exit status, which the protocol makes 1 unless the editor said shutdown first."""
     server = Server()
+    server.feature(t.SHUTDOWN)(_shut_down)
     server.feature(t.TEXT_DOCUMENT_DID_OPEN)(_changed)
     server.feature(t.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(t.TEXT_DOCUMENT_DID_SAVE)(_saved)
@@ -169,3 +176,4 @@ def serve() -> None:
     # pygls closes the stream when the editor says exit, so it is given one of its own.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)
+    return 0 if server.was_shut_down else 1

@@ -10,13 +10,16 @@ import shutil
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import printable
 from ruleboard.interpreter.engine.errors import SaveError
+from ruleboard.interpreter.engine.locks import Claim
 
 
 def write_saved(path: str | os.PathLike[str], text: str) -> None:
-    """`atomic_write` for a record or a log, which must not grow too large to be read again."""
+    """`atomic_write` for a record or a log, which another process must not be playing in, and
+    which must not grow too large to be read again."""
     if len(text.encode(errors="replace")) > limits.FILE_BYTES:
         raise SaveError(printable(f"cannot save {path}: it would pass the limit of 1 MB a file"))
-    atomic_write(path, text)
+    with Claim(path):
+        atomic_write(path, text)
 
 
 def atomic_write(path: str | os.PathLike[str], text: str) -> None:

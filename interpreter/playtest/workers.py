@@ -6,12 +6,15 @@ Either way each trial's result comes once, in any order, and only a few are held
 from __future__ import annotations
 
 import logging
+import os
 import signal
+import threading
 import time
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import closing
+from contextlib import closing, suppress
+from importlib.metadata import version
 from itertools import islice
 from typing import Any
 
@@ -22,6 +25,7 @@ from ruleboard.interpreter.playtest.trial import Fixture, Played, play
 _ATTEMPTS = 4
 """How many times running the workers may be lost before a game has finished."""
 _CONNECT_SECONDS = 3
+_WATCH_SECONDS = 0.2
 _IDLE_SECONDS = 10
 """How long a cluster may be without workers."""
 _QUEUED = 4
@@ -49,7 +53,8 @@ def on_cores(trials: Iterable[Fixture], workers: int | None = None) -> Generator
             workers or -1,
             return_as="generator_unordered",
             batch_size=1,
-            initializer=_leave_interrupts_to_the_parent,
+            initializer=_follow,
+            initargs=(os.getpid(),),
         )
         try:
             with warnings.catch_warnings(), closing(parallel(tasks([*owed.values()]))) as results:
@@ -64,8 +69,20 @@ def on_cores(trials: Iterable[Fixture], workers: int | None = None) -> Generator
     raise WorkersError("the worker processes keep dying: try --workers 1, or fewer --simulations")
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _follow(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it, even if that is killed outright."""
+    import psutil
+
+    def watch() -> None:
+        # A process that has been killed stays a zombie until its own parent asks after it.
+        with suppress(psutil.Error):
+            watched = psutil.Process(parent)
+            while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def on_cluster(trials: Iterable[Fixture], address: str) -> Generator[Played]:
@@ -95,13 +112,34 @@ def on_cluster(trials: Iterable[Fixture], address: str) -> Generator[Played]:
             raise WorkersError(f"lost touch with the cluster at '{address}'") from error
 
 
+def _check_version(whose: str, found: object) -> None:
+    """A trial travels as a pickle, which the scheduler opens too."""
+    ours = version("ruleboard")
+    if isinstance(found, ImportError):
+        raise WorkersError(f"{whose} needs Ruleboard too: install version {ours} there")
+    if isinstance(found, str) and found != ours:
+        raise WorkersError(f"{whose} has Ruleboard {found}, not {ours}: install the same in both")
+
+
 def _gathered(client: Any, trials: Iterator[Fixture], address: str) -> Iterator[Played]:
+    try:
+        found = client.run_on_scheduler(version, "ruleboard")
+    except ImportError as error:
+        found = error
+    _check_version("the cluster's scheduler", found)
     running: list[Any] = []
+    checked: set[str] = set()
     staffed = time.monotonic()
     while True:
         if client.status != "running":
             raise ConnectionError
-        if threads := sum(client.nthreads().values()):
+        staff = client.nthreads()
+        if joined := [*staff.keys() - checked]:
+            answers = client.run(version, "ruleboard", workers=joined, on_error="return")
+            for worker, found in answers.items():
+                _check_version(f"the cluster's worker at {worker}", found)
+            checked.update(joined)
+        if threads := sum(staff.values()):
             staffed = time.monotonic()
         elif time.monotonic() > staffed + _IDLE_SECONDS:
             hint = f"start some with `dask worker {address}`"

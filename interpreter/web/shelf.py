@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from ruleboard.dsl.errors import GameFileError, RuleboardError, suggest
-from ruleboard.dsl.files import bundled_games, bundled_path, read_text
+from ruleboard.dsl.files import bundled_games, bundled_path, path_from, read_text
 from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
 from ruleboard.interpreter.web.messages import RequestError
 
@@ -59,7 +59,7 @@ class Shelf:
             with contextlib.suppress(GameFileError, ValueError):
                 content = files[other] = read_text(path)[0]
                 if home:
-                    files[Path(os.path.relpath(path, home.parent)).as_posix()] = content
+                    files[path_from(home.parent, path)] = content
         try:
             return read_rulebook(text, name, files)
         except GameFileError as error:

@@ -7,13 +7,17 @@ import multiprocessing
 import time
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
-from multiprocessing.context import ForkServerContext, SpawnContext
 from multiprocessing.process import BaseProcess
+from typing import TYPE_CHECKING
 
 from ruleboard.interpreter.web import service
 from ruleboard.interpreter.web.messages import Reply, RequestError
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import Store
+
+if TYPE_CHECKING:
+    # Windows has no ForkServerContext.
+    from multiprocessing.context import ForkServerContext, SpawnContext
 
 MOST_WORKERS = 32
 MOST_WAITING = 16

@@ -60,7 +60,7 @@ def test_a_named_file_is_kept_up_to_date(cli, home):
 def test_saving_destroys_nothing(cli, home):
     (home / "notes.txt").write_text("precious")
     ran = cli("play", "alquerques", *PEOPLE, "--save", "g.record", typed="b2-c3\nsave notes.txt\n")
-    assert "not a saved game" in ran.err
+    assert "already exists and holds" in ran.err
     assert (home / "notes.txt").read_text() == "precious"
     cli("play", "alquerques", *PEOPLE, "--save", "g.record", typed="c2-c3\n")
     assert history(Record.load(home / "g.record")) == ["step c2 c3"]

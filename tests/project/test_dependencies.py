@@ -107,7 +107,7 @@ def test_a_command_names_the_extra_that_it_needs(line, extra):
         unheard.bind(("127.0.0.1", 0))
         done = plainly(COMMAND, *line.format(port=unheard.getsockname()[1]).split())
     assert done.returncode == 1
-    assert f'pip install ".[{extra}]"' in done.stderr
+    assert f'pip install -e ".[{extra}]"' in done.stderr
     assert "Traceback" not in done.stderr
 
 
@@ -116,4 +116,4 @@ def test_a_command_names_the_extra_that_it_needs(line, extra):
 )
 def test_an_adapter_names_the_extra_that_it_needs(adapter, extra):
     done = plainly(f"import ruleboard.interpreter.adapters.{adapter}")
-    assert f'pip install ".[{extra}]"' in done.stderr.splitlines()[-1]
+    assert f'pip install -e ".[{extra}]"' in done.stderr.splitlines()[-1]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter.cli.signals import kill_as_interrupt
+from ruleboard.interpreter.hosting.kinds import FileKind, check_kind, write_output
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.playtest.plan import Plan
@@ -60,6 +61,8 @@ def command(
     a.check_seconds(seconds)
     if html and (html.is_dir() or not os.access(html.parent, os.W_OK)):
         raise console.UsageError(f"--html needs a file in a folder that can be written, not {html}")
+    if html:
+        check_kind(html, FileKind.PAGE)
     planned = plan(
         columns(game, other, vary, parent, settings or [], position),
         count=games,
@@ -75,7 +78,7 @@ def command(
     else:
         _summarise(report)
     if html:
-        atomic_write(html, page(report))
+        write_output(html, page(report), FileKind.PAGE)
         console.say(f"\nWrote {html}", stream=sys.stderr)
     return {None: 0, OUT_OF_TIME: 0, INTERRUPTED: 130}.get(report["stopped"], 1)
 
@@ -95,7 +98,7 @@ def _run(plan: Plan, **how: Any) -> dict[str, Any]:
         redirect_stderr=False,
         disable=not sys.stderr.isatty(),
     )
-    with bar:
+    with bar, kill_as_interrupt():
         task = bar.add_task("Playing (Ctrl-C reports early)", total=plan.size)
         return playtest(plan, **how, progress=lambda: bar.advance(task))
 

@@ -33,11 +33,18 @@ def command(
     start = loaded.start()
     native, note = select(loaded, backend)
     if native:
-        done = native.playouts(
-            start, playouts, seconds=seconds, seed=seed or 0, move_cap=_MOVE_LIMIT
-        )
-        games, moves, unfinished, took = done.games, done.moves, done.unfinished, done.seconds
-    else:
+        from ruleboard.interpreter.native import Declined
+
+        try:
+            done = native.playouts(
+                start, playouts, seconds=seconds, seed=seed or 0, move_cap=_MOVE_LIMIT
+            )
+            games, moves, unfinished, took = done.games, done.moves, done.unfinished, done.seconds
+        except Declined as error:
+            if backend == "native":
+                raise
+            native, note = None, str(error)
+    if not native:
         games, moves, unfinished, took = _on_the_engine(start, playouts, seconds, Random(seed or 0))
     took = max(took, 1e-9)
     compiling = native.compile_seconds if native else 0.0

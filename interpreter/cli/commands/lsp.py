@@ -13,9 +13,9 @@ def command(
     stdio: Annotated[
         bool, typer.Option("--stdio", hidden=True, help="Some editors add it.")
     ] = True,
-) -> None:
+) -> int:
     """Serve an editor over standard input and output, by the Language Server Protocol."""
     require_extra("editor", "The language server")
     from ruleboard.interpreter.editor.server import serve
 
-    serve()
+    return serve()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from ruleboard.dsl.errors import RuleboardError
+from ruleboard.dsl.files import path_from
 from ruleboard.dsl.lineage import quoted
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import open_rulebook, rulebook_at
@@ -72,13 +72,13 @@ def command(
         raise
     console.say(f"Wrote {path}. Edit it, and then:")
     for verb in ("play", "test", "check"):
-        console.say(f"  ruleboard {verb} {shlex.quote(str(path))}")
+        console.say(f"  ruleboard {verb} {console.for_shell(path)}")
 
 
 def _variant(path: Path, title: str, parent: str) -> str:
     book = open_rulebook(parent)
     core = lower(book)
-    reference = book.bundled or quoted(Path(os.path.relpath(book.name, path.parent)).as_posix())
+    reference = book.bundled or quoted(path_from(path.parent, book.name))
     about = quoted(f"A variant of {core.title}.")
     text = _VARIANT.format(title=title, parent=reference, about=about)
     openings = [action.name for action in core.actions if not action.follow_up]

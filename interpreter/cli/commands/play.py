@@ -33,9 +33,10 @@ def command(
     from ruleboard.interpreter.cli.playing.loop import Loop
     from ruleboard.interpreter.cli.playing.seats import read_seats
     from ruleboard.interpreter.hosting.game import HostedGame
-    from ruleboard.interpreter.hosting.saving import Keeper
+    from ruleboard.interpreter.hosting.saving import Keeper, KeptFile
 
-    record, resumed = positions.open_game_or_record(source, settings, position)
+    opened = KeptFile(Path(source)) if positions.is_record(source) else None
+    record = positions.open_game_or_record(source, settings, position)
     state = record.state
     if not state.game.core.rules:
         raise console.UsageError(
@@ -44,4 +45,4 @@ def command(
     hosted = HostedGame(state, read_seats(record, seats), seed, seconds, backend)
     if backend == "native":
         select(state.game, backend)  # A game that cannot be compiled is refused before it starts.
-    Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, resumed)).run(save)
+    Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, opened)).run(save)

@@ -8,7 +8,7 @@ from typing import Annotated
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter.hosting.kinds import FileKind, write_output
 
 
 def command(
@@ -27,7 +27,7 @@ def command(
     """Draw a position or a saved game, in the terminal or as SVG."""
     from ruleboard.interpreter.drawing import to_svg
 
-    state = positions.open_game_or_record(source, settings, position)[0].state
+    state = positions.open_game_or_record(source, settings, position).state
     state = positions.play_out(state, positions.typed_moves(state.game, moves))
     state = state if at is None else _after_move(state, at)
     shown = state.view(positions.player_named(state.game, view)) if view else state
@@ -38,7 +38,7 @@ def command(
     if svg == "-":
         print(to_svg(shown, highlight=lit).encode("ascii", "xmlcharrefreplace").decode())
     elif svg:
-        atomic_write(Path(svg), to_svg(shown, highlight=lit) + "\n")
+        write_output(Path(svg), to_svg(shown, highlight=lit) + "\n", FileKind.PICTURE)
     if as_json:
         console.emit(positions.position_json(shown))
     elif not svg:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -283,7 +282,7 @@ class Repl:
             console.say("Name the file: export our_game.game")
 
     def _say_exported(self, path: Path) -> None:
-        console.say(f"Exported. To play it: ruleboard play {shlex.quote(str(path))}")
+        console.say(f"Exported. To play it: ruleboard play {console.for_shell(path)}")
 
     def _quit(self) -> None:
         raise Quit

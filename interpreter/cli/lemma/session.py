@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -12,8 +11,9 @@ from ruleboard.dsl.files import bundled_path, read_text
 from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.engine import atomic_write
+from ruleboard.interpreter.hosting.kinds import check_kind
 from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma
-from ruleboard.interpreter.hosting.saving import Keeper, check_free
+from ruleboard.interpreter.hosting.saving import Keeper, KeptFile
 from ruleboard.interpreter.lemma import Table, TableError, Verdict
 from ruleboard.interpreter.lemma.log import is_log
 from ruleboard.interpreter.lemma.seats import checked_names
@@ -24,15 +24,15 @@ SUFFIX = ".lemma"
 class LemmaSession:
     """`automatic` says that the table is saved even though nobody has named a file."""
 
-    def __init__(self, hosted: HostedLemma, path: Path | None, automatic: bool) -> None:
+    def __init__(self, hosted: HostedLemma, opened: KeptFile | None, automatic: bool) -> None:
         self.hosted, self.table, self._automatic = hosted, hosted.table, automatic
-        self.keeper = Keeper(hosted, SUFFIX, path)
+        self.keeper = Keeper(hosted, SUFFIX, opened)
         self.export_path: Path | None = None
         self._exported: dict[Path, bytes] = {}
 
     @property
     def resume_command(self) -> str:
-        return f"ruleboard lemma {shlex.quote(str(self.keeper.path))}"
+        return f"ruleboard lemma {console.for_shell(self.keeper.path)}"
 
     def submit(self, line: str) -> Verdict:
         return self.kept(lambda: self.hosted.submit(line))
@@ -56,14 +56,14 @@ class LemmaSession:
     def save(self, path: Path | None = None) -> Path:
         path = path or next(self.keeper.places())
         if not self.keeper.owns(path):
-            check_free(path)
+            check_kind(path)
         self.keeper.save(path)
         return path
 
     def export(self, path: Path) -> Path:
         path = path if path.suffix or not path.name else path.with_name(f"{path.name}.game")
         if not path.is_file() or path.read_bytes() != self._exported.get(path.resolve()):
-            check_free(path)
+            check_kind(path)
         atomic_write(path, self.table.export())
         self._exported[path.resolve()] = path.read_bytes()
         return path
@@ -104,6 +104,7 @@ def open_session(
     resumed = source.endswith(SUFFIX) or (on_disk and is_log(read_text(source)[0]))
     if resumed and players is not None:
         raise console.UsageError("a saved table has its own players: leave out --players")
+    opened = KeptFile(Path(source)) if resumed else None
     if resumed:
         table = Table.resume(source)
     else:
@@ -115,10 +116,9 @@ def open_session(
             raise console.UsageError(f"--players: {error}") from None
         table = Table(names, computers, source)
     console.say_diagnostics(table.warnings)
-    path = Path(source) if resumed else None
-    session = LemmaSession(HostedLemma(table, seed), path, automatic=not scripted)
+    session = LemmaSession(HostedLemma(table, seed), opened, automatic=not scripted)
     if export:
-        check_free(export)
+        check_kind(export)
         session.export_path = export
     if save:
         session.save(save)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.dsl.files import read_text
+from ruleboard.dsl.files import path_from, read_text
 from ruleboard.dsl.lower import lower_example
 from ruleboard.dsl.rulebook import Rulebook, rulebook_at
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import atomic_write, position_text, run_example
 from ruleboard.interpreter.hosting.game import steps_back
+from ruleboard.interpreter.hosting.kinds import FileKind, check_kind
 
 _LISTED = 6
 """Up to this many legal moves are written out; more are counted."""
@@ -25,6 +25,7 @@ def save_example(state: State, path: Path | None) -> Path:
     assert book is not None
     if path is None:
         path = Path(f"{book.bundled}_examples.game" if book.bundled else book.name)
+    check_kind(path, FileKind.GAME)
     text = read_text(path)[0].rstrip() if path.exists() else _heading(book, path)
     failure = None
     for block in _blocks(state):
@@ -42,7 +43,7 @@ def save_example(state: State, path: Path | None) -> Path:
 
 
 def _heading(book: Rulebook, path: Path) -> str:
-    parent = book.bundled or f'"{Path(os.path.relpath(book.name, path.parent)).as_posix()}"'
+    parent = book.bundled or f'"{path_from(path.parent, book.name)}"'
     return f"game Examples extends {parent}"
 
 

@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
 
@@ -15,6 +10,7 @@ from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.cli.playing.requests import Requests
 from ruleboard.interpreter.cli.prompt import Prompt, Quit
+from ruleboard.interpreter.cli.signals import kill_as_interrupt
 from ruleboard.interpreter.engine import CHANCE, SaveError
 from ruleboard.interpreter.hosting.game import HostedGame, history
 from ruleboard.interpreter.hosting.saving import Keeper
@@ -40,7 +36,7 @@ class Loop:
         if path is not None:
             self.requests.save_as(path)
         try:
-            with _hang_up_as_interrupt():
+            with kill_as_interrupt():
                 self._welcome()
                 while hosted.state.outcome is None:
                     self._step()
@@ -53,6 +49,7 @@ class Loop:
         finally:
             if hosted.people or hosted.state.outcome is None or self.keeper.path:
                 self._leave()
+            self.keeper.let_go()
 
     def _welcome(self) -> None:
         hosted = self.hosted
@@ -81,7 +78,7 @@ class Loop:
                 self.keeper.save(self.keeper.path)
             except SaveError as error:
                 console.report(error)
-                self.keeper.path = None
+                self.keeper.let_go()
 
     def _leave(self) -> None:
         """Saves before printing anything, since the terminal may have gone."""
@@ -95,7 +92,7 @@ class Loop:
         for failure in failures:
             console.report(failure)
         aim, verb = ("see it again", "replay") if state.outcome else ("go on", "play")
-        console.say(f"Saved. To {aim}: ruleboard {verb} {shlex.quote(str(self.keeper.path))}")
+        console.say(f"Saved. To {aim}: ruleboard {verb} {console.for_shell(self.keeper.path)}")
 
     def _ask(self, person: str, moves: tuple[Move, ...]) -> None:
         hosted = self.hosted
@@ -131,16 +128,3 @@ class Loop:
         latest = history(self.hosted.state, self.hosted.observe(self.hosted.people))[::-1]
         for _, maker, move in list(takewhile(lambda m: m[1] != person, latest[:_RECAP]))[::-1]:
             console.say(f"{maker}: {move}")
-
-
-@contextmanager
-def _hang_up_as_interrupt() -> Iterator[None]:
-    """Treats a closed terminal or a polite kill like Ctrl-C, so that the game gets saved."""
-    main = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, n) for n in ("SIGHUP", "SIGTERM") if main and hasattr(signal, n)]
-    earlier = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)

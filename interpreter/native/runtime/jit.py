@@ -16,7 +16,9 @@ from typing import Any
 import platformdirs
 
 from ruleboard.dsl import limits
+from ruleboard.dsl.caches import is_private
 from ruleboard.interpreter.native.codegen.ir import Module
+from ruleboard.interpreter.native.errors import Declined
 
 _DIGEST = hashlib.sha256().digest_size
 _ENTRIES = 500
@@ -28,6 +30,10 @@ _LOCK = threading.Lock()
 def _llvm() -> Any:
     from llvmlite import binding
 
+    try:
+        binding.check_jit_execution()
+    except OSError:
+        raise Declined("this system does not let a program run machine code of its own") from None
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     return binding
@@ -76,8 +82,7 @@ class CacheEntry:
 
     def read(self) -> bytes | None:
         try:
-            status = self.path.stat()
-            if hasattr(os, "getuid") and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+            if not is_private(self.path):
                 return None
             data = self.path.read_bytes()
         except OSError:
