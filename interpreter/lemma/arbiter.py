@@ -183,7 +183,10 @@ class Arbiter:
         if draft.reviewed is not None:
             return draft.reviewed
         book, only = draft.book, bool(draft.rule and draft.rule.form == "only")
-        review = self._prover.review(book.core, only=only, dormancy=dormancy)
+        at_hand = None
+        with suppress(Refusal):  # Its example will be refused, but the proof's verdict comes first.
+            at_hand = draft.trial.start
+        review = self._prover.review(book.core, at_hand, only=only, dormancy=dormancy)
         if review.finding:
             proof = _Proof(rewording.objection(book, review.finding))
         else:

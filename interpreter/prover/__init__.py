@@ -1,6 +1,8 @@
 """Proves things about a game's rules over every position, with Z3: see docs/prover.md."""
 
+from ruleboard.interpreter.prover.budget import OutOfTime, time_limit
 from ruleboard.interpreter.prover.prover import Prover
+from ruleboard.interpreter.prover.questions.evidence import at_work
 from ruleboard.interpreter.prover.results import (
     CONTRADICTIONS,
     Finding,

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
+import signal
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ruleboard.interpreter.prover.results import ProofCancelled, Undecided
+
+OUT_OF_TIME = "the prover ran out of time"
 
 
 class Budget:
@@ -14,6 +21,9 @@ class Budget:
     def __init__(self) -> None:
         self.deadline = math.inf
         self.cancelled = False
+        self.interrupted = False
+        self.shielded = False
+        """Whether Ctrl-C has to wait for the next `check`."""
 
     def allow(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
@@ -22,8 +32,67 @@ class Budget:
     def left(self) -> float:
         return self.deadline - time.monotonic()
 
+    @property
+    def spent(self) -> bool:
+        return self.interrupted or self.cancelled or self.left < 0
+
     def check(self) -> None:
+        if self.interrupted:
+            raise KeyboardInterrupt
         if self.cancelled:
             raise ProofCancelled("the proof was cancelled")
         if self.left < 0:
-            raise Undecided("the prover ran out of time")
+            raise Undecided(OUT_OF_TIME)
+
+    @contextmanager
+    def noting_interrupts(self) -> Iterator[None]:
+        """Python drops an exception that strikes in a destructor, and ctypes turns it into another.
+        So Ctrl-C is also noted, to be raised again by `check` and at the end."""
+        self.interrupted = self.shielded = False
+        usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        if not usual or threading.current_thread() is not threading.main_thread():
+            yield
+            return
+
+        def note(number: int, frame: object) -> None:
+            self.interrupted = True
+            if not self.shielded:
+                raise KeyboardInterrupt
+
+        try:
+            signal.signal(signal.SIGINT, note)
+            yield
+        finally:
+            self.shielded = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            if self.interrupted:
+                raise KeyboardInterrupt from None
+
+
+class OutOfTime(BaseException):
+    """Raised by `time_limit`. Like Ctrl-C, it can strike anywhere."""
+
+
+@contextmanager
+def time_limit(deadline: float) -> Iterator[None]:
+    """Stops code that never looks at the clock, such as one slow move in the engine.
+
+    A timer signal would serve only the main thread, and not on Windows.
+    """
+    thread, lock, running = ctypes.c_ulong(threading.get_ident()), threading.Lock(), [True]
+    strike = ctypes.pythonapi.PyThreadState_SetAsyncExc
+
+    def expire() -> None:
+        with lock:
+            if running:
+                strike(thread, ctypes.py_object(OutOfTime))
+
+    timer = threading.Timer(min(deadline - time.monotonic(), threading.TIMEOUT_MAX), expire)
+    timer.daemon = True
+    try:
+        timer.start()
+        yield
+    finally:
+        with lock:
+            running.clear()
+        timer.cancel()

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from ruleboard.dsl import limits
+from ruleboard.dsl.core.example import Example
 from ruleboard.dsl.core.expressions import Expr
 from ruleboard.dsl.core.game import Game
+from ruleboard.interpreter import State
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
 from ruleboard.interpreter.prover.questions import conditions, verdicts
+from ruleboard.interpreter.prover.questions.audit import Audit
+from ruleboard.interpreter.prover.questions.verdicts import deep_rules_declined
 from ruleboard.interpreter.prover.results import Report, Review, Undecided, Unproved
 from ruleboard.interpreter.prover.session import Session
 from ruleboard.interpreter.prover.solving.solver import Solver
@@ -33,7 +37,7 @@ class Prover:
         session.budget.cancelled = False
         session.budget.allow(self.seconds)
         try:
-            with limits.deep_trees, verdicts.deep_rules_declined():
+            with session.budget.noting_interrupts(), limits.deep_trees, deep_rules_declined():
                 yield session
         except KeyboardInterrupt:
             # It can strike between any two steps, so nothing half made is kept.
@@ -46,25 +50,32 @@ class Prover:
             replayer, solver = session.open(game)
             yield replayer.encoded, solver
 
-    def review(self, game: Game, *, only: bool = False, dormancy: bool = True) -> Review:
+    def review(
+        self, game: Game, at: State | None = None, *, only: bool = False, dormancy: bool = True
+    ) -> Review:
         """Judges the last of `game.rules` against those before it, and gives the first finding of:
         impossible, the contradictions in order, not-new. With none, it lists the dormant rules.
 
+        `at` is the position at hand, under all these rules, from which play looks for anything
+        against a finding. Without it, play is taken to stand where every `always` rule holds.
         `only` says that the rule was written `A only when C`, so that it is C that must be
         possible. `dormancy=False` leaves the dormant rules out. It never raises `Undecided`.
         """
         try:
             with self._call() as session:
-                return verdicts.review(session, game, only, dormancy)
+                return verdicts.review(session, game, only, dormancy, at)
         except Undecided as error:
             return Review(unproved=(Unproved(None, None, error.reason, error.span),))
 
-    def check(self, game: Game) -> Report:
-        """Judges every rule against all the others, leaving out what `game.overlaps` excuses.
-        What does not fit in `seconds` is listed as unproved. It never raises `Undecided`."""
+    def check(
+        self, game: Game, examples: Sequence[Example] = (), names: Collection[str] = ()
+    ) -> Report:
+        """Judges every rule, or those with these names, against all the others. It leaves out what
+        `game.overlaps` excuses, and what the examples or random play refute. What does not fit in
+        `seconds` is listed as unproved. It never raises `Undecided`."""
         try:
             with self._call() as session:
-                return verdicts.Audit(session, game).report()
+                return Audit(session, game, examples, names).report()
         except Undecided as error:
             return Report(unproved=(Unproved(None, None, error.reason, error.span),))
 

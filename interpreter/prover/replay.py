@@ -19,15 +19,17 @@ from ruleboard.dsl.core.walk import free_locals, rebuild
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import Game, Move, State
 from ruleboard.interpreter.engine import Decision, Snapshot
+from ruleboard.interpreter.prover.encoding.assumptions import Situation
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
 from ruleboard.interpreter.prover.encoding.pieces import PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Placement, Position
 from ruleboard.interpreter.prover.encoding.rules import Rules
-from ruleboard.interpreter.prover.encoding.values import Number
+from ruleboard.interpreter.prover.encoding.values import Number, Options
 from ruleboard.interpreter.prover.results import ProofCancelled, Undecided
 from ruleboard.interpreter.prover.solving.sampling import Model
 
+_MOST_COPIES = 100_000
 _JUDGING = (g.Form.MAY, g.Form.NEVER, g.Form.BEFORE, g.Form.AFTER)
 
 
@@ -92,11 +94,12 @@ class Replayer:
                     break
                 stacks[point] = (piece, *stacks.get(point, ()))
         every = range(len(self.core.pieces.values))
-        piles = (
-            tuple(n for n in every for _ in range(self.plain(model, BOOL, heap[n]) or 0))
-            for heap in placement.heaps
-        )
-        return stacks, tuple(piles)
+        counts = [
+            [self.plain(model, BOOL, heap[n]) or 0 for n in every] for heap in placement.heaps
+        ]
+        if any(count > _MOST_COPIES for row in counts for count in row):
+            raise Undecided("the proof needs a pile that is too large to lay out")
+        return stacks, tuple(tuple(n for n in every for _ in range(row[n])) for row in counts)
 
     def variables(self, model: Model, position: Position) -> dict[Any, Any]:
         found = {}
@@ -115,33 +118,33 @@ class Replayer:
         variables = self.variables(model, position)
         return game.restore(Snapshot(stacks, piles, variables, None, pending))
 
-    def offering(self, actions: tuple[int, ...]) -> tuple[Any, ...]:
+    def offering(self, actions: tuple[int, ...], situation: Situation) -> tuple[Any, ...]:
         """The offers of a decision among these actions: none at the opening of a turn."""
-        if actions == self.encoded.decisions[0]:
+        if (actions, situation) == self.encoded.assumptions.decisions[0]:
             return ()
         return tuple((n, (None,) * len(self.core.actions[n].choices)) for n in actions)
 
-    def play_of(self, move: Move) -> MoveEvent:
+    def play_of(self, move: Move, situation: Situation = "turn") -> MoveEvent:
         pairs = zip(self.core.actions[move.index].choices, move.values, strict=True)
         constant = self.encoded.unknowns.constant
-        return self.encoded.move(move.index, tuple(constant(c.local.type, v) for c, v in pairs))
+        chosen = tuple(constant(choice.local.type, value) for choice, value in pairs)
+        return self.encoded.move(move.index, chosen, situation)
 
     def find(self, state: State, model: Model, play: MoveEvent) -> Move | None:
         """The play among the state's legal moves."""
         wanted = (play.action, self.choices(model, play))
         return next((move for move in listed(state) if (move.index, move.values) == wanted), None)
 
-    def confirm_position(self, state: State, model: Model, rules: Rules) -> None:
-        for rule in self.encoded.only(rules, g.Form.ALWAYS):
-            condition = self._with_past(model, self.core.rules[rule].clauses[0].condition)
-            confirm(bool(state.evaluate(condition, {})))
+    def confirm_position(self, state: State, model: Model, event: Event, tests: Any) -> None:
+        for test in tests:
+            confirm(bool(state.evaluate(self._with_past(model, test, event.position.mover), {})))
 
-    def _with_past(self, model: Model, node: Any) -> Any:
+    def _with_past(self, model: Model, node: Any, mover: Options) -> Any:
         """A node in which `Was` gives what it does in the model's past, as a constant table."""
         if not isinstance(node, x.Was):
-            return rebuild(node, lambda child: self._with_past(model, child))
-        past = evolve(self.encoded.past, mover=self.encoded.position.mover)
-        state = self.state(self.game(self.encoded.every), model, past)
+            return rebuild(node, lambda child: self._with_past(model, child, mover))
+        past = evolve(self.encoded.past, mover=mover)
+        state = self.state(self.game(self.encoded.every), model, past, ((0, ()),))
         free = tuple(free_locals(node))
         types = [local.type for local in free]
         if any(isinstance(type_, SetOf) or type_ == BOOL for type_ in types) or len(free) > 2:
@@ -177,7 +180,7 @@ class Replayer:
         core, encoded = self.core, self.encoded
         block = tuple(effect for step in event.steps(rules) for effect in step.block)
         if not isinstance(event, MoveEvent):
-            block = tuple(self._with_past(model, effect) for effect in block)
+            block = tuple(self._with_past(model, effect, event.position.mover) for effect in block)
         if event.action is not None:
             action = core.actions[event.action]
             given = zip(action.choices, self.choices(model, event), strict=True)

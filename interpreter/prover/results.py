@@ -75,7 +75,8 @@ Question = Callable[[], Finding | None]
 
 @frozen
 class Unproved:
-    """A question left open. Both `rule` and `kind` are None when the whole game is declined."""
+    """A question left open. `rule` is None when the whole game is declined, and `kind` when none
+    of a rule's questions was reached."""
 
     rule: Rule | None
     kind: Kind | None

@@ -17,6 +17,7 @@ from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import POINTS
 from ruleboard.interpreter.prover.encoding.expressions import Evaluator, Locals
+from ruleboard.interpreter.prover.encoding.known import UNKNOWN
 from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, Lazy, PieceTerm
 from ruleboard.interpreter.prover.encoding.position import Placement, Position, branch
 from ruleboard.interpreter.prover.encoding.tracking import TrackedPiece
@@ -49,6 +50,8 @@ class Execution:
         self.winners = NOTHING
         self.losers = NOTHING
         """The players whom `lose` has put out."""
+        self.scored: dict[e.Finish, int] = {}
+        """Whether each ending that gives scores was reached."""
         self._strict = False
 
     @property
@@ -83,6 +86,8 @@ class Execution:
     def _block(self, block: e.Block, bound: Locals, guard: int) -> None:
         for effect in block:
             if (reached := self.values.both(guard, -self.ended)) != FALSE:
+                if type(effect) not in EXECUTORS:
+                    raise Undecided(UNKNOWN)
                 EXECUTORS[type(effect)](self, effect, bound, reached)
 
     def _provided(self, guard: int, *needs: int) -> int:
@@ -130,6 +135,8 @@ class Execution:
     def _finish(self, effect: e.Finish, bound: Locals, guard: int) -> None:
         self.winners = self.values.branch(guard, self._of(effect.winners, bound), self.winners)
         self.ended = self.values.either(self.ended, guard)
+        if effect.scores:
+            self.scored[effect] = self.values.either(self.scored.get(effect, FALSE), guard)
 
     def _lose(self, effect: e.Lose, bound: Locals, guard: int) -> None:
         values, playing = self.values, self.position.stores[PLAYING][()]

@@ -11,6 +11,7 @@ from attrs import evolve
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.passes.plan import PlanStep, Test, rule_steps
+from ruleboard.interpreter.prover.encoding.assumptions import Situation
 from ruleboard.interpreter.prover.encoding.effects import Execution
 from ruleboard.interpreter.prover.encoding.expressions import Locals
 from ruleboard.interpreter.prover.encoding.pieces import PieceTerm
@@ -32,10 +33,16 @@ class Event:
     """A moment at which rules may run: a move, or a pause between moves."""
 
     def __init__(
-        self, encoded: EncodedRules, action: int | None, chosen: tuple[Any, ...], position: Position
+        self,
+        encoded: EncodedRules,
+        action: int | None,
+        chosen: tuple[Any, ...],
+        situation: Situation,
+        position: Position | None = None,
     ) -> None:
         self.encoded, self.values = encoded, encoded.values
-        self.action, self.chosen, self.position = action, chosen, position
+        self.action, self.chosen, self.situation = action, chosen, situation
+        self.position = position or encoded.positions[situation]
         self.fired: dict[tuple[Rules, int | None], int] = {}
         """That a rule's condition held, when it ran among these rules."""
         self._runs: dict[tuple[Rules, Tracking | None], Execution] = {}
@@ -46,9 +53,13 @@ class Event:
             return {}
         action = self.encoded.game.actions[self.action]
         bound = {c.local.slot: value for c, value in zip(action.choices, self.chosen, strict=True)}
+        position = self.position
+        if self.situation == "imagined" and position.before:
+            # Another rule about declining may have run since these were worked out.
+            position = evolve(position.before, mover=position.mover)
         with blaming(action.span):
             for local, value in action.lets:
-                bound[local.slot] = self.encoded.evaluator.value(value, self.position, bound)
+                bound[local.slot] = self.encoded.evaluator.value(value, position, bound)
         return bound
 
     def described(self, rules: Rules = ()) -> list[int]:
@@ -105,9 +116,12 @@ class Event:
 class PauseEvent(Event):
     """The start or end of a turn, a stuck player, or a declined offer, after any past."""
 
-    def __init__(self, encoded: EncodedRules, action: int | None, form: Form) -> None:
+    def __init__(
+        self, encoded: EncodedRules, action: int | None, form: Form, situation: Situation
+    ) -> None:
         chosen = () if action is None else encoded.any_choices(action, "declined", nullable=True)
-        super().__init__(encoded, action, chosen, evolve(encoded.position, before=encoded.past))
+        position = evolve(encoded.positions[situation], before=encoded.past)
+        super().__init__(encoded, action, chosen, situation, position)
         self.form = form
 
     def steps(self, rules: Rules) -> tuple[PlanStep, ...]:
@@ -163,7 +177,7 @@ class MoveEvent(Event):
         yield from (self._passes(test) for test in plan.prohibitions if test.rule in rules)
         yield self.run(self._own(rules, Form.BEFORE)).succeeded
         yield from (self.spared(rule, rules) for rule in self.encoded.only(rules, Form.ALWAYS))
-        if self.encoded.insists:
+        if "must" in self.encoded.assumptions.modes:
             yield self._followed(self.run(self._own(rules, Form.BEFORE, Form.AFTER)), rules)
 
     def _followed(self, run: Execution, rules: Rules) -> int:

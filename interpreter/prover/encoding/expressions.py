@@ -14,6 +14,7 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.types import BOOL, POINT, Bool, SetOf, Type, members
 from ruleboard.interpreter.prover.encoding import geometry
 from ruleboard.interpreter.prover.encoding.canonical import Canonicaliser
+from ruleboard.interpreter.prover.encoding.known import UNKNOWN
 from ruleboard.interpreter.prover.encoding.pieces import PieceTerm, case_of
 from ruleboard.interpreter.prover.encoding.position import Position, alike, blank, branch
 from ruleboard.interpreter.prover.encoding.unknowns import Unknowns
@@ -65,6 +66,8 @@ class Evaluator:
         result = self.results.get(whole := tuple(key))
         if result is None:
             self.values.budget.check()
+            if type(node) not in ENCODERS:
+                raise Undecided(UNKNOWN)
             result = self.results[whole] = ENCODERS[type(node)](_Env(self, position, bound), node)
         return result
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ruleboard.dsl.core.game import Form, Game
+from ruleboard.interpreter.prover.encoding.assumptions import Situation
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent, PauseEvent
 from ruleboard.interpreter.prover.encoding.expressions import Cache
 from ruleboard.interpreter.prover.encoding.position import Position
-from ruleboard.interpreter.prover.encoding.rules import EncodedRules, Rules
+from ruleboard.interpreter.prover.encoding.rules import BETWEEN_MOVES, EncodedRules, Rules
 from ruleboard.interpreter.prover.results import Undecided
 
 
@@ -21,22 +22,32 @@ class EncodedGame(EncodedRules):
         self.move, self.events = functools.cache(self._move), functools.cache(self._events)
         self._asking: list[int] = []
 
-    def any_move(self, action: int, copy: int) -> MoveEvent:
-        return self.move(action, self.any_choices(action, copy))
+    def any_move(self, action: int, copy: int, situation: Situation = "turn") -> MoveEvent:
+        return self.move(action, self.any_choices(action, copy), situation)
 
-    def _move(self, action: int, chosen: tuple[Any, ...]) -> MoveEvent:
-        return MoveEvent(self, action, chosen, self.position_for(action))
+    def _move(self, action: int, chosen: tuple[Any, ...], situation: Situation) -> MoveEvent:
+        return MoveEvent(self, action, chosen, situation)
 
-    def moves_of(self, rule: int, copy: int = 0) -> list[MoveEvent]:
-        """Any move of each action that a rule speaks of."""
-        return [self.any_move(action, copy) for action in self.clauses[rule] if action is not None]
+    def moves_of(self, rule: int) -> list[MoveEvent]:
+        """Any move of each action that a rule speaks of, wherever the rule may be consulted."""
+        form, found = self.game.rules[rule].form, []
+        for action in (action for action in self.clauses[rule] if action is not None):
+            # Looking ahead asks only whether a move is legal, duties aside.
+            idle = form is Form.AFTER and not self.plans[action].judged_afterwards
+            for situation in self.assumptions.situations(action):
+                if situation != "imagined" or not (idle or form is Form.MUST):
+                    found.append(self.any_move(action, 0, situation))
+        return found
 
     def _events(self, rule: int) -> list[Event]:
         """The moments at which a rule may come into play."""
         form = self.game.rules[rule].form
-        if form is Form.DECLINED or None in self.clauses[rule]:
-            return [PauseEvent(self, action, form) for action in self.clauses[rule]]
-        return [*self.moves_of(rule)]
+        if form not in BETWEEN_MOVES:
+            return [*self.moves_of(rule)]
+        situations: list[Situation] = ["turn" if form is Form.STUCK else "pause"]
+        if form is Form.DECLINED:
+            situations = ["handed" if self.assumptions.handed_over else "turn", "imagined"]
+        return [PauseEvent(self, n, form, at) for n in self.clauses[rule] for at in situations]
 
     def _can(self, position: Position, action: int, fixed: Any, rules: Rules | None) -> int:
         """That the position's mover has a legal move of an offer, under these rules or else all."""
@@ -46,7 +57,7 @@ class EncodedGame(EncodedRules):
         self._asking.append(action)
         try:
             every = self._all(position, action, fixed)
-            plays = (MoveEvent(self, action, chosen, position) for chosen in every)
+            plays = (MoveEvent(self, action, chosen, "imagined", position) for chosen in every)
             return self.values.any(self.values.all(play.legal(rules)) for play in plays)
         finally:
             self._asking.pop()

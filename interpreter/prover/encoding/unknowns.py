@@ -30,8 +30,10 @@ from ruleboard.interpreter.prover.encoding.values import (
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE, Role
 
-MOST_COPIES = 2**16 - 1
-"""How many copies of one piece a pile may hold, when its kind has no supply."""
+MOST_COPIES = 64 * (limits.STEPS + 1)
+"""No pile holds more copies of a piece: adding one costs the engine a step for every 64 there."""
+_SAMPLED_COPIES = 16
+"""Sampling leaves all but this many binary digits of a pile's count at zero."""
 _FEW_VALUES = 24
 
 
@@ -71,11 +73,12 @@ class Unknowns:
         first = self.values.both(parent, -self.values.any(unknowns))
         return self.values.gather(zip(cases, (first, *unknowns), strict=False))
 
-    def _number(self, low: int, high: int, nullable: bool = False) -> Number:
+    def _number(self, low: int, high: int, nullable: bool = False, sampled: int = 64) -> Number:
         parts, left = [(TRUE, low)], high - low
         while left > 0:
             weight = min(1 << len(parts) - 1, left)
-            parts.append((self.values.group(1, "digit", len(parts) - 1)[0], weight))
+            rank = len(parts) - 1 if len(parts) <= sampled else high
+            parts.append((self.values.group(1, "digit", rank)[0], weight))
             left -= weight
         return total(parts, self.values.group(1, "value")[0] if nullable else TRUE)
 
@@ -89,7 +92,10 @@ class Unknowns:
             return options((case, self.values.group(1, role)[0]) for case in cases)
         if isinstance(type_, Int) and type_.high - type_.low > _FEW_VALUES:
             return self._number(type_.low, type_.high, nullable)
-        return self.single(type_, self.one_of([*[None] * nullable, *self.universe(type_)], role))
+        # A witness takes the first case where it can: an unset variable, but a real player.
+        blank, others = [None] * nullable, self.universe(type_)
+        listed = [*others, *blank] if role == "mover" else [*blank, *others]
+        return self.single(type_, self.one_of(listed, role))
 
     def value(self, name: object, type_: Type, role: Role, nullable: bool = False) -> Any:
         """Any value of a type: the same unknowns for the same name."""
@@ -105,8 +111,8 @@ class Unknowns:
             for n, type_ in enumerate(types)
         ]
 
-    def store(self, copy: int, variable: Variable, nullable: bool) -> Store:
-        key = (copy, variable, nullable)
+    def store(self, name: object, variable: Variable, nullable: bool) -> Store:
+        key = (name, variable, nullable)
         if key not in self._named:
             self._named[key] = Lazy(lambda _: self._any(variable.type, "value", nullable))
         store: Store = self._named[key]
@@ -153,7 +159,9 @@ class Unknowns:
     def _heap(self) -> Heap:
         def find(piece: int) -> Number:
             supply = self.box.pieces.kinds[self.box.pieces.values[piece][KIND] or 0].supply
-            return self._number(0, MOST_COPIES if supply is None else supply)
+            return self._number(
+                0, MOST_COPIES if supply is None else supply, False, _SAMPLED_COPIES
+            )
 
         return Lazy(find)
 

@@ -31,9 +31,11 @@ def impossible(case: Inquiry, only: bool) -> Iterator[Question]:
                 yield [event.meets(rule) * (-1 if only else 1), *case.described(event)]
                 continue
             yield [event.fires(rule, (rule,)), *event.described()]
-            moment = (Form.BEFORE, Form.AFTER) if isinstance(event, MoveEvent) else ()
-            together = joined(encoded.only(case.others, *moment), [rule])
-            yield [event.fires(rule, together), *event.described(case.others)]
+            together = joined(case.leading_to(event, rule, case.others), [rule])
+            yield [event.fires(rule, together), *event.described(case.rules)]
+            if case.form is Form.BEFORE and isinstance(event, MoveEvent):
+                # It may be just what makes the move fail.
+                yield [event.fires(rule, together), *event.described(case.others)]
 
     def ask() -> Finding | None:
         if any(map(case.solver.possible, ways())):
@@ -50,7 +52,8 @@ def negates(case: Inquiry) -> Iterator[Question]:
     encoded, possible = case.encoded, case.solver.possible
 
     def ask(other: int) -> Finding | None:
-        plays = [(play, [play.meets(other), *play.described()]) for play in encoded.moves_of(other)]
+        moves = encoded.moves_of(other)
+        plays = [(play, [play.meets(other), *play.described(case.others)]) for play in moves]
         for effects in ((), case.others):
             if any(possible([*given, play.spared(case.rule, effects)]) for play, given in plays):
                 return None
@@ -70,8 +73,12 @@ def forbidden(case: Inquiry) -> Iterator[Question]:
 
     def barred(chosen: Rules, permitted: bool = True) -> bool:
         rules = joined(rest, chosen)
-        ways = ([m.meets(rule), *m.legal(rules, permitted)] for m in encoded.moves_of(rule))
-        return not any(case.solver.possible([*way, *encoded.obeys(rules)]) for way in ways)
+        return not any(
+            case.solver.possible(
+                [m.meets(rule), *m.legal(rules, permitted), *case.assumed(m, rules)]
+            )
+            for m in encoded.moves_of(rule)
+        )
 
     def ask() -> Finding | None:
         if not barred(limits):
@@ -112,9 +119,12 @@ def _overruled(case: Inquiry, rules: Rules, tidy: bool = False) -> Witness | Non
         actions: tuple[int, ...], ours: MoveEvent, best: MoveEvent, model: Model, round_: int
     ) -> list[int]:
         with asking_engine():
-            game, offers = replayer.game(rules), replayer.offering(actions)
+            game, offers = replayer.game(rules), replayer.offering(actions, ours.situation)
             moves = listed(replayer.state(game, model, ours.position, offers))
-            meeting = [move for move in moves if model.holds(replayer.play_of(move).meets(rule))]
+            plays = (replayer.play_of(move, ours.situation) for move in moves)
+            meeting = [
+                m for m, play in zip(moves, plays, strict=True) if model.holds(play.meets(rule))
+            ]
         return [
             -values.all([rival.meets(rule), -best.outranks(rival, earlier), *rival.legal(rules)])
             for rival in case.rivals(model, round_, meeting, [ours, best])
@@ -122,21 +132,27 @@ def _overruled(case: Inquiry, rules: Rules, tidy: bool = False) -> Witness | Non
 
     def replayed(actions: tuple[int, ...], ours: MoveEvent, model: Model) -> Witness:
         with asking_engine():
-            offers = replayer.offering(actions)
+            offers = replayer.offering(actions, ours.situation)
             games = map(replayer.game, (without(rules, earlier), rules))
             free, state = (replayer.state(game, model, ours.position, offers) for game in games)
-            replayer.confirm_position(state, model, rules)
+            replayer.confirm_position(
+                state, model, ours, case.invariants.at(ours, rules, case.solver)
+            )
             move = replayer.find(free, model, ours)
             confirm(move is not None and replayer.find(state, model, ours) is None)
         return Witness(state, move)
 
-    for actions in encoded.decisions:
+    for actions, situation in encoded.assumptions.decisions:
         bound = [n for n in actions if any(n in encoded.clauses[duty] for duty in earlier)]
-        for ours in (play for play in encoded.moves_of(rule) if play.action in actions):
-            for best in (encoded.any_move(n, 1) for n in bound):
+        for ours in (
+            encoded.any_move(n, 0, situation) for n in actions if n in encoded.clauses[rule]
+        ):
+            for best in (encoded.any_move(n, 1, situation) for n in bound):
                 wanted = [ours.meets(rule), best.outranks(ours, earlier), -best.meets(rule)]
                 wanted += [*best.legal(rules), *case.real(ours, rules)]
-                model = case.solver.find(wanted, partial(refine, actions, ours, best), tidy=tidy)
+                refiner = partial(refine, actions, ours, best)
+                find = partial(case.example, ours) if tidy else case.solver.find
+                model = find(wanted, refiner)
                 if model is not None:
                     return replayed(actions, ours, model)
     return None
@@ -186,9 +202,10 @@ def _results_differ(case: Inquiry, other: int, event: Event) -> Iterator[list[in
 
 def _pair(case: Inquiry, other: int, events: list[Event], tracks: bool) -> Finding | None:
     ways = _pieces_differ if tracks else _results_differ
-    for event, differ in ((o, way) for o in events for way in ways(case, other, o)):
+    real = (event for event in events if event.situation != "imagined")
+    for event, differ in ((o, way) for o in real for way in ways(case, other, o)):
         wanted = [*differ, *case.real(event, case.rules)]
-        model = case.solver.find(wanted, case.refiner(event, case.rules), tidy=True)
+        model = case.example(event, wanted, case.refiner(event, case.rules))
         if model is None:
             continue
         state, move = case.witness(model, event, (case.rule, other))

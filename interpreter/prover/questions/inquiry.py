@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core.game import Form
+from ruleboard.dsl.core.nodes import Part
+from ruleboard.dsl.core.types import SetOf
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent, PauseEvent
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
 from ruleboard.interpreter.prover.encoding.rules import EFFECTS, Rules
+from ruleboard.interpreter.prover.questions.invariants import Invariants
 from ruleboard.interpreter.prover.replay import Replayer, asking_engine, confirm
 from ruleboard.interpreter.prover.results import Finding, Kind, Undecided
 from ruleboard.interpreter.prover.solving.sampling import Model
@@ -51,12 +55,19 @@ class Inquiry:
     """
 
     def __init__(
-        self, replayer: Replayer, solver: Solver, rule: int, others: Rules, at_table: bool
+        self,
+        opened: tuple[Replayer, Solver],
+        invariants: Invariants,
+        rule: int,
+        others: Rules,
+        at_table: bool,
     ) -> None:
-        self.at_table = at_table
+        self.at_table, self.invariants = at_table, invariants
         self.seen: frozenset[int] = frozenset()
         """The rules already known to come into play."""
-        self.replayer, self.solver = replayer, solver
+        self.familiar: Callable[[], int] | None = None
+        """Gives the set of pieces that occur in play, which a witness had best keep to."""
+        self.replayer, self.solver = replayer, _ = opened
         self.encoded: EncodedGame = replayer.encoded
         self.game, self.values = self.encoded.game, self.encoded.values
         self.rule, self.others = rule, others
@@ -97,28 +108,53 @@ class Inquiry:
             return encoded.events(self.rule if self.form in moving else other)
         return []
 
+    def assumed(self, event: Event, rules: Rules) -> list[int]:
+        """What the `always` rules among these guarantee as the event begins."""
+        tests = self.invariants.at(event, rules, self.solver)
+        return [self.encoded.evaluator.value(test, event.position, {}) for test in tests]
+
     def real(self, event: Event, rules: Rules) -> Iterator[int]:
         """That the event arises in a position, leaving out what `refiner` covers."""
         yield from event.legal(rules)
-        yield from self.encoded.obeys(rules)
+        yield from self.assumed(event, rules)
+
+    def example(self, event: Event, wanted: list[int], refiner: Refiner | None) -> Model | None:
+        """A model for a witness: if possible one that looks like a position of this game."""
+        if (model := self.solver.find(wanted, refiner, tidy=True)) is None:
+            return None
+        with suppress(Undecided):
+            likely = self.encoded.obeys(self.rules, event.position)
+            if self.familiar:
+                known = self.encoded.unknowns.constant(
+                    SetOf(self.game.pieces.type), self.familiar()
+                )
+                tops = (stack[0] for stack in event.position.placement.stacks.values())
+                within = self.encoded.unknowns.box.within
+                likely += [self.values.either(-top.present, within(top, known)) for top in tops]
+            if not all(map(model.holds, likely)):
+                return self.solver.find([*wanted, *likely], refiner, tidy=True) or model
+        return model
 
     def _offers(self, model: Model, event: Event) -> tuple[Any, ...]:
         """A move that a `then` can offer may be all that is on offer."""
-        action = event.action
-        if action is None or not isinstance(event, MoveEvent) or not self._followed(action):
+        if event.action is None or not (event.situation == "handed" or self._may_be_alone(event)):
             return ()
-        return ((action, self.replayer.choices(model, event)),)
+        return ((event.action, self.replayer.choices(model, event)),)
 
-    def _followed(self, action: int) -> bool:
-        offered = any(action in offer for offer in self.encoded.offers)
-        return offered or self.game.actions[action].follow_up
+    def _may_be_alone(self, event: Event) -> bool:
+        """Whether a move may have no rivals, or be judged with duties aside."""
+        if not isinstance(event, MoveEvent):
+            return False
+        assumed = self.encoded.assumptions
+        own = event.action in assumed.offered and not assumed.handed_over
+        return own or event.situation != "turn" or self.game.actions[event.action].follow_up
 
     def refiner(self, event: Event, rules: Rules) -> Refiner | None:
         """That no other move outranks this one; or, for a stuck player, that there is no move."""
         duties = self.encoded.only(rules, Form.MUST)
         stuck = isinstance(event, PauseEvent) and event.form is Form.STUCK
         play = event if isinstance(event, MoveEvent) else None
-        if not stuck and not (play and duties and not self._followed(play.action)):
+        if not stuck and not (play and duties and not self._may_be_alone(play)):
             return None
 
         def claim(rival: MoveEvent) -> int:
@@ -140,7 +176,8 @@ class Inquiry:
     ) -> list[MoveEvent]:
         """Moves at which to try a claim about all moves: some of those that refute it here, and
         one whose choices follow those of `plays`, which may settle it for many positions."""
-        found = [self.replayer.play_of(move) for move in moves[: 4 << min(round_, 6)]]
+        situation = plays[0].situation if plays else "turn"
+        found = [self.replayer.play_of(move, situation) for move in moves[: 4 << min(round_, 6)]]
         known: dict[Any, Any] = {}
         for play in plays:
             choices = self.game.actions[play.action].choices
@@ -150,8 +187,22 @@ class Inquiry:
             choices = self.game.actions[move.index].choices
             keys = [(c.local.type, v) for c, v in zip(choices, move.values, strict=True)]
             if all(key in known for key in keys):
-                return [*found, self.encoded.move(move.index, tuple(known[key] for key in keys))]
+                chosen = tuple(known[key] for key in keys)
+                return [*found, self.encoded.move(move.index, chosen, situation)]
         return found
+
+    def leading_to(self, event: Event, rule: int, rules: Rules) -> Rules:
+        """Those of these rules that may change the position on an event before one is tested."""
+        if not isinstance(event, PauseEvent):
+            # Every `before` rule runs ahead of an `after` rule, wherever it stands in the file.
+            late = self.game.rules[rule].form is Form.AFTER
+            ahead = self.encoded.only((n for n in rules if n < rule), Form.BEFORE, Form.AFTER)
+            return joined(ahead, self.encoded.only(rules, Form.BEFORE) if late else ())
+        earlier = self.encoded.only((n for n in rules if n < rule), event.form)
+        changes = Part.PIECES | Part.VARIABLES
+        return tuple(
+            n for n in earlier if any(m.writes & changes for m in self.encoded.effects_in[n])
+        )
 
     def usable(self, rule: int, rules: Rules, hard: bool = True) -> bool:
         """Whether the rule comes into play in some position. Unless `hard`, only if a sample shows
@@ -161,12 +212,10 @@ class Inquiry:
             if isinstance(event, MoveEvent) and self.game.rules[rule].form in (Form.MAY, Form.MUST):
                 used = event.meets(rule)
             else:
-                moment = (Form.BEFORE, Form.AFTER) if isinstance(event, MoveEvent) else ()
-                earlier = self.encoded.only((n for n in rules if n < rule), *moment)
-                used = event.fires(rule, (*earlier, rule))
+                used = event.fires(rule, joined(self.leading_to(event, rule, rules), [rule]))
             wanted = [used, *self.real(event, rules)]
             refiner = self.refiner(event, rules)
-            if self.solver.possible(wanted, refiner, (name, event.action), hard):
+            if self.solver.possible(wanted, refiner, (name, event.action, event.situation), hard):
                 return True
         return False
 
@@ -176,7 +225,8 @@ class Inquiry:
         with asking_engine():
             offers = self._offers(model, event)
             state = replayer.state(replayer.game(self.rules), model, event.position, offers)
-            replayer.confirm_position(state, model, self.rules)
+            tests = self.invariants.at(event, self.rules, self.solver)
+            replayer.confirm_position(state, model, event, tests)
             move = replayer.find(state, model, event) if isinstance(event, MoveEvent) else None
             confirm(move is not None or not isinstance(event, MoveEvent))
             for rule in pair:

@@ -84,50 +84,59 @@ def script(terms: Terms, literals: Sequence[int], encoding: SumStyle) -> str:
     return f"{''.join(declarations)}(assert {body})"
 
 
-class Z3:
-    """One Z3 context, which no other prover shares."""
+_idle: list[Any] = []
+"""Z3 contexts that are not in use. They are kept, since Ctrl-C is lost if it strikes in the
+destructor of one, and since making one takes longer than most proofs."""
 
+
+class Z3:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._context: Any = None
 
     def solve(self, text: str, tactic: str, effort: int) -> Answer:
         """`effort` is in Z3's own units of work, which are the same on every machine."""
+        self._budget.shielded = True
+        try:
+            answer = self._run(text, tactic, effort)
+        finally:
+            self._budget.shielded = False
+        self._budget.check()
+        if isinstance(answer, Undecided):
+            raise answer
+        return answer
+
+    def _run(self, text: str, tactic: str, effort: int) -> Answer | Undecided:
+        """Every Z3 object but an idle context is freed by the time that this returns."""
         import z3
 
-        context = self._context or z3.Context()
-        solver = z3.Tactic(tactic, context).solver()
-        solver.set("rlimit", effort, "ctrl_c", False)
-        answers: list[Answer | Exception] = []
-        done = threading.Event()
+        try:
+            context = _idle.pop()
+        except IndexError:
+            context = z3.Context()
+        answers: list[Answer | Undecided] = ["unknown"]
 
         def work() -> None:
             try:
+                solver = z3.Tactic(tactic, context).solver()
+                solver.set("rlimit", effort, "ctrl_c", False)
                 solver.add(z3.parse_smt2_string(text, ctx=context))
-                result = solver.check()
-                if result == z3.sat:
+                if (result := solver.check()) == z3.sat:
                     answers.append([*map(int, _TRUE_UNKNOWN.findall(solver.model().sexpr()))])
-                else:
-                    answers.append("none" if result == z3.unsat else "unknown")
+                elif result == z3.unsat:
+                    answers.append("none")
             except z3.Z3Exception as error:
-                answers.append(error)
-            finally:
-                done.set()
+                answers.append(Undecided(f"Z3 gave up: {error}"))
 
         # Z3 works in another thread, so that this one can take Ctrl-C and watch the clock.
-        # A context that was interrupted is not used again.
         thread = threading.Thread(target=work, name="z3", daemon=True)
-        self._context = None
         thread.start()
         try:
-            while not done.wait(_POLL_SECONDS):
-                self._budget.check()
+            while thread.is_alive() and not self._budget.spent:
+                thread.join(_POLL_SECONDS)
         finally:
-            while not done.is_set():
+            if not thread.is_alive():
+                _idle.append(context)  # One that was interrupted is not used again.
+            while thread.is_alive():
                 context.interrupt()
-                done.wait(_POLL_SECONDS)
-            thread.join()
-        self._context = context
-        if isinstance(answers[0], Exception):
-            raise Undecided(f"Z3 gave up: {answers[0]}")
-        return answers[0]
+                thread.join(_POLL_SECONDS)
+        return answers[-1]

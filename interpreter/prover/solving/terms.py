@@ -18,7 +18,7 @@ from ruleboard.interpreter.prover.results import Undecided
 TRUE, FALSE = 1, -1
 MOST_TERMS = 700_000
 
-Role = Literal["top", "buried", "detail", "choice", "value", "digit"]
+Role = Literal["top", "buried", "detail", "choice", "value", "mover", "digit"]
 
 
 @frozen(eq=False)
