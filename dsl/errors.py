@@ -87,7 +87,7 @@ class Diagnostic:
     span: Span | None = None
     hint: str = ""
     code: str = "invalid"
-    severity: Literal["error", "warning"] = "error"
+    severity: Literal["error", "warning", "note"] = "error"
     cause: Cause | None = field(default=None, kw_only=True, repr=False)
     """Finer than `code`, and never shown. Code goes by these two, never by the wording."""
     subject: str = field(default="", kw_only=True, repr=False)

@@ -52,7 +52,7 @@ class Version:
     game: engine.Game
 
 
-def _other_values(option: Option) -> list[str | int]:
+def other_values(option: Option) -> list[str | int]:
     values = option.allowed
     if isinstance(values, range) and len(values) > _EVERY_VALUE:
         values = (values[0], values[-1])
@@ -79,11 +79,18 @@ class Survey:
     def __init__(self, book: Rulebook, fixed: Options | None = None) -> None:
         self.book, self.fixed = book, fixed or {}
         self.versions: list[Version] = []
+        self.examples: list[Example] = []
         self._found = {warning: Fault(warning) for warning in book.warnings}
 
     @property
     def faults(self) -> list[Fault]:
         return list(self._found.values())
+
+    @property
+    def varied(self) -> list[Option]:
+        """The options that are not held fixed."""
+        fixed = {normal(name.replace("-", "_")) for name in self.fixed}
+        return [option for option in self.versions[0].game.core.options if option.name not in fixed]
 
     def steps(self) -> Iterator[None]:
         """Does the work a step at a time, so that the caller can stop, or see to other things."""
@@ -98,9 +105,8 @@ class Survey:
             except GameFileError as error:
                 self._note(error.diagnostics, {})
             yield
-        fixed = {normal(name.replace("-", "_")) for name in self.fixed}
-        for option in self.versions[0].game.core.options:
-            for value in _other_values(option) if option.name not in fixed else ():
+        for option in self.varied:
+            for value in other_values(option):
                 self._read({option.name: value})
                 yield
 
@@ -118,6 +124,7 @@ class Survey:
             self.versions.append(Version(changed, game))
 
     def _run(self, example: Example) -> None:
+        self.examples.append(example)
         if failure := engine.run_example(example).failure:
             message = f"this example expects {failure.expected}, but {failure.found}"
             self._note([Diagnostic(message, failure.span, "mend it or the rules", "example")], {})

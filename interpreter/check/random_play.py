@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 from random import Random
 
 from attrs import frozen
@@ -15,16 +17,13 @@ from ruleboard.dsl.core.walk import walk
 from ruleboard.dsl.errors import Diagnostic
 from ruleboard.interpreter.check.faults import Doubt, Fault, Version
 from ruleboard.interpreter.engine import Game, RuleError, State
+from ruleboard.interpreter.prover import OutOfTime, time_limit
 
 GAMES = 100
 """How many games each version of the game gets, if there is time."""
 LONGEST = 3_000
 """A game that is still going after this many moves is taken to be endless."""
 _RETRIES = 300
-
-
-class _OutOfTime(Exception):
-    pass
 
 
 @frozen
@@ -44,26 +43,23 @@ class RandomPlay:
         self.versions, self.seed = versions, seed
         self.games = 0
         self.doubts: list[Doubt] = []
-        self._deadline = 0.0
         self._endless: dict[Game, Fault | None] = {}
         self._failures: dict[object, tuple[Version, _Failure]] = {}
 
     def run(self, deadline: float) -> list[Fault]:
         """The versions take turns. The last part of the time goes to shortening the records."""
-        self._deadline = deadline - (deadline - time.monotonic()) / 5
         try:
-            for number in range(GAMES):
-                for version in self.versions:
+            with time_limit(deadline - (deadline - time.monotonic()) / 5):
+                for number, version in product(range(GAMES), self.versions):
                     if version.game not in self._endless:
                         self._one_game(version, Random(f"{self.seed} {number}"))
                         self.games += 1
-        except _OutOfTime:
+        except OutOfTime:
             if (unplayed := len(self.versions) - self.games) > 0:
                 which = f"{unplayed} of the {len(self.versions)} settings of the options"
                 under = f" under {which}" if len(self.versions) > 1 else ""
                 self.doubts.append(Doubt(f"time ran out before a random game ended{under}"))
-        self._deadline = deadline
-        shortened = [_fault(v, self._shortened(found)) for v, found in self._failures.values()]
+        shortened = [_fault(v, self._shortened(f, deadline)) for v, f in self._failures.values()]
         return [*shortened, *[fault for fault in self._endless.values() if fault][:1]]
 
     def _one_game(self, version: Version, rng: Random) -> None:
@@ -79,8 +75,6 @@ class RandomPlay:
         move = None
         try:
             for _ in range(most):
-                if time.monotonic() > self._deadline:
-                    raise _OutOfTime
                 if state.outcome is not None:
                     break
                 move = None
@@ -91,18 +85,16 @@ class RandomPlay:
             return _Failure(error, state, str(move) if move else None, moves)
         return state
 
-    def _shortened(self, best: _Failure) -> _Failure:
+    def _shortened(self, best: _Failure, deadline: float) -> _Failure:
         """Plays afresh from points along the record, and keeps any quicker way to the same end."""
         rng = Random(self.seed)
-        try:
+        with suppress(OutOfTime), time_limit(deadline):
             for _ in range(_RETRIES):
                 path = best.state._path()
                 at = int(len(path) * rng.random() ** 2)
                 end = self._play(path[at], rng, len(best.moves) - at)
                 if isinstance(end, _Failure) and end.sort == best.sort:
                     best = min(best, end, key=lambda failure: len(failure.moves))
-        except _OutOfTime:
-            pass
         return best
 
     def _too_long(self, version: Version, end: State) -> None:

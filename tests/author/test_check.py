@@ -10,7 +10,7 @@ from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.interpreter import RuleError, load
 from ruleboard.interpreter.check import random_play
 from ruleboard.interpreter.check.faults import Survey, Version
-from ruleboard.interpreter.check.proofs import prove
+from ruleboard.interpreter.check.proofs import Proofs
 
 BOARD = """\
 game Small
@@ -89,11 +89,16 @@ def test_a_rule_that_one_option_value_idles_is_no_fault(check):
     assert check(text, "--set=short=no")["diagnostics"] == []
 
 
-def test_a_rule_that_needs_two_options_is_a_doubt_and_no_fault(check):
+def test_a_rule_that_needs_two_options_is_no_fault(check):
     report = check(
         f"{SOUND}option a: no | yes\noption b: no | yes\n"
         "def both = a and b\nrule quick: win when both and count(mine) == 2"
     )
+    assert (report["diagnostics"], report["unproved"]) == ([], [])
+
+
+def test_a_finding_that_rests_on_untried_values_of_an_option_is_not_proved(check):
+    report = check(f"{SOUND}option size: 1..50 = 1\nrule quick: win when size == 7 and some mine")
     assert report["diagnostics"] == []
     assert ["quick"] in [doubt["rules"] for doubt in report["unproved"]]
 
@@ -161,7 +166,10 @@ def test_running_out_of_time_is_said_and_is_no_fault(cli):
 def test_a_quick_proof_finds_no_fault_in_a_bundled_game(name):
     """Their examples and random play have tests of their own."""
     game = load(name)
-    assert prove(game.rulebook, [Version({}, game)], time.monotonic() + 1)[0] == []
+    survey = Survey(game.rulebook)
+    survey.versions.append(Version({}, game))
+    faults = Proofs(survey).run(time.monotonic() + 1)
+    assert [fault for fault in faults if fault.diagnostic.severity != "note"] == []
 
 
 def test_a_limit_on_an_action_that_nothing_permits_gets_a_warning():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ruleboard.interpreter.check.checking import Checkup
     from ruleboard.interpreter.check.faults import Doubt, Fault
 
-_MOVES_SHOWN = 200
+_MOVES_SHOWN, _MOVES_IN_NOTE = 200, 20
 
 
 def command(
@@ -99,6 +99,7 @@ def _say(game: str, found: Checkup, errors: int) -> None:
 def _say_fault(fault: Fault) -> None:
     from ruleboard.interpreter.engine import position_text
 
+    note = fault.diagnostic.severity == "note"
     console.say_diagnostics([fault.diagnostic], stream=sys.stdout)
     if fault.options:
         console.say(f"With {' '.join(f'-{name}={value}' for name, value in fault.options.items())}")
@@ -106,7 +107,7 @@ def _say_fault(fault: Fault) -> None:
         console.say(f"Rule {name}:")
         if fault.core is not None:
             reasons.say_source(fault.core, name)
-    if fault.state is not None:
+    if fault.state is not None and not note:
         console.say()
         console.draw(fault.state, highlight=fault.points, secrets=True)
         console.say()
@@ -114,9 +115,12 @@ def _say_fault(fault: Fault) -> None:
         console.say_wrapped(f"Here {'; '.join(x for x in lines if not x.startswith('put('))}")
         if fault.move:
             console.say(f"{str(fault.state.mover).capitalize()} plays {fault.move}")
+    if fault.moves == ():
+        console.say("That is the position at the start.")
     if fault.moves:
-        shown = ", ".join(fault.moves[:_MOVES_SHOWN])
-        rest = " ... (--json has them all)" * (len(fault.moves) > _MOVES_SHOWN)
+        most = _MOVES_IN_NOTE if note else _MOVES_SHOWN
+        shown = ", ".join(fault.moves[:most])
+        rest = " ... (--json has them all)" * (len(fault.moves) > most)
         length = counted(len(fault.moves), "move")
         console.say_wrapped(f"The shortest record found has {length}: {shown}{rest}")
     console.say()
