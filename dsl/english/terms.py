@@ -15,7 +15,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import calls, conditions, phrases
 from ruleboard.dsl.english.phrases import Phrase, area, either, group, thing
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import clipped, listed, owned, spaced
+from ruleboard.dsl.english.words import clipped, indefinite, listed, owned, spaced
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo"}
 _LAST = {"from": "starting point", "to": "destination", "at": "point", "over": "point passed over"}
@@ -65,6 +65,9 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
             return _index(topic, node)
         case s.Last():
             return _last(topic, node, "the mover" if node.mine else "")
+        case s.Since(moved=True):
+            piece = indefinite(spaced(node.event.key))
+            return thing(f"the number of turns since {piece} was moved", "number")
         case s.Since():
             event = {"remove": "removal", "put": "placement"}.get(node.event.key, node.event.key)
             return thing(f"the number of turns since the last {spaced(event)}", "number")

@@ -104,13 +104,13 @@ def _labels(item: s.EnumItem) -> list[str]:
     if item.last is None:
         return [item.name.key]
     first, last = item.name.key, item.last.key
-    numbered = [re.fullmatch(r"(\D+)([0-9]{1,3})", end) for end in (first, last)]
+    numbered = [re.fullmatch(r"(\D+)([0-9]{1,15})", end) for end in (first, last)]
     found = []
     if len(first) == len(last) == 1 and (first + last).isascii():
         found = [chr(code) for code in range(ord(first), ord(last) + 1)]
     elif numbered[0] and numbered[1] and numbered[0][1] == numbered[1][1]:
         numbers = range(int(numbered[0][2]), int(numbered[1][2]) + 1)
-        found = [f"{numbered[0][1]}{number}" for number in numbers]
+        found = [f"{numbered[0][1]}{number}" for number in numbers[: limits.SET_MEMBERS + 1]]
     if not found:
         raise fault("these names make no run", item.span, "write one such as a..f or h1..h7")
     return found

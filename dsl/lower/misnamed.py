@@ -27,6 +27,11 @@ def check_equipment(game: Context, name: s.Name, found: Term) -> None:
         raise lacking("pieces", "piece disk", name.span)
 
 
+def _in_always(game: Context, name: s.Name) -> bool:
+    invariants = (rule for rule in game.book.rules.values() if rule.form == "always")
+    return any(node is name for node in s.walk(*invariants))
+
+
 def unknown(
     scope: Scope, name: s.Name, what: str = "nothing", expected: Type | None = None
 ) -> GameFileError:
@@ -41,8 +46,14 @@ def unknown(
         return lacking("board", "board: grid 8 x 8", name.span)
     if not game.of(s.Kinds) and isinstance(wanted, Enum) and wanted.name in ("kind", "piece"):
         return lacking("pieces", f"piece {key}", name.span)
+    if (choosers or key == "action") and _in_always(game, name):
+        message = f"'always' looks only at the position, so it cannot see the move's '{key}'"
+        hint = f"forbid the move with 'never {(choosers or ['any'])[0]} when ...'"
+        return fault(message, name.span, hint, "unknown")
     if key in BUILTINS:
         hint = f"it takes something in brackets: {key}(...)"
+    elif key == "action":
+        hint = "only a rule about moves knows the 'action'; or write 'last.action'"
     elif choosers:
         hint = f"only a rule about {' or '.join(choosers[:4])} knows '{key}'; or write 'last.{key}'"
     elif isinstance(board, FixedBoard) and board.names and key[0].isalpha() and key[1:].isdigit():

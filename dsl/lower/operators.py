@@ -100,7 +100,8 @@ def alike(scope: Scope, nodes: Sequence[s.Expr], hint: Type | None) -> list[x.Ex
         types = [hint]
     if len(set(types)) == 1 and len(types) == len(terms) and types[0] != hint:
         return [one for one in terms if isinstance(one, x.Expr)]
-    return _unify(scope.game, terms, nodes, [*types, hint])
+    sets = map(convert.set_of, types) if SetOf(NOTHING) in types else ()
+    return _unify(scope.game, terms, nodes, [*types, hint, *sets])
 
 
 def _settable(type_: Type, span: Span) -> SetOf:

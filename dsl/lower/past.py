@@ -9,6 +9,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Variable
+from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.truth import YES, negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, Type, blank
 from ruleboard.dsl.core.walk import free_locals, substitute, walk
@@ -88,8 +89,8 @@ def watch(game: Context, roots: Iterable[s.Node]) -> None:
     """Finds every `turns since` beforehand, since the effects that it counts from must know."""
     for node in s.walk(*roots):
         if isinstance(node, s.Since):
-            variable = Variable(f"turns since {node.event.key}", _SINCE, (), 0, "past")
-            _remember(game, ("since", node.event.key), variable)
+            variable = Variable(f"turns since {node.counted}", _SINCE, (), 0, "past")
+            _remember(game, ("since", node.counted), variable)
 
 
 @form(s.Since)
@@ -100,14 +101,17 @@ def _since(scope: Scope, node: s.Since, hint: Type | None) -> Term:
 def _since_read(scope: Scope, node: s.Since) -> x.Read:
     game, event = scope.game, node.event.key
     defined = [d.name.key for d in game.of(s.Def) if isinstance(d.body, tuple)]
-    known = [*game.action_nodes, *defined, *_EFFECTS]
+    known = game.kinds.labels if node.moved else (*game.action_nodes, *defined, *_EFFECTS)
     if event not in known:
         if event in game.book.spoilt:
             raise Spoilt
         hint = suggest(event, known) or f"there are {', '.join(known)}"
-        raise fault(f"no action or effect is called '{event}'", node.event.span, hint, "unknown")
+        if not node.moved and event in game.kinds.labels:
+            hint = f"write 'turns since {event} moved'"
+        what = "kind of piece" if node.moved else "action or effect"
+        raise fault(f"no {what} is called '{event}'", node.event.span, hint, "unknown")
     watch(game, [node])
-    return x.Read(_SINCE, game.storage.memory["since", event])
+    return x.Read(_SINCE, game.storage.memory["since", node.counted])
 
 
 def mark(scope: Scope, event: str, when: x.Expr = YES) -> e.Block:
@@ -117,6 +121,20 @@ def mark(scope: Scope, event: str, when: x.Expr = YES) -> e.Block:
         return ()
     noted = (e.Assign(at, (), build.number(0 if scope.moment == "after turn" else -1)),)
     return noted if when == YES else (e.If(when, noted),)
+
+
+def mark_moved(scope: Scope, source: x.Expr) -> e.Block:
+    """What notes the kinds on top of a point or points that are about to be moved."""
+    game, noted = scope.game, list[e.Effect]()
+    for at, kind in enumerate(game.kinds.labels):
+        if ("since", f"{kind} moved") in game.storage.memory and source.type in (POINT, POINTS):
+            those = x.Having(POINTS, KIND, x.Const(game.kinds, at))
+            if source.type == POINT:
+                among: x.Expr = x.Member(BOOL, source, those)
+            else:
+                among = build.some(game, build.combine(game, "&", [source, those]))
+            noted += mark(scope, f"{kind} moved", among)
+    return tuple(noted)
 
 
 @form(s.Times)

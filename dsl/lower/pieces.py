@@ -95,7 +95,7 @@ def _move(scope: Scope, call: s.Call) -> e.Block:
     place = functions.place(scope, target)
     if place.type == POINTS:
         raise convert.mismatch(place, POINT, target.span)
-    return _taken(scope, "move", source, place, piece)
+    return (*past.mark_moved(scope, source), *_taken(scope, "move", source, place, piece))
 
 
 def _move_by(scope: Scope, call: s.Call) -> e.Block:
@@ -111,7 +111,8 @@ def _move_by(scope: Scope, call: s.Call) -> e.Block:
     else:
         target = x.Step(POINT, Way.GRID, each, typed(scope, by, game.board.directions))
     carried = build.combine(game, "&", [typed(scope, points, POINTS), x.Occupied(POINTS)])
-    return (*past.mark(scope, "move", build.some(game, carried)), e.Carry(each, carried, target))
+    noted = past.mark(scope, "move", build.some(game, carried))
+    return (*past.mark_moved(scope, carried), *noted, e.Carry(each, carried, target))
 
 
 @builtin("move_stack(from, to)", EFFECT)
@@ -119,7 +120,8 @@ def _move_stack(scope: Scope, call: s.Call) -> e.Block:
     game = scope.game
     start, end = (typed(scope, node, POINT) for node in arguments(call))
     carry = e.Carry(game.local("each", POINT), build.gather(game, POINT, [start]), end)
-    return (*past.mark(scope, "move", x.Member(BOOL, start, x.Occupied(POINTS))), carry)
+    noted = past.mark(scope, "move", x.Member(BOOL, start, x.Occupied(POINTS)))
+    return (*past.mark_moved(scope, start), *noted, carry)
 
 
 @builtin("remove(place)", EFFECT)

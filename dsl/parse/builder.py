@@ -128,7 +128,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "parameter": s.Parameter, "phase": s.Phase, "pile": s.Pile, "play": s.Play,
     "property": s.Argument, "range_": s.Range, "rank": s.Rank, "repeat": s.Repeat,
     "require": s.Require, "seat": s.Seat, "set_type": s.SetType, "setting": s.Setting,
-    "setup": s.Setup, "show": s.Show, "since": s.Since, "spot": s.Spot, "stacks": s.Stacks,
+    "setup": s.Setup, "show": s.Show, "spot": s.Spot, "stacks": s.Stacks,
     "start_at": s.Start, "supply": s.Supply, "table": s.DataTable, "times": s.Times, "turn": s.Turn,
     "unary": s.Unary, "var": s.Var, "while_": s.While, "keyed_row": s.TableRow,
     "name": s.Name, "point_name": s.Name,
@@ -145,6 +145,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "listed": lambda span, items: s.Listed(span, items or ()),
     "subset": _subset,
     "last": lambda span, my, action, choice: s.Last(span, my is not None, action, choice),
+    "since": lambda span, event, moved: s.Since(span, event, moved is not None),
     "offer": lambda span, name, arguments: s.Call(span, name, arguments or ()),
     # Statements
     "nothing": lambda span: None,

@@ -88,7 +88,8 @@ def parse(source: Source, *, examples: bool = True) -> Parsed:
         except GameFileError as error:
             faults += error.diagnostics
             text = " ".join(source.lines[number - 1] for number in numbers)
-            spoilt.update(map(normal, _ASCII_MARK.sub(" ", text).split()))
+            seen = "".join(char for char in text if char.isprintable() or char.isspace())
+            spoilt.update(map(normal, _ASCII_MARK.sub(" ", seen).split()))
         said = []
         if len(faults) >= limits.ERRORS:
             faults.append(Diagnostic(f"{source.name} has too many errors to go on", code="limit"))

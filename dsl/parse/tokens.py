@@ -9,23 +9,26 @@ from typing import NamedTuple
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import Source, Span, fault
-from ruleboard.dsl.spelling import normal
+from ruleboard.dsl.spelling import UNSEEN, normal
 
 TAB_WIDTH = 4
 _QUOTES = '"“”„«»'
-_SPACE = r"\s\u200b\ufeff"
+_SPACE = rf"\s\u200b\ufeff{UNSEEN}"
+_DASHES = "‐‑‒–—−"
 _TOKEN = re.compile(
     rf"""(?P<space>[{_SPACE}]+)
     |(?P<comment>\#.*)
     |(?P<string>"(?:\\.|[^"\\])*+"|[{_QUOTES}](?:\\.|[^{_QUOTES}\\])*+[{_QUOTES}])
-    |(?P<word>(?i:follow-up)\b|(?<=[0-9])[xX](?=[0-9])|×|[^\W\d]\w*)
+    |(?P<word>(?<=[0-9])[xX](?=[0-9])|[^\W\d]\w*)
     |(?P<number>[0-9]+)
-    |(?P<mark>\.\.|[-+=!<>]=|[-+*/%&|=<>.,:;()\[\]{{}}–−≤≥≠…])""",
+    |(?P<mark>\.\.|[-+=!<>]=|[-+*/%&|=<>.,:;()\[\]{{}}{_DASHES}×÷≤≥≠…（），：；])""",
     re.VERBOSE,
 )
 _INDENT = re.compile(rf"[{_SPACE}]*")
 _WORD_TAIL = re.compile(r"\w*")
-_TYPOGRAPHY = {"–": "-", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "…": "..", "×": "x"}
+_UP = re.compile(rf"[{UNSEEN}]*[-{_DASHES}][{UNSEEN}]*up\b", re.IGNORECASE)
+_TYPOGRAPHY = {"≤": "<=", "≥": ">=", "≠": "!=", "…": ".."} | dict.fromkeys(_DASHES, "-")
+_TYPOGRAPHY |= dict(zip("×÷（），：；", "*/(),:;", strict=True))
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _JOINS_AFTER = {"and", "or", "else", ",", "=", "+", "-", "*", "/", "&", "|"}
 _JOINS_BEFORE = {"and", "or", "else", "when", "where", "by", "with", "+", "-", "&", "|"}
@@ -56,7 +59,7 @@ def _indent(line: str) -> tuple[int, int]:
     """How wide a line's indent looks, and how many characters it has."""
     match = _INDENT.match(line)
     lead = match[0] if match else ""
-    visible = lead.replace("\u200b", "").replace("\ufeff", "").replace("\f", "")
+    visible = re.sub(f"[\u200b\ufeff\f{UNSEEN}]", "", lead)
     return len(visible.expandtabs(TAB_WIDTH)), len(lead)
 
 
@@ -102,7 +105,9 @@ def line_tokens(source: Source, number: int, in_example: bool = False) -> list[T
         match = _TOKEN.match(line, at)
         if match is None:
             char = line[at]
-            what = repr(char) if char.isprintable() else f"the character U+{ord(char):04X}"
+            name = unicodedata.name(char, "").lower()
+            unseen = f"the unseen character U+{ord(char):04X}" + f" ({name})" * bool(name)
+            what = repr(char) if char.isprintable() else unseen
             span = Span(source, number, at + 1, number, at + 2)
             hint = _STRAY.get(char, "remove it, or put it in a string or a # comment")
             problem = (
@@ -116,6 +121,10 @@ def line_tokens(source: Source, number: int, in_example: bool = False) -> list[T
         if kind != "space":
             text = _TYPOGRAPHY.get(line[at:end], line[at:end])
             text = normal(text) if kind == "word" else text
+            if text == "follow" and (up := _UP.match(line, end)):
+                text, end = "follow-up", up.end()
+            if line[at] == "×" and _wants_a_size(tokens):
+                kind, text = "word", "x"
             tokens.append(Token(kind, text, number, at + 1, end + 1))
         at = end
         opens_step = (in_example and len(tokens) == 1) or (
@@ -130,8 +139,14 @@ def line_tokens(source: Source, number: int, in_example: bool = False) -> list[T
     return tokens
 
 
+def _wants_a_size(tokens: list[Token]) -> bool:
+    """Whether a line has come as far as the `x` of `grid 8 x 8`. Elsewhere a cross multiplies."""
+    words = [token.text for token in tokens]
+    return "grid" in words[:4] and not {"x", "=", "when"} & {*words[words.index("grid") :]}
+
+
 def _continues_word(char: str) -> bool:
-    return char in "\u200c\u200d" or unicodedata.category(char).startswith("M")
+    return char in f"\u200c\u200d{UNSEEN}" or unicodedata.category(char).startswith("M")
 
 
 def block_tokens(source: Source, numbers: list[int]) -> list[Token]:
@@ -169,7 +184,7 @@ class _Layout:
     def finish(self) -> list[Token]:
         if self.brackets:
             self._unclosed()
-        last = self.tokens[-1]
+        last = self._last_word()
         ends = ["newline"] + ["dedent"] * (len(self.levels) - 1)
         return self.tokens + [Token(kind, "", last.line, last.end, last.end) for kind in ends]
 
@@ -192,8 +207,15 @@ class _Layout:
                 return True
         return False
 
+    def _last_word(self) -> Token:
+        """A rule reads like a sentence, so it may end like one. The full stop is left out."""
+        *_, before, last = [self.tokens[-1], *self.tokens[-2:]]
+        if (last.kind, last.text) == ("mark", ".") and before.line == last.line and before != last:
+            self.tokens.pop()
+        return self.tokens[-1]
+
     def _break(self, first: Token, width: int) -> None:
-        last = self.tokens[-1]
+        last = self._last_word()
         self.tokens.append(Token("newline", "", last.line, last.end, last.end))
         if width > self.levels[-1]:
             self.levels.append(width)

@@ -135,6 +135,12 @@ class Last(Expr):
 
 class Since(Expr):
     event: Name
+    moved: bool = False
+    """Whether `event` is a kind of piece, as in `turns since man moved`."""
+
+    @property
+    def counted(self) -> str:
+        return f"{self.event.key} moved" if self.moved else self.event.key
 
 
 class Times(Expr):

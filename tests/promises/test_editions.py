@@ -65,3 +65,34 @@ def test_a_log_resumes_under_its_own_edition(amend):
     table = Table.from_text(text)
     assert not table.warnings
     assert table.to_text() == before
+
+
+QUIET_FOR_39 = "put(black man, 4)\nput(white king, 32)\nturns since remove = 39"
+RELEASED_DRAW = """\
+ruleboard record 1
+game: english_draughts
+fingerprint: 6672e5dbb9638798
+
+position:
+  | put(black man, 4)
+  | put(white king, 32)
+  | turns since remove = 39
+
+moves:
+   1. step 4 8
+# a draw by rule 'quiet' (Forty turns in a row with no capture is a draw)
+"""
+"""As the first release wrote it, when forty quiet turns in all were a draw."""
+
+
+def test_a_draughts_record_keeps_the_draw_that_it_was_given():
+    assert load("english_draughts", position=QUIET_FOR_39).start().play("4-8").outcome is None
+    record = Record.parse(RELEASED_DRAW)
+    assert (record.warnings, record.state.outcome.rule) == ((), "quiet")
+
+
+@pytest.mark.parametrize("rule", [rule.name for rule in load("english_draughts").core.rules])
+def test_a_variant_may_still_drop_or_replace_any_rule_of_draughts(rule):
+    for line in (f"drop {rule}", f"replace {rule}: draw when turns since remove >= 50"):
+        variant = loads(f"game Mine extends english_draughts\n{line}\nnever jump when turns < 2")
+        assert variant.core.rules[-1].name == "r10"

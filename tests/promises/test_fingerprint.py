@@ -9,6 +9,9 @@ from surface import FROZEN
 
 from ruleboard.dsl.core import board, effects, expressions, game, pieces, types
 from ruleboard.dsl.core import fingerprint as digests
+from ruleboard.dsl.files import read_text
+from ruleboard.dsl.lower import lower
+from ruleboard.dsl.rulebook import open_rulebook, read_rulebook
 from ruleboard.interpreter import Record, load
 from ruleboard.interpreter.lemma import Table
 
@@ -31,12 +34,20 @@ NEVER_DIGESTED = (
 )
 
 
+def released(source):
+    """A file over the bundled games as they were released, which is how a record reads them."""
+    if isinstance(source, str):
+        return open_rulebook(source, edition=1)
+    beside = {path.name: read_text(path)[0] for path in source.parent.glob("*.game")}
+    return read_rulebook(beside.pop(source.name), source.name, beside, edition=1)
+
+
 @pytest.mark.parametrize("case", RELEASED)
 def test_a_released_game_keeps_its_digest(case):
     name, *settings = case.split()
     options = dict(setting.split("=") for setting in settings)
     source = FROZEN / name if name.endswith(".game") else name
-    assert digests.fingerprint(load(source, options).core) == RELEASED[case]
+    assert digests.fingerprint(lower(released(source), options)) == RELEASED[case]
 
 
 @pytest.mark.parametrize(
