@@ -5,14 +5,34 @@ from __future__ import annotations
 import ctypes
 import math
 import signal
+import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ruleboard.interpreter.prover.results import ProofCancelled, Undecided
 
 OUT_OF_TIME = "the prover ran out of time"
+_AGAIN_SECONDS = 0.05
+
+
+@contextmanager
+def _when_dropped(kind: type[BaseException], instead: Callable[[], object]) -> Iterator[None]:
+    """Python prints and drops an exception that strikes in a destructor. This calls `instead`."""
+    usual, thread = sys.unraisablehook, threading.get_ident()
+
+    def hook(dropped: sys.UnraisableHookArgs) -> None:
+        if dropped.exc_type is kind and threading.get_ident() == thread:
+            instead()
+        else:
+            usual(dropped)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
 
 
 class Budget:
@@ -61,7 +81,8 @@ class Budget:
 
         try:
             signal.signal(signal.SIGINT, note)
-            yield
+            with _when_dropped(KeyboardInterrupt, lambda: None):
+                yield
         finally:
             self.shielded = True
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -81,18 +102,24 @@ def time_limit(deadline: float) -> Iterator[None]:
     """
     thread, lock, running = ctypes.c_ulong(threading.get_ident()), threading.Lock(), [True]
     strike = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    timers: list[threading.Timer] = []
 
     def expire() -> None:
         with lock:
             if running:
                 strike(thread, ctypes.py_object(OutOfTime))
 
-    timer = threading.Timer(min(deadline - time.monotonic(), threading.TIMEOUT_MAX), expire)
-    timer.daemon = True
-    try:
+    def arm(seconds: float) -> None:
+        timers.append(timer := threading.Timer(min(seconds, threading.TIMEOUT_MAX), expire))
+        timer.daemon = True
         timer.start()
-        yield
-    finally:
-        with lock:
-            running.clear()
-        timer.cancel()
+
+    with _when_dropped(OutOfTime, lambda: arm(_AGAIN_SECONDS)):
+        try:
+            arm(deadline - time.monotonic())
+            yield
+        finally:
+            with lock:
+                running.clear()
+            for timer in timers:
+                timer.cancel()

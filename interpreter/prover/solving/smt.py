@@ -107,15 +107,16 @@ class Z3:
 
     def _run(self, text: str, tactic: str, effort: int) -> Answer | Undecided:
         """Every Z3 object but an idle context is freed by the time that this returns."""
-        import z3
-
-        try:
-            context = _idle.pop()
-        except IndexError:
-            context = z3.Context()
+        held: list[Any] = []
         answers: list[Answer | Undecided] = ["unknown"]
 
         def work() -> None:
+            import z3  # Here, since its loader would swallow an exception meant to stop the caller.
+
+            try:
+                held.append(context := _idle.pop())
+            except IndexError:
+                held.append(context := z3.Context())
             try:
                 solver = z3.Tactic(tactic, context).solver()
                 solver.set("rlimit", effort, "ctrl_c", False)
@@ -135,8 +136,9 @@ class Z3:
                 thread.join(_POLL_SECONDS)
         finally:
             if not thread.is_alive():
-                _idle.append(context)  # One that was interrupted is not used again.
+                _idle.extend(held)  # One that was interrupted is not used again.
             while thread.is_alive():
-                context.interrupt()
+                for busy in held:
+                    busy.interrupt()
                 thread.join(_POLL_SECONDS)
         return answers[-1]
