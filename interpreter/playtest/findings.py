@@ -69,7 +69,12 @@ def _skill(subject: Json) -> Iterator[str]:
 def _idle_rules(subject: Json) -> Iterator[str]:
     idle = [name for name, rule in subject["rules"].items() if not rule["count"]]
     if idle and subject["traced_games"]:
-        yield f"Never mattered in {counted(subject['traced_games'], 'game')}: {', '.join(idle)}."
+        # Only the moves played are traced, and good players keep clear of a rule that punishes.
+        games = counted(subject["traced_games"], "game")
+        yield (
+            f"Not seen at work in {games}: {', '.join(idle)}. "
+            "A rule can still shape play as a threat that the players avoid."
+        )
 
 
 def _changes(old: Json, new: Json) -> Iterator[str]:

@@ -78,7 +78,7 @@ def tables(report: Json) -> list[ReportTable]:
             rows(lambda s: {name: _share(part) for name, part in s["endings"].items()}),
         ),
         ReportTable(
-            "Rules that mattered",
+            "Rules seen at work",
             "In what share of games, and at how many moves a game.",
             rows(lambda s: {name: _use(rule) for name, rule in s["rules"].items()}),
         ),

@@ -90,7 +90,16 @@ rule hopeless: after take: then take(n: 3 if left < 3 else none)
     report = analyse("more.game", "-heap=5")
     assert report["subjects"][0]["rules"]["shy"]["per_game"] == 1
     assert report["subjects"][0]["rules"]["restless"]["share"] == 1
-    assert "Never mattered in 8 games: idle, offer, nothing, hopeless." in report["findings"]
+    unseen = "Not seen at work in 8 games: idle, offer, nothing, hopeless."
+    assert any(finding.startswith(unseen) for finding in report["findings"])
+
+
+def test_a_rule_that_works_by_threat_is_not_called_idle(analyse, folder):
+    (folder / "trap.game").write_text(NIM + "rule trap: after take when n == 2: lose\n")
+    report = analyse("trap.game", "-heap=5", "--simulations=100")
+    [said] = [finding for finding in report["findings"] if "trap" in finding]
+    assert "threat" in said
+    assert "matter" not in said
 
 
 def test_a_variant_stands_beside_its_parent(analyse):

@@ -52,7 +52,7 @@ def command(
     seed: a.SeedOption = None,
     as_json: a.JsonOption = False,
 ) -> int:
-    """Playtest a game: balance, length, endings, and the rules that matter."""
+    """Playtest a game: balance, length, endings, and the rules seen at work."""
     from ruleboard.interpreter.cli.comparing import columns
     from ruleboard.interpreter.playtest.page import page
     from ruleboard.interpreter.playtest.plan import plan
