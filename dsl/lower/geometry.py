@@ -65,7 +65,27 @@ def _step(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     directions = _usable(game, way, convert.demand(game, heading, every.type, span))
     if steps and (build.is_empty(directions) or build.is_empty(points)):
         return build.constant(game, POINTS, 0)
+    if steps > 1 and any(bound.bit_count() > 1 for bound in _bounds(directions)):
+        game.names.turning[call] = None
     return _repeated(game, x.Shift, way, points, directions, steps)
+
+
+def _bounds(set_: x.Expr) -> list[int]:
+    """Sets of directions of which, in any position, one holds all of these."""
+    match set_:
+        case x.Const():
+            return [set_.value or 0]
+        case x.Lookup():
+            return [value or 0 for value in set_.table.entries.values()]
+        case x.Gather(items=[_]):
+            return [1 << n for n in range(limits.DIRECTIONS)]
+        case x.Combine(op="&", operands=[first, *_, last]):
+            return [*{a & b for a in _bounds(first) for b in _bounds(last)}]
+        case x.Combine(op="-", operands=[first, x.Const() as taken]):
+            return [bound & ~(taken.value or 0) for bound in _bounds(first)]
+        case x.Choose():
+            return [*_bounds(set_.then), *_bounds(set_.otherwise)]
+    return [(1 << limits.DIRECTIONS) - 1]
 
 
 def _repeated(

@@ -44,6 +44,8 @@ class Namespace:
         """Which of its meanings each name took, leaving out the local names."""
         self.came_to: dict[s.Expr, list[Type]] = defaultdict(list)
         """An expression's type each time it was lowered: a definition is, for each use."""
+        self.turning: dict[s.Call, None] = {}
+        """In order, the calls that take several steps, each in any of several directions."""
 
     def add_constant(self, name: str, value: x.Expr) -> None:
         self.constants.setdefault(name, []).append(value)

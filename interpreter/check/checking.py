@@ -17,7 +17,8 @@ from ruleboard.interpreter.check.random_play import RandomPlay
 from ruleboard.interpreter.prover import OutOfTime, time_limit
 
 _READING_SECONDS = 30
-"""Reading is not counted in the caller's time, and this keeps it from going on for ever."""
+"""Stops the reading that the caller's time does not cover from going on for ever."""
+_LEAST_FOR_EXAMPLES = 1
 _SHARE_FOR_PROOFS, _LEAST_FOR_PLAY = 0.75, 0.2
 
 
@@ -41,11 +42,16 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
     except GameFileError as error:
         return Checkup([Fault(diagnostic) for diagnostic in error.diagnostics])
     survey, doubts = Survey(book, fixed), []
+    steps, begun = survey.steps(), time.monotonic()
     try:
-        with time_limit(time.monotonic() + max(seconds, _READING_SECONDS)):
-            deque(survey.steps())
+        # However short the time, a file with an error in its text must not pass.
+        with time_limit(begun + max(seconds, _READING_SECONDS)):
+            next(steps)
+        begun = time.monotonic()
+        with time_limit(begun + max(seconds or _READING_SECONDS, _LEAST_FOR_EXAMPLES)):
+            deque(steps)
     except OutOfTime:
-        doubts.append(Doubt("time ran out before every example and option was read"))
+        doubts.append(Doubt("time ran out before every example and option was tried"))
     if not survey.versions:
         return Checkup(survey.faults, doubts)
     core = survey.versions[0].game.core
@@ -54,7 +60,8 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
     if not seconds:
         return Checkup(survey.faults, [*doubts, Doubt("no time was given for proofs or play")])
     start, proofs, play = time.monotonic(), Proofs(survey, seed), RandomPlay(survey.versions, seed)
-    proved = proofs.run(start + seconds * _SHARE_FOR_PROOFS)
-    failures = play.run(max(start + seconds, time.monotonic() + seconds * _LEAST_FOR_PLAY))
+    left = max(0, begun + seconds - start)
+    proved = proofs.run(start + left * _SHARE_FOR_PROOFS)
+    failures = play.run(max(start + left, time.monotonic() + left * _LEAST_FOR_PLAY))
     faults = sorted([*survey.faults, *proved, *failures], key=_is_note)
     return Checkup(faults, [*doubts, *proofs.doubts, *play.doubts], play.games)

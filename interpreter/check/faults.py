@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from attrs import field, frozen
 
 from ruleboard.dsl.core.example import Example
-from ruleboard.dsl.core.game import Form, Game, Option
+from ruleboard.dsl.core.game import Game, Option
 from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, Span
 from ruleboard.dsl.lower import lower, lower_example
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter import engine
+from ruleboard.interpreter.check.suspects import suspects
 
 Options = Mapping[str, str | int]
 
@@ -59,20 +60,6 @@ def other_values(option: Option) -> list[str | int]:
     return [value for value in values if value != option.value]
 
 
-def _about_nothing(core: Game) -> Iterator[Diagnostic]:
-    """The prohibitions and duties of actions that no rule permits, which the prover lets be."""
-    usable = {at for at, action in enumerate(core.actions) if action.follow_up}
-    usable |= {c.action or 0 for r in core.rules if r.form is Form.MAY for c in r.clauses}
-    for rule in core.rules:
-        about = {clause.action or 0 for clause in rule.clauses}
-        marked = any(rule.name in overlap for overlap in core.overlaps)
-        if rule.form in (Form.NEVER, Form.MUST) and about and not about & usable and not marked:
-            name = core.actions[min(about)].name
-            message = f"rule '{rule.name}' does nothing, since no rule permits '{name}'"
-            hint = f"add 'may {name}', or name another action"
-            yield Diagnostic(message, rule.span, hint, "dormant", "warning")
-
-
 class Survey:
     """Reads a game under each value of each option that is not `fixed`, and runs its examples."""
 
@@ -93,12 +80,15 @@ class Survey:
         return [option for option in self.versions[0].game.core.options if option.name not in fixed]
 
     def steps(self) -> Iterator[None]:
-        """Does the work a step at a time, so that the caller can stop, or see to other things."""
-        self._read({})
+        """Does the work a step at a time, so that the caller can stop, or see to other things.
+
+        The first step finds the errors in the text, and plays nothing.
+        """
+        yield from self._read({})
         yield
         if not self.versions:
             return
-        self._note(_about_nothing(self.versions[0].game.core), {})
+        self._note(suspects(self.book, self.versions[0].game.core), {})
         for example in self.book.examples:
             try:
                 self._run(lower_example(self.book, example))
@@ -107,12 +97,13 @@ class Survey:
             yield
         for option in self.varied:
             for value in other_values(option):
-                self._read({option.name: value})
+                yield from self._read({option.name: value})
                 yield
 
-    def _read(self, changed: Options) -> None:
+    def _read(self, changed: Options) -> Iterator[None]:
         try:
             game = engine.Game(lower(self.book, {**self.fixed, **changed}), self.book)
+            yield
             game.start()
         except OptionError:
             raise

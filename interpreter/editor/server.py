@@ -25,7 +25,11 @@ from ruleboard.interpreter.editor.document import Document
 _PAUSE = 0.15
 """Seconds without a keystroke before the file is read."""
 _BREATH = 0.001
-_SEVERITY = {"error": t.DiagnosticSeverity.Error, "warning": t.DiagnosticSeverity.Warning}
+_SEVERITY = {
+    "error": t.DiagnosticSeverity.Error,
+    "warning": t.DiagnosticSeverity.Warning,
+    "note": t.DiagnosticSeverity.Information,
+}
 
 
 class Server(LanguageServer):

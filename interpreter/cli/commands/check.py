@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ruleboard.interpreter.check.checking import Checkup
     from ruleboard.interpreter.check.faults import Doubt, Fault
 
-_MOVES_SHOWN, _MOVES_IN_NOTE = 200, 20
+_MOVES_SHOWN, _MOVES_IN_NOTE = 200, 12
 
 
 def command(
@@ -34,7 +34,8 @@ def command(
             "--seconds",
             metavar="N",
             min=0,
-            help="The time to spend on proofs and random play. With 0 it only reads the file.",
+            help="The time to spend on examples, proofs and random play."
+            " With 0 it only reads the file and runs its examples.",
         ),
     ] = 15,
     seed: SeedOption = None,
@@ -103,7 +104,7 @@ def _say_fault(fault: Fault) -> None:
     console.say_diagnostics([fault.diagnostic], stream=sys.stdout)
     if fault.options:
         console.say(f"With {' '.join(f'-{name}={value}' for name, value in fault.options.items())}")
-    for name in fault.rules[1:]:
+    for name in () if note else fault.rules[1:]:
         console.say(f"Rule {name}:")
         if fault.core is not None:
             reasons.say_source(fault.core, name)
