@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-inp
 COMPILE := $(BIN)/python -m compileall -q dsl games interpreter </dev/null >&2
 TYPING := $(addprefix build/typing/ruleboard/,dsl games interpreter)
 
-.PHONY: run test lint types unit docs format clean
+.PHONY: run test lint types unit docs floors format clean
 
 run: $(VENV)/.plain
 	@$(BIN)/ruleboard lemma $(ARGS)
@@ -27,6 +27,14 @@ unit: $(VENV)/.dev
 
 docs: $(VENV)/.dev
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
+# The tests again, on the oldest version of each dependency that pyproject.toml allows.
+floors: $(VENV)/.dev
+	$(PIP) uv
+	$(PYTHON) -m venv build/floors
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra all --resolution lowest-direct -o build/floors.txt
+	build/floors/bin/pip install --quiet --constraint build/floors.txt --editable ".[dev]"
+	build/floors/bin/pytest -n auto --maxprocesses 8
 
 format: $(VENV)/.dev
 	$(BIN)/ruff check --fix-only .

@@ -199,7 +199,7 @@ class _Search(NamedTuple):
         meter.spend(20 + len(later))
         if depth > limits.MOVES_IN_TURN:
             raise too_long()
-        world, queued, result, _ = referee.make(world, decision, move, meter)
+        world, queued, result, _ = referee.try_out(world, decision, move, meter)
         pending = () if result else enqueue(queued, later)
         while pending:
             decision, pending = pending[0], pending[1:]

@@ -107,10 +107,12 @@ def overrun() -> RuleFault:
 class Meter:
     """The steps left for listing the moves, or for making one."""
 
-    __slots__ = ("steps",)
+    __slots__ = ("steps", "trying")
 
     def __init__(self) -> None:
         self.steps = limits.STEPS
+        self.trying = False
+        """Whether moves are only being tried, so that a number out of range is no error yet."""
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

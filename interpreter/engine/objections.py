@@ -133,7 +133,7 @@ def _forbidden(
         return
     trace: list[Any] = []
     try:
-        made = referee.make(node.world, decision, move, meter, trace)
+        made = referee.try_out(node.world, decision, move, meter, trace)
     except RuleError:
         if refused:
             return

@@ -202,13 +202,24 @@ class Referee:
                 break
         return Made(f[: self.layout.end], f[OUT], _settled(f), None)
 
+    def try_out(
+        self, world: World, decision: Decision, move: Move, meter: Meter, trace: Trace = None
+    ) -> Made:
+        """`make`, for a move that is only being looked at."""
+        trying, meter.trying = meter.trying, True
+        made = self.make(world, decision, move, meter, trace)
+        meter.trying = trying
+        return made
+
     def survives(self, world: World, mover: Value, move: Move, meter: Meter) -> bool:
         """Whether the move's body succeeds, and no `always` or `then must` objects to it."""
         index = move._signature.index
         judged = self._judged[index]
         unit = self._makings[index, judged]
         meter.spend(4 + (len(world) + len(unit.rest) + len(world[STACKS])) // 50)
+        trying, meter.trying = meter.trying, True
         made = self.run(unit, world, mover, meter, move._values, world)
+        meter.trying = trying
         if made.failure or not judged:
             return not made.failure
         for test in self.tests[Form.ALWAYS, None]:

@@ -192,3 +192,11 @@ def test_every_place_in_a_half_typed_file_gets_an_answer(editor, uri):
         for method, key in (("hover", "contents"), ("definition", "range")):
             answer = editor.at(method, text[:end])
             assert answer is None or key in answer
+
+
+def test_exit_without_shutdown_has_status_1():
+    leave = json.dumps({"jsonrpc": "2.0", "method": "exit"})
+    command = [sys.executable, "-m", "ruleboard.interpreter.cli", "lsp"]
+    sent = f"Content-Length: {len(leave)}\r\n\r\n{leave}".encode()
+    done = subprocess.run(command, input=sent, capture_output=True, timeout=PATIENCE)
+    assert (done.returncode, done.stderr) == (1, b"")

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from ruleboard.interpreter import RuleError, load, loads
+from ruleboard.interpreter import Game, RuleError, load, loads
 from ruleboard.interpreter.native import Declined, TreeSearch, compile_game
 
 HEAD = """
@@ -115,3 +115,30 @@ def test_rules_that_double_at_every_line_are_declined():
         Declined, match=r"<text>:\d+: not compiled, because its rules are too large"
     ):
         compile_game(game)
+
+
+STRAYING = {
+    "in a body": "may go(to in empty): n += 1; put(m, to); require to in occupied",
+    "in a rule": "may go(to in empty): put(m, to)\nafter go: n += 1\nalways count(m) < 9",
+    "under a goal": "may go(to in empty): put(m, to); n += 1\nmust go with most to.x",
+    "beside a move that fails later": (
+        "may go(to in empty): n += 1; put(m, to)\n"
+        "may bad(to in empty): n += 5; put(m, to); require count(m) > 8"
+    ),
+}
+
+
+@pytest.mark.parametrize("where", STRAYING)
+def test_a_number_leaves_its_range_when_the_move_is_made_and_no_sooner(where):
+    game = loads(f"board: grid 3 x 3\nplayers a, b\npiece m\nvar n: 0..2\n{STRAYING[where]}")
+    native = compile_game(game, optimise=False)
+    for state in (game.start(), Game(game.core, planned=False).start()):
+        for _ in range(2):
+            state = state.play(state.moves[0])
+        moves = sorted((move.index, move.values) for move in state.moves)
+        assert sorted(native.moves(state)) == moves != []
+        with pytest.raises(RuleError, match="to 3, outside its range"):
+            state.play(state.moves[0])
+        with pytest.raises(RuleError, match="to 3, outside its range"):
+            native.play(state, moves[0])
+    assert native.playouts(game.start(), 50, move_cap=2).unfinished == 50

@@ -215,6 +215,22 @@ def test_a_scheduler_that_goes_leaves_a_report_of_the_games_so_far():
     assert report["played"] > 0
 
 
+@pytest.mark.parametrize(
+    ("there", "said"), [(None, "scheduler needs Ruleboard too"), ("0.9", "has Ruleboard 0.9")]
+)
+def test_a_cluster_without_this_ruleboard_is_told_so(folder, capsys, monkeypatch, there, said):
+    from distributed import Client, LocalCluster
+
+    def asked(client, version, name):
+        return there or version("a package that is not installed")
+
+    monkeypatch.setattr(Client, "run_on_scheduler", asked)
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "protocol": "tcp://"}
+    with LocalCluster(n_workers=0, processes=False, **settings) as cluster:
+        assert main(["analyse", "nim.game", *QUICK, "--cluster", cluster.scheduler_address]) == 1
+    assert said in capsys.readouterr().err
+
+
 def test_an_unreachable_cluster_is_a_clear_error(folder, capsys):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -31,3 +31,15 @@ def test_it_says_why_a_game_is_not_compiled(capsys):
 def test_a_bad_time_is_wrong_usage(capsys):
     assert main(["bench", "lava", "--seconds=-1"]) == 2
     assert "--seconds" in capsys.readouterr().err
+
+
+def test_the_engine_takes_over_when_machine_code_gives_up_in_play(tmp_path, capsys):
+    path = tmp_path / "asking.game"
+    path.write_text(
+        "board: grid 9 x 8\nplayers a, b\npiece m\nmay place(to in empty): put(m, to)\n"
+        "follow-up ask(at in board): remove(at & theirs)\n"
+        "after place: for each p in board: then ask(at: p)\ndraw when turns >= 1"
+    )
+    assert main(["bench", str(path), "--playouts", "2", "--json"]) in (0, None)
+    report = json.loads(capsys.readouterr().out)
+    assert (report["backend"], report["moves"]) == ("python", 2 * (1 + 9 * 8))

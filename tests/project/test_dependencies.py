@@ -60,9 +60,9 @@ def test_every_import_is_declared_in_the_right_extra():
 
 
 @pytest.mark.parametrize("extra", ["plain", *SERVED_BY])
-def test_each_range_is_closed_and_holds_the_version_under_test(extra):
-    for need in NEEDS[extra]:
-        assert {part.operator for part in need.specifier} == {">=", "<"}, need
+def test_each_range_has_a_floor_and_holds_the_version_under_test(extra):
+    for need in (need for need in NEEDS[extra] if not need.marker):
+        assert ">=" in {part.operator for part in need.specifier}, need
         assert version(need.name) in need.specifier, need
 
 

@@ -274,7 +274,9 @@ class _Effects:
 
         def checked(f: Frame) -> Any:
             if (number := value(f)) is not None and not low <= number <= high:
-                raise out_of_range(variable, number)
+                if not f[METER].trying:
+                    raise out_of_range(variable, number)
+                return low if number < low else high
             return number
 
         return checked

@@ -32,6 +32,9 @@ class Moment:
     """How many decisions were queued before it began."""
     lost: Lvalue
     """Whether it has put a player out."""
+    strayed: Lvalue | None
+    """In a move, whether a number has left its range. That is an error only if the move proves
+    legal and is really being made, so until then the number stops at the end of its range."""
 
 
 @frozen(eq=False)
@@ -102,10 +105,19 @@ class EffectWriter:
         with self.attempt(valid):
             if isinstance(type_, Int) and isinstance(given, Int):
                 if given.low < type_.low or given.high > type_.high:
-                    env.context.fault_if(~value.none & ~value.value.within(type_.low, type_.high))
+                    value = self._kept_within(type_, value)
             elif isinstance(type_, SetOf) and isinstance(type_.member, Int):
                 env.context.fault_if(bitsets.some(value.value & ~now.layout.facts.universe(type_)))
             now.write(effect.variable, cell, value)
+
+    def _kept_within(self, type_: Int, value: Nullable) -> Nullable:
+        outside = ~value.none & ~value.value.within(type_.low, type_.high)
+        if (strayed := self.moment.strayed) is None:
+            self.env.context.fault_if(outside)
+            return value
+        strayed.set(strayed.get() | outside)
+        end = (value.value < type_.low).select(value.value.like(type_.low), type_.high)
+        return Nullable(outside.select(end, value.value), value.none)
 
     def _sites(self, place: x.Expr | None) -> Callable[[], AbstractContextManager[Nullable]]:
         """Works out a place now, and gives a loop over its points or pile for later."""
@@ -285,10 +297,10 @@ class EffectWriter:
 
 
 @contextmanager
-def in_moment(env: Environment) -> Iterator[EffectWriter]:
+def in_moment(env: Environment, strayed: Lvalue | None = None) -> Iterator[EffectWriter]:
     """Effects that run together. Only after them all does the last player left in win."""
     now, f = env.now, env.now.f
-    moment = Moment(f.label(), now.queued.get(), f.cell(f.const(0, BIT)))
+    moment = Moment(f.label(), now.queued.get(), f.cell(f.const(0, BIT)), strayed)
     with f.scope():
         yield EffectWriter(env, moment)
     with f.when(moment.lost.get()):

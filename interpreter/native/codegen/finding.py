@@ -18,7 +18,7 @@ from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.candidates import Candidates, RowFormat
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Module, Val, words
-from ruleboard.interpreter.native.codegen.making import MoveMaker
+from ruleboard.interpreter.native.codegen.making import LOOK_AHEAD, TRIAL, MoveMaker
 from ruleboard.interpreter.native.codegen.queue import decision
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
@@ -158,7 +158,9 @@ class MoveFinder:
             after = PositionRef.fresh(f, self.layout)
             after.copy_from(now)
             after.queued.set(0)
-            f.ret(context.call(self.maker.make(), *after.pointers, *now.pointers, mover, move, 1))
+            f.ret(
+                context.call(self.maker.make(), *after.pointers, *now.pointers, mover, move, TRIAL)
+            )
 
         if not self._tried:
             return context.f.const(1, BIT)
@@ -235,7 +237,7 @@ class MoveFinder:
             next_ = f.alloca(self.layout.entry)
             context.spend()
             now.copy_from(was, queue=True)
-            self.maker.take(context, now, was, at, move)
+            self.maker.take(context, now, was, at, move, why=LOOK_AHEAD)
             queued = now.queued
             with f.loop() as done:
                 f.jump_if(now.over.get().ne(0) | queued.get().eq(0), done)
