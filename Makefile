@@ -33,7 +33,7 @@ floors: $(VENV)/.dev
 	$(PIP) uv
 	$(PYTHON) -m venv build/floors
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra all --resolution lowest-direct -o build/floors.txt
-	build/floors/bin/pip install --quiet --constraint build/floors.txt --editable ".[dev]"
+	build/floors/bin/pip install --quiet --constraint build/floors.txt --editable ".[test]"
 	build/floors/bin/pytest -n auto --maxprocesses 8
 
 format: $(VENV)/.dev
