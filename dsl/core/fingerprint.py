@@ -87,6 +87,7 @@ FORMAT: dict[type, str] = {
     e.Finish: "Finish winners scores",
     e.Lose: "Lose player",
     g.Variable: "Variable type keys initial origin",
+    g.Payoff: "Payoff variable low high total",
     g.Pile: "Pile name keys seen_by",
     g.Choice: "Choice local domain weight",
     g.Action: "Action name choices lets condition body follow_up opening closing",
@@ -98,7 +99,7 @@ FORMAT: dict[type, str] = {
     g.Open: "Open",
     g.End: "End memory",
     g.Game: "Game players board pieces height pile_type piles variables setup actions rules "
-    "program in_order",
+    "program in_order +payoff",
 }
 """For each class, its word in the digest and then the attributes that bear on play."""
 

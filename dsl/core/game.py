@@ -57,6 +57,21 @@ class Variable:
 
 
 @frozen
+class Payoff:
+    """Each player takes from the game what `variable` holds for them at its end; none is 0."""
+
+    variable: int
+    low: int
+    high: int
+    total: int | None = None
+    """What the payoffs always add up to, if the author says that they do."""
+
+    def worth(self, amount: float) -> float:
+        """A payoff on a scale from 0 for the least to 1 for the most."""
+        return (amount - self.low) / max(1, self.high - self.low)
+
+
+@frozen
 class Pile:
     name: str
     keys: tuple[str, ...]
@@ -215,3 +230,4 @@ class Game:
     look: Look = field(factory=Look)
     about: str = ""
     credit: str = ""
+    payoff: Payoff | None = None

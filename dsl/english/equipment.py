@@ -113,6 +113,10 @@ def _data(topic: Topic, node: s.Declaration) -> str:
                 spaced(i.name.key) + (f" to {i.last.key}" if i.last else "") for i in node.items
             )
             return f'"{name}" is {listed(items, "or")}'
+        case s.Payoff():
+            total = f", and these add up to {value(topic, node.total)}" if node.total else ""
+            held = f'"{name}" ({_type(topic, node.type)})'
+            return f"each player's payoff is their {held} when the game ends{total}"
         case s.Var():
             start = f", which starts at {value(topic, node.initial)}" if node.initial else ""
             kept = f'the game keeps "{name}" ({_type(topic, node.type)})'

@@ -103,6 +103,9 @@ def _stages(
     for variable in game.of(s.Var):
         with game.recovering():
             data.keyed(Scope(game), variable, variable.span)
+    payoff = None
+    with game.recovering():
+        payoff = data.payoff(game)
     past.watch(game, [*book.declarations, *steps, *filter(None, [position])])
 
     lowered_actions, lowered_rules = [], []
@@ -159,6 +162,7 @@ def _stages(
         look=look,
         about=notes.get("about", ""),
         credit=notes.get("by", ""),
+        payoff=payoff,
     )
     return Example(example.title if example else "", (example or core).span, core, checks)
 

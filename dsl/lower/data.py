@@ -14,7 +14,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
-from ruleboard.dsl.core.game import Pile, Variable
+from ruleboard.dsl.core.game import Payoff, Pile, Variable
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.types import (
     POINT,
@@ -157,6 +157,24 @@ def _variable(scope: Scope, node: s.Var) -> Keyed:
         for at, value in values.items()
     )
     return Keyed(types, lambda at: x.Read(type_, index, at))
+
+
+def payoff(game: Context) -> Payoff | None:
+    nodes = [node for node in game.of(s.Var) if isinstance(node, s.Payoff)]
+    if not nodes:
+        return None
+    scope, node = Scope(game), nodes[0]
+    if len(nodes) > 1:
+        hint = "make this one a 'var', or put 'replace' before one of the same name"
+        raise fault("the game already has a payoff", nodes[1].name.span, hint, "duplicate")
+    read = keyed(scope, node, node.span).read((x.Const(game.players, 0),))
+    if not (isinstance(read, x.Read) and isinstance(read.type, Int)):
+        raise fault("a payoff is a number", node.type.span, "write a range such as -2..2", "type")
+    low, high, seats = read.type.low, read.type.high, len(game.players.labels)
+    total = None
+    if node.total:
+        total = whole_number(scope, node.total, low * seats, high * seats, "the total")
+    return Payoff(read.variable, low, high, total)
 
 
 def in_range(type_: Type, value: Value, span: Span) -> Value:

@@ -106,6 +106,10 @@ def _action(span: Span, word: str, name: s.Name, choices: Any, body: Any) -> s.A
     return s.Action(span, name, word != "action", choices or (), body or ())
 
 
+def _payoff(span: Span, name: s.Name, values: s.Expr, total: s.Expr | None) -> s.Payoff:
+    return s.Payoff(span, name, (s.Name(name.span, "player"),), values, None, total=total)
+
+
 def _move_list(span: Span, word: str, moves: Any, by: Any) -> s.MoveList:
     if by is not None and word != "illegal":
         hint = "remove it, or write 'illegal'"
@@ -187,6 +191,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "piece": lambda span, names, unowned, has: s.Kinds(span, names, not unowned, has or ()),
     "enum": lambda span, name, *items: s.Enum(span, name, items),
     "action": _action,
+    "payoff": _payoff,
     "plain_row": lambda span, values: s.TableRow(span, None, values),
     "grid": lambda span, hex_, *parts: s.Grid(span, hex_ or "square", *parts),
     "open_grid": lambda span, layers: s.Grid(span, "open", None, None, layers, None),

@@ -96,6 +96,12 @@ class Var(Named):
     initial: Expr | None
 
 
+class Payoff(Var):
+    """A variable for each player, which holds what that player takes from the game."""
+
+    total: Expr | None = field(default=None, kw_only=True)
+
+
 class Pile(Named):
     keys: tuple[Expr, ...]
     seen_by: Name | None

@@ -46,11 +46,11 @@ def chosen(legal: Mapping[int, Move], action: int | None) -> Move:
 
 
 def rewards(state: State) -> list[float]:
-    """A sole winner gets 1, and the losers pay it in equal parts; joint winners share what the
-    losers pay. A draw, or a game that has not ended, gives 0."""
-    players, winners = state.game.players, state.outcome.winners if state.outcome else ()
-    if not winners or len(players) == 1:
-        return [float(name in winners) for name in players]
-    loss = 1 / (len(players) - 1)
-    gain = (len(players) - len(winners)) / ((len(players) - 1) * len(winners))
-    return [gain if name in winners else -loss for name in players]
+    """Each player's payoff, which is 0 until the game ends."""
+    outcome, declared = state.outcome, state.game.core.payoff
+    if outcome is None:
+        return [0.0] * len(state.game.players)
+    total = sum(outcome.payoffs.values())
+    if declared and declared.total not in (None, total):
+        raise AdapterError(f"the payoffs add up to {total}, but the game says {declared.total}")
+    return [float(payoff) for payoff in outcome.payoffs.values()]

@@ -62,8 +62,18 @@ def _may_have_chance(game: core.Game) -> bool:
     )
 
 
-def _game_type(title: str, seats: range, chance: bool, secrets: bool) -> pyspiel.GameType:
-    modes, information = _Type.ChanceMode, _Type.Information
+def _utilities(game: core.Game) -> tuple[int, int, int | None]:
+    """The least and most that a player can get, and what all get together if that is fixed."""
+    if payoff := game.payoff:
+        # A game that is cut off gives 0.
+        return min(0, payoff.low), max(0, payoff.high), payoff.total
+    return -1, 1, 0 if len(game.players.labels) > 1 else None
+
+
+def _game_type(
+    title: str, seats: range, chance: bool, secrets: bool, total: int | None = None
+) -> pyspiel.GameType:
+    modes, information, sums = _Type.ChanceMode, _Type.Information, _Type.Utility
     return _Type(
         short_name="ruleboard",
         long_name=title,
@@ -72,7 +82,7 @@ def _game_type(title: str, seats: range, chance: bool, secrets: bool) -> pyspiel
         information=information.IMPERFECT_INFORMATION
         if secrets
         else information.PERFECT_INFORMATION,
-        utility=_Type.Utility.ZERO_SUM if seats[0] > 1 else _Type.Utility.GENERAL_SUM,
+        utility={None: sums.GENERAL_SUM, 0: sums.ZERO_SUM}.get(total, sums.CONSTANT_SUM),
         reward_model=_Type.RewardModel.TERMINAL,
         max_num_players=seats[-1],
         min_num_players=seats[0],
@@ -98,16 +108,17 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         rules, seats = adapted.game.core, len(adapted.game.players)
         chance = _may_have_chance(rules)
+        least, most, total = _utilities(rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=adapted.numbering.size,
             max_chance_outcomes=adapted.numbering.size if chance else 0,
             num_players=seats,
-            min_utility=-1.0,
-            max_utility=1.0,
-            utility_sum=0.0 if seats > 1 else None,
+            min_utility=least,
+            max_utility=most,
+            utility_sum=total,
             max_game_length=adapted.max_moves,
         )
-        type_ = _game_type(rules.title, range(seats, seats + 1), chance, has_secrets(rules))
+        type_ = _game_type(rules.title, range(seats, seats + 1), chance, has_secrets(rules), total)
         super().__init__(type_, info, params)
 
     def new_initial_state(self) -> _State:

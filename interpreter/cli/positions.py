@@ -87,6 +87,7 @@ def outcome_json(outcome: Outcome | None) -> dict[str, Any] | None:
         "reason": outcome.reason,
         "rule": outcome.rule,
         "scores": dict(outcome.scores),
+        "payoffs": dict(outcome.payoffs),
     }
 
 

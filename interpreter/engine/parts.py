@@ -11,7 +11,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Int, Value, members
 from ruleboard.dsl.prose import listing
-from ruleboard.interpreter.engine.frame import Conclusion
+from ruleboard.interpreter.engine.frame import PLAYING, VARIABLES, Conclusion, World
 
 CHANCE = "chance"
 
@@ -62,15 +62,17 @@ class Outcome:
     """The rule or action that ended the game; None if the `play` block did."""
     scores: Mapping[str, int | None] = field(hash=False)
     """Each player's score, if the result went by score."""
+    payoffs: Mapping[str, float] = field(factory=dict, hash=False)
+    """What each player takes from the game: the declared payoff, or else a share of the result."""
 
     def __str__(self) -> str:
         return self.reason
 
 
-def outcome_of(core: Game, result: Conclusion, playing: int) -> Outcome:
+def outcome_of(core: Game, result: Conclusion, world: World) -> Outcome:
     names = core.players.labels
     everyone = (1 << len(names)) - 1
-    lost = everyone & ~(result.winners or playing)
+    lost = everyone & ~(result.winners or world[PLAYING])
     if lost == everyone and len(names) > 1:
         lost = 0
     winners = tuple(names[player] for player in members(result.winners))
@@ -83,4 +85,19 @@ def outcome_of(core: Game, result: Conclusion, playing: int) -> Outcome:
         verdict = f"{losers[0]} loses" if lost == everyone else "a draw"
     scores: dict[str, Value] = dict(zip(names, result.scores, strict=False))
     reason = f"{verdict} by {result.cause.quoted}"
-    return Outcome(winners, losers, reason, result.cause.name, scores)
+    payoffs = dict(zip(names, _payoffs(core, result.winners, world), strict=True))
+    return Outcome(winners, losers, reason, result.cause.name, scores, payoffs)
+
+
+def _payoffs(core: Game, winners: int, world: World) -> list[float]:
+    """With none declared, a sole winner gets 1 and the losers pay it in equal parts; joint
+    winners share what the losers pay."""
+    count, won = len(core.players.labels), winners.bit_count()
+    if core.payoff:
+        at = core.payoff.variable
+        held, initial = world[VARIABLES + at], core.variables[at].initial
+        return [held.get((seat,), initial) or 0 for seat in range(count)]
+    if not won or count == 1:
+        return [float(won)] * count
+    gain, loss = (count - won) / ((count - 1) * won), 1 / (count - 1)
+    return [gain if winners >> seat & 1 else -loss for seat in range(count)]

@@ -15,7 +15,7 @@ from ruleboard.interpreter.engine.errors import (
     UnreadableMoveError,
 )
 from ruleboard.interpreter.engine.flow import Flow, Situation, offers
-from ruleboard.interpreter.engine.frame import PLAYING, TURNS, Fixed
+from ruleboard.interpreter.engine.frame import TURNS, Fixed
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.notation import SEPARATORS, Vocabulary, fold, shortened
 from ruleboard.interpreter.engine.objections import Objection, objections
@@ -156,7 +156,7 @@ class Reader:
         flow, node, text = self._flow, self._start, shortened(self._text)
         attempts = self._attempts
         if attempts and node.result is not None:
-            outcome = outcome_of(flow.core, node.result, node.world[PLAYING])
+            outcome = outcome_of(flow.core, node.result, node.world)
             over = Objection("over", None, f"the game is over: {outcome}", None, 0)
             return Rejection(attempts[0], [over])
         most = max((len(attempt.steps) for attempt in attempts), default=-1)

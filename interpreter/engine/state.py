@@ -14,7 +14,7 @@ from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.closures.compiler import UnitCompiler
 from ruleboard.interpreter.engine.errors import StuckError
 from ruleboard.interpreter.engine.flow import Situation, deep
-from ruleboard.interpreter.engine.frame import PILES, PLAYING, SEAT, STACKS, TURNS, Cause, Meter
+from ruleboard.interpreter.engine.frame import PILES, SEAT, STACKS, TURNS, Cause, Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece, outcome_of
@@ -111,7 +111,7 @@ class State:
     def outcome(self) -> Outcome | None:
         if (result := self._node.result) is None:
             return None
-        return outcome_of(self._game.core, result, self._node.world[PLAYING])
+        return outcome_of(self._game.core, result, self._node.world)
 
     @property
     def previous(self) -> State | None:

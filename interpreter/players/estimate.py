@@ -24,7 +24,8 @@ from ruleboard.dsl.core.walk import Node, free_locals, substitute, walk
 from ruleboard.interpreter.engine import Game, RuleError, State
 
 Rewards = tuple[float, ...]
-"""One for each seat: 1 for a win, 0 for a loss, and for a draw one over the number of players."""
+"""One for each seat: 1 for a win, 0 for a loss, and for a draw one over the number of players.
+Where the game declares payoffs, 0 is the least there can be and 1 the most."""
 
 _MATERIAL = 6.0
 _NEARNESS = 2.0
@@ -51,12 +52,15 @@ class Estimator:
         self._scores, self._sign = _scoring(game)
         self._goals = [_distances(game, _goal(game, seat)) for seat in self._seats]
         self._shedding = _rewards_being_stuck(game)
+        self.payoff = game.payoff
         self._par = self._standing(start)
 
     def result(self, state: State) -> Rewards:
         """Of a finished game. Players who are out have no share in a draw."""
         outcome = state.outcome
         assert outcome
+        if self.payoff:
+            return tuple(map(self.payoff.worth, outcome.payoffs.values()))
         return tuple(
             1.0 if name in outcome.winners else 0.0 if name in outcome.losers else self._draw
             for name in self._names
@@ -65,7 +69,7 @@ class Estimator:
     def final(self, state: State) -> Rewards:
         """`result`, shaded by the margin where there are scores."""
         result, scores = self.result(state), state.outcome and state.outcome.scores
-        if not scores:
+        if self.payoff or not scores:
             return result
         points = [self._sign * (scores.get(name) or 0) for name in self._names]
         low, spread = min(points), max(points) - min(points)
@@ -117,6 +121,10 @@ def effects_of(game: core.Game) -> Iterator[Node]:
 
 def _scoring(game: core.Game) -> tuple[tuple[x.Expr, ...], int]:
     """Each seat's score, and 1 if the most wins or -1 if the least does."""
+    if game.payoff:
+        at, seats = game.payoff.variable, range(len(game.players.labels))
+        keys = ((x.Const(game.players, seat),) for seat in seats)
+        return tuple(x.Read(game.variables[at].type, at, key) for key in keys), 1
     for node in effects_of(game):
         if isinstance(node, Finish) and node.scores:
             folds = [n.op for n in walk(node.winners) if isinstance(n, x.Fold) and n.op[0] == "m"]

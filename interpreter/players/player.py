@@ -107,7 +107,7 @@ class Player:
         compiled = self._compiled is not None
         budget, habits = self._budget(compiled, len(moves)), Habits()
         if not has_secrets(view.game.core):
-            advice = ranked(self._search(state, budget, rng, habits))
+            advice = self._search(state, budget, rng, habits)
             if advice[0].proven != "loss":
                 return advice
             return resisting(state, advice, budget, rng, partial(self._search, habits=habits))
@@ -153,5 +153,5 @@ class Player:
     ) -> list[Advice]:
         if self._compiled:
             with self._falling_back():
-                return self._compiled.advise(state, budget, rng.getrandbits(63))
+                return ranked(self._compiled.advise(state, budget, rng.getrandbits(63)))
         return EngineSearch(state, budget, rng, habits).advise()

@@ -96,13 +96,18 @@ class EngineSearch:
         return self._advice() + [Advice(move, 0, 0.0) for move in untried]
 
     def _advice(self) -> list[Advice]:
-        return ranked(
+        advice = ranked(
             Advice(c.move, c.visits, min(1.0, max(0.0, self._value(c, self.seat))), self._proven(c))
             for c in self.root.children
         )
+        if self.estimator.payoff and self.root.proof is not None:
+            certain = {c.move for c in self.root.children if c.proof is not None}
+            advice.sort(key=lambda a: (a.move not in certain, -a.value))
+        return advice
 
     def _proven(self, node: _Node) -> Proven | None:
-        if node.proof is None:
+        # A payoff that is certain is still a number, not a win or a loss.
+        if node.proof is None or self.estimator.payoff:
             return None
         reward = node.proof[self.seat]
         return "win" if reward == 1 else "draw" if reward else "loss"

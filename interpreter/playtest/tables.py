@@ -61,6 +61,11 @@ def tables(report: Json) -> list[ReportTable]:
             rows(results) | rows(lambda s: {name: _share(s[key]) for key, name in others.items()}),
         ),
         ReportTable(
+            "Payoffs",
+            "Of finished games: the mean, with its 95% confidence interval.",
+            rows(lambda s: {name: _mean(part) for name, part in s["payoffs"].items()}),
+        ),
+        ReportTable(
             "Length",
             "Of finished games: the mean, and the range of the middle 80%.",
             rows(lambda s: {key: _spread(s[key]) for key in ("turns", "moves")}),
@@ -100,6 +105,12 @@ def _share(part: Json) -> Datum:
     if part["share"] is None:
         return _NOTHING
     return Datum(f"{part['share']:.0%} ({100 * part['low']:.0f}-{100 * part['high']:.0f})", part)
+
+
+def _mean(part: Json) -> Datum:
+    if part["mean"] is None:
+        return _NOTHING
+    return Datum(f"{part['mean']:+.2f} ({part['low']:+.2f} to {part['high']:+.2f})")
 
 
 def _spread(spread: Json | None) -> Datum:

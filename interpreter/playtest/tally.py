@@ -30,6 +30,17 @@ def proportion(count: float, total: int) -> Json:
     }
 
 
+def average(counts: Counter[float]) -> Json:
+    """A mean, with its 95% confidence interval by the normal approximation."""
+    total = counts.total()
+    if not total:
+        return {"mean": None, "low": None, "high": None}
+    mean = math.fsum(value * count for value, count in counts.items()) / total
+    squares = math.fsum((value - mean) ** 2 * count for value, count in counts.items())
+    reach = _Z * math.sqrt(squares / max(1, total - 1) / total)
+    return {"mean": round(mean, 4), "low": round(mean - reach, 4), "high": round(mean + reach, 4)}
+
+
 def distribution(counts: Counter[int]) -> Json | None:
     total, values = counts.total(), sorted(counts)
     if not total:
@@ -55,6 +66,7 @@ class Totals:
         self._plan, self._subject = plan, subject
         self._games = self._draws = self._unfinished = self._traced = 0
         self._wins: Counter[int] = Counter()
+        self._payoffs = [Counter[float]() for _ in subject.game.players]
         self._turns: Counter[int] = Counter()
         self._moves: Counter[int] = Counter()
         self._widths: Counter[int] = Counter()
@@ -82,6 +94,8 @@ class Totals:
             return
         self._wins.update(played.winners)
         self._draws += not played.winners
+        for counts, payoff in zip(self._payoffs, played.payoffs, strict=False):
+            counts[payoff] += 1
         self._turns[played.turns] += 1
         self._moves[played.moves] += 1
         self._endings[played.ending] += 1
@@ -92,7 +106,9 @@ class Totals:
         seats = len(self._subject.game.players)
         sharing = played.winners or (range(seats) if seats > 1 else ())
         self._matches[rung] += 1
-        if played.number % seats in sharing:
+        if payoff := self._subject.game.core.payoff:
+            self._points[rung] += Fraction(payoff.worth(played.payoffs[played.number % seats]))
+        elif played.number % seats in sharing:
             self._points[rung] += Fraction(1, len(sharing))
 
     def summary(self) -> Json:
@@ -105,6 +121,9 @@ class Totals:
             "backend_reason": self._subject.backend_reason,
             "games": games,
             "wins": {n: proportion(self._wins[seat], games) for seat, n in enumerate(game.players)},
+            "payoffs": dict(zip(game.players, map(average, self._payoffs), strict=True))
+            if game.core.payoff
+            else {},
             "draws": proportion(self._draws, games),
             "unfinished": proportion(self._unfinished, games),
             "faulted": proportion(games - finished - self._unfinished, games),

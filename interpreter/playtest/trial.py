@@ -50,6 +50,7 @@ class Played:
     """How many of the players' decisions had each number of legal moves."""
     rules: Counter[str] | None
     """How often each rule mattered, if the game was traced."""
+    payoffs: tuple[float, ...] = ()
 
 
 class Tracer:
@@ -119,5 +120,6 @@ def play(trial: Fixture) -> Played:
     if state.outcome:
         ending = state.outcome.rule or "the play block"
         winners = tuple(map(game.players.index, state.outcome.winners))
+    payoffs = tuple(state.outcome.payoffs.values()) if state.outcome else ()
     numbers = state.turn, moves, widths, rules
-    return Played(trial.subject, trial.number, trial.rung, winners, ending, *numbers)
+    return Played(trial.subject, trial.number, trial.rung, winners, ending, *numbers, payoffs)

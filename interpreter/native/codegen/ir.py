@@ -89,6 +89,7 @@ class Val:
     __mul__, __truediv__ = _operator("mul"), _operator("div")
     __and__, __or__, __xor__ = _operator("and"), _operator("or"), _operator("xor")
     __lshift__, __rshift__ = _operator("shl"), _operator("lshr")
+    signed_shift = _operator("ashr")
 
     def __invert__(self) -> Val:
         return self ^ -1

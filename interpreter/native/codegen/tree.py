@@ -20,9 +20,11 @@ JOB = (
     *("list", "weight", "play", "playout"),
     *("root", "left", "right", "moves", "room", "nodes", "limit", "used"),
     *("players", "cap", "exploration"),
+    *("payoffs", "item", "low", "span"),
 )
 """The words of a job: the game's functions; the root, two spare positions, and a list of moves with
-its room; the arena, its size and how much is used; and settings, exploration in thousandths."""
+its room; the arena, its size and how much is used; and settings, exploration in thousandths.
+Last, for a game with payoffs, their offset in a position, the bytes in each, and their range."""
 SIGNATURE = (POINTER, POINTER, WORD)
 _DEEPEST = 1024
 _UNTRIED = 1e9
@@ -46,6 +48,9 @@ class _SearchWriter:
         self.context = CallContext(f)
         self.job = {name: f.arguments[1].at(8 * n) for n, name in enumerate(JOB)}
         self.nodes = self.pointer("nodes")
+        self.paid = self.word("payoffs").ne(0)
+        self.last = f.cell(self.nodes)
+        """The position at which the latest simulation stopped."""
         self.draw = f.const(1, FLOAT) / self.word("players").intrinsic("smax", 2).to(FLOAT)
 
     def word(self, name: str) -> Val:
@@ -60,6 +65,14 @@ class _SearchWriter:
     def reward(self, result: Val, player: Val) -> Val:
         share = (result & DRAWN).ne(0).select(self.draw, 1)
         return (result >> (player & 15).to("i32") & 1).ne(0).select(share, 0)
+
+    def payoff(self, player: Val) -> Val:
+        """From 0 to 1. The word that ends with the entry is read, so that any width will do."""
+        item = self.word("item")
+        held = self.last.get().at(self.word("payoffs") + (player + 1) * item - 8).load()
+        amount = held.signed_shift(item * -8 + 64)
+        amount = (amount < self.word("low")).select(0, amount)  # None is the lowest number.
+        return (amount - self.word("low")).to(FLOAT) / self.word("span").to(FLOAT)
 
     def result(self, position: Val) -> Val:
         winners, left = position.at(WINNERS).load(), position.at(STILL_IN).load()
@@ -88,8 +101,10 @@ class _SearchWriter:
         with f.loop() as leaf:
             node, now = _TreeNode(here.get()), position.get()
             with f.when(now.at(OVER).load().ne(0)):
-                node.proof.set(self.result(now))
-                result.set(node.proof.get())
+                result.set(self.result(now))
+                self.last.set(now)
+                # A proof holds only who won, which is too little where there are payoffs.
+                node.proof.set(self.paid.select(f.const(0, "i32"), result.get()))
                 f.jump(leaf)
             ripe = node.visits.get().ne(0) | depth.get().eq(0)
             with f.when(node.children.get().eq(0) & ripe & (depth.get() < _DEEPEST - 1)):
@@ -97,6 +112,7 @@ class _SearchWriter:
             with f.when(node.children.get().eq(0)):
                 context.call(self.pointer("playout"), now, self.word("cap"), spare.get())
                 result.set(self.result(spare.get()))
+                self.last.set(spare.get())
                 f.jump(leaf)
             mover = now.at(DECIDER).load()
             with f.when(mover < 0):
@@ -182,7 +198,10 @@ class _SearchWriter:
             node.visits.add(1)
             visits, mean = node.visits.get().to(FLOAT), node.mean.get()
             with f.when(mover >= 0):
-                node.mean.set(mean + (self.reward(result, mover) - mean) / visits)
+                gain = f.cell(self.reward(result, mover))
+                with f.when(self.paid, rare=True):
+                    gain.set(self.payoff(mover))
+                node.mean.set(mean + (gain.get() - mean) / visits)
                 node.spread.set(f.const(1, FLOAT) / visits.intrinsic("sqrt"))
             with f.when(node.proof.get().ne(0) & (up < depth)):
                 self.prove(_TreeNode(step.at(-16).load(POINTER)), node.proof.get(), mover)

@@ -25,13 +25,22 @@ class Branch:
     move: MoveKey
     visits: int
     value: float
-    """1 for a win and 0 for a loss. A draw is worth one over the number of players, at most 0.5."""
+    """1 for a win and 0 for a loss. A draw is worth one over the number of players, at most 0.5.
+    With payoffs, 0 is the least and 1 the most, and nothing is proven."""
     proven: Proven | None
 
 
 @cache
 def _unit() -> MachineCode:
     return MachineCode("search", tree.write_search, optimise=True)
+
+
+def _payoff_words(native: NativeGame) -> dict[str, int]:
+    payoff = native.game.core.payoff
+    if payoff is None:
+        return {"payoffs": 0}
+    array, span = native.codec.layout.variables[payoff.variable], max(1, payoff.high - payoff.low)
+    return {"payoffs": array.offset, "item": array.item, "low": payoff.low, "span": span}
 
 
 class TreeSearch:
@@ -68,6 +77,7 @@ class TreeSearch:
             players=len(native.game.players),
             cap=move_cap,
             exploration=round(1000 * exploration),
+            **_payoff_words(native),
             **{name: native.unit.address(name) for name in tree.JOB[:4]},
         )
         self.restart(start, seed)

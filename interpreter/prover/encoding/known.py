@@ -19,7 +19,7 @@ from ruleboard.interpreter.prover.results import Undecided
 
 ATTRIBUTES: dict[type, str] = {
     g.Game: "title players board pieces height pile_type piles variables setup actions rules "
-    "program in_order slots span options regions overlaps look about credit",
+    "program in_order slots span options regions overlaps look about credit payoff",
     g.Variable: "name type keys initial origin",
     g.Pile: "name keys seen_by",
     g.Action: "name choices lets condition body follow_up opening closing",
