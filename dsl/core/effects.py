@@ -13,7 +13,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ruleboard.dsl.core.expressions import Expr, Local, Offer
+from ruleboard.dsl.core.expressions import Expr, Extent, Local, Offer
 from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.types import POINT, POINTS
 
@@ -173,3 +173,17 @@ class Lose(Effect):
     reads = writes = Part.VARIABLES
 
     player: Expr
+
+
+@frozen
+class Remember(Effect):
+    """Adds to the history the digest of the present position, with `player`; or else `digest`.
+
+    It runs only in the setup and as a turn begins. So trying a move never has to copy the history.
+    """
+
+    reads, writes = Part.PIECES | Part.VARIABLES, Part.HISTORY
+
+    extent: Extent
+    player: Expr
+    digest: int | None = None

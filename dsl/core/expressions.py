@@ -16,6 +16,8 @@ from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.types import Type, Value
 
 SetOp = Literal["|", "&", "-"]
+Extent = Literal["position", "board"]
+"""How much has to be alike for a repetition. `core/identity.py` says what each takes in."""
 
 
 @frozen
@@ -356,6 +358,17 @@ class Was(Expr):
     reads = Part.PAST
 
     operand: Expr
+
+
+@frozen
+class Recall(Expr):
+    """How many entries of the history equal the digest of the present position, with `player`."""
+
+    reads = Part.PIECES | Part.VARIABLES | Part.HISTORY
+    costly = True
+
+    extent: Extent
+    player: Expr
 
 
 @frozen

@@ -53,7 +53,8 @@ class Variable:
     """Every entry's value before the setup. For a set, 0 is empty on any board."""
     origin: str = "declared"
     """`declared`; `core` for the first three; `past` for the memory behind `last`, `turns since`,
-    `times` and `ever`; `program` for a local of the `play` block."""
+    `times` and `ever`; `program` for what no position states: a local of the `play` block, or
+    how far the turn has got."""
 
 
 @frozen

@@ -23,6 +23,8 @@ class Part(enum.Flag):
     MOVER = enum.auto()
     PAST = enum.auto()
     """The position just before the move being made."""
+    HISTORY = enum.auto()
+    """The digests of the positions in which turns have begun."""
     RULES = enum.auto()
     """The game's actions and rules, so that the same node can mean another thing in a variant."""
     QUEUE = enum.auto()
@@ -30,7 +32,7 @@ class Part(enum.Flag):
     """Whether the game is over. A node that writes it stops every effect after it."""
 
     PIECES = HEIGHTS | FIELDS
-    EVERYTHING = PIECES | VARIABLES | MOVER | PAST | RULES | QUEUE | OUTCOME
+    EVERYTHING = PIECES | VARIABLES | MOVER | PAST | HISTORY | RULES | QUEUE | OUTCOME
 
 
 class Node:

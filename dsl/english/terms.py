@@ -73,6 +73,10 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
             return thing(f"the number of turns since the last {spaced(event)}", "number")
         case s.Times():
             return thing(f"the number of {spaced(node.action.key)} moves this turn", "number")
+        case s.Repetitions():
+            if node.extent.key == "board":
+                return thing("the number of times the board has been like this", "number")
+            return thing("the number of times this position has arisen", "number")
         case s.SetType():
             return area(f"a set of {value(topic, node.member)}")
     return thing(f"whether {conditions.claim(topic, node)}", "condition")

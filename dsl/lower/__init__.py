@@ -24,6 +24,7 @@ from ruleboard.dsl.lower import (
     past,
     pieces,  # noqa: F401 (it registers the built-in effects)
     program,
+    repetition,
     rules,
     statements,
     unused,
@@ -140,6 +141,8 @@ def _stages(
         raise GaveUp
     rules.check_cycles(lowered_actions, lowered_rules)
     notes = {note.word: note.text for note in game.of(s.Note)}
+    # This can add variables, so it comes before they are listed.
+    instructions = program.with_memory(game, code)
     core = Game(
         title=next((header.title for header in game.of(s.Header)), book.name),
         players=game.players,
@@ -149,10 +152,10 @@ def _stages(
         pile_type=game.pile_type,
         piles=piles,
         variables=tuple(game.storage.variables),
-        setup=(*game.storage.initial, *setup),
+        setup=(*game.storage.initial, *setup, *repetition.setup_ends(game)),
         actions=tuple(rules.with_memory(game, action) for action in lowered_actions),
         rules=tuple(lowered_rules),
-        program=program.with_memory(game, code),
+        program=instructions,
         in_order=not (start or game.of(s.Play)),
         slots=game.storage.slots,
         span=arranged.span if arranged else game.head,

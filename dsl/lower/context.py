@@ -104,6 +104,8 @@ class Storage:
     """The variables that remember the past, by what each remembers."""
     watched: dict[int, x.Expr] = field(factory=dict)
     """For the variable behind each `ever`, the set that it watches."""
+    repeated: dict[x.Extent, x.Read | None] = field(factory=dict)
+    """What the rules count repetitions of, each with the count that a position gives, if any."""
 
     def add(self, variable: g.Variable) -> int:
         self.variables.append(variable)

@@ -14,7 +14,16 @@ from ruleboard.dsl.core.game import SEAT, Begin, End, Instruction, Jump, Open, R
 from ruleboard.dsl.core.truth import YES, logic
 from ruleboard.dsl.core.types import BOOL, SetOf, Type, blank
 from ruleboard.dsl.errors import Span, fault
-from ruleboard.dsl.lower import actions, build, functions, loops, past, references, statements
+from ruleboard.dsl.lower import (
+    actions,
+    build,
+    functions,
+    loops,
+    past,
+    references,
+    repetition,
+    statements,
+)
 from ruleboard.dsl.lower.context import Bag, Context, Scope
 from ruleboard.dsl.lower.terms import condition, deeper, term, typed
 
@@ -33,7 +42,8 @@ def lower(game: Context, suite: s.Suite, then_draw: bool = False) -> list[Instru
 
 
 def with_memory(game: Context, code: Sequence[Instruction]) -> tuple[Instruction, ...]:
-    begin, end = Begin(past.turn_begins(game)), End(past.turn_ends(game, game.head))
+    begin = Begin((*past.turn_begins(game), *repetition.turn_begins(game)))
+    end = End((*past.turn_ends(game, game.head), *repetition.turn_ends(game)))
     return tuple(begin if i == Begin() else end if i == End() else i for i in code)
 
 

@@ -14,7 +14,7 @@ from ruleboard.dsl.core.game import Action, Clause, Form, Rule
 from ruleboard.dsl.core.truth import NO, negate
 from ruleboard.dsl.core.walk import Node, walk
 from ruleboard.dsl.errors import fault, suggest
-from ruleboard.dsl.lower import actions, build, past, statements
+from ruleboard.dsl.lower import actions, build, past, repetition, statements
 from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
 from ruleboard.dsl.lower.terms import condition, typed
@@ -40,9 +40,8 @@ def with_memory(game: Context, action: Action) -> Action:
     node = game.action_nodes[action.name]
     found = actions.signature(game, node)
     game.spend(len(game.storage.memory), node.span)
-    return attrs.evolve(
-        action, opening=past.opening(game, node, found), closing=past.closing(game, found)
-    )
+    opening = (*past.opening(game, node, found), *repetition.move_opens(game))
+    return attrs.evolve(action, opening=opening, closing=past.closing(game, found))
 
 
 def lower_rule(game: Context, node: s.Rule) -> Rule:

@@ -23,6 +23,7 @@ from ruleboard.dsl.lower import (
     misnamed,
     past,
     references,
+    repetition,
 )
 from ruleboard.dsl.lower.context import Bag, Scope
 from ruleboard.dsl.lower.convert import NUMBER
@@ -203,7 +204,8 @@ def _assign(scope: Scope, node: s.Assign) -> e.Block:
         field = references.field_named(game, target.name.key)
         if field is not None:
             return _change(scope, node, target, field)
-    remembered = past.assignable(scope, target)
+    counted = repetition.stated(game, target) if isinstance(target, s.Repetitions) else None
+    remembered = counted or past.assignable(scope, target)
     stored = remembered or term(scope, target)
     if isinstance(stored, x.Mover):
         stored = x.Read(stored.type, SEAT)

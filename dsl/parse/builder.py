@@ -135,7 +135,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "setup": s.Setup, "show": s.Show, "spot": s.Spot, "stacks": s.Stacks,
     "start_at": s.Start, "supply": s.Supply, "table": s.DataTable, "times": s.Times, "turn": s.Turn,
     "unary": s.Unary, "var": s.Var, "while_": s.While, "keyed_row": s.TableRow,
-    "name": s.Name, "point_name": s.Name,
+    "name": s.Name, "point_name": s.Name, "repetitions": s.Repetitions,
     # Expressions
     "number": _number,
     "text": lambda span, text: s.Text(span, unquote(text)),

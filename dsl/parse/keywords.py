@@ -31,7 +31,7 @@ def is_keyword(word: str, ahead: Sequence[Token]) -> bool:
         case "turns":
             return first == "since"
         case "times":
-            return second == "this"
+            return second == "this" or first in ("position", "board")
         case "my":
             return first == "last"
         case "last":

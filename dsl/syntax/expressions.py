@@ -147,6 +147,12 @@ class Times(Expr):
     action: Name
 
 
+class Repetitions(Expr):
+    """`times position` or `times board`."""
+
+    extent: Name
+
+
 class Can(Expr):
     offer: Call
     player: Expr | None

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine.flow import Situation
-from ruleboard.interpreter.engine.frame import STACKS, TURNS
+from ruleboard.interpreter.engine.frame import HISTORY, STACKS, TURNS
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.state import State
 
@@ -55,6 +55,7 @@ class _Counter:
                     for level, count in enumerate(self.counts(after, depth - 1), 1):
                         counts[level] += count
             self._room -= 10 + len(node.world[STACKS]) + len(node.world) // 8
+            self._room -= len(node.world[HISTORY]) // 8
             if self._room < 0:
                 self._known.clear()
                 self._room = _REMEMBERED_PIECES

@@ -32,7 +32,7 @@ Fixed = tuple[Value, ...]
 MOVER, METER, WAS, OUT, TRACE, RESULT, LOST, LIMIT = range(-8, 0)
 """The registers. `OUT` collects moves or queued decisions; a listing may stop at `LIMIT` moves;
 `WAS` is None when it is the present; `LOST` is the cause of the latest `lose`."""
-STACKS, OCCUPIED, PILES, NOWHERE, VARIABLES = range(5)
+STACKS, OCCUPIED, PILES, NOWHERE, HISTORY, VARIABLES = range(6)
 TURNS, SEAT, PLAYING = VARIABLES + g.TURNS, VARIABLES + g.SEAT, VARIABLES + g.PLAYING
 
 
@@ -152,7 +152,7 @@ class FrameLayout:
             for v in core.variables
         ]
         self.keyed = [i for i, variable in enumerate(core.variables) if variable.keys]
-        world: World = [{}, self.nowhere, [()] * len(core.piles), self.nowhere]
+        world: World = [{}, self.nowhere, [()] * len(core.piles), self.nowhere, ()]
         world += ({} if v.keys else i for v, i in zip(core.variables, self.initial, strict=True))
 
         def add(value: Any) -> int:
@@ -186,4 +186,4 @@ class FrameLayout:
     def key(self, world: World) -> tuple[Any, ...]:
         """A hashable value that is equal for equal positions."""
         key, values = self.position_key, world[VARIABLES:]
-        return key.of(world[STACKS], world[PILES], values), key.past(values)
+        return key.of(world[STACKS], world[PILES], values), key.past(values), world[HISTORY]

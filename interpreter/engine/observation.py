@@ -15,7 +15,7 @@ from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import free_locals, is_static, walk
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine.flow import Situation
-from ruleboard.interpreter.engine.frame import PILES, PLAYING, VARIABLES, Decision, World
+from ruleboard.interpreter.engine.frame import HISTORY, PILES, PLAYING, VARIABLES, Decision, World
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import Outcome, Piece
 from ruleboard.interpreter.engine.secrecy import Entry, remembers_piece
@@ -145,6 +145,7 @@ class Observation:
             (UNSEEN,) * len(pieces) if pile in self.hidden else pieces
             for pile, pieces in enumerate(world[PILES])
         ]
+        world[HISTORY] = ()  # A digest depends on what is hidden.
         pending = self._disguised(world, lambda piece: UNSEEN)
         # Even the keys under which pieces are remembered could tell of them.
         for index, variable in enumerate(self.game.core.variables):
@@ -180,7 +181,7 @@ class Observation:
         """Every pile whose contents, beyond their number, might bear on the expression."""
         core = self.game.core
         for node in walk(expression):
-            if isinstance(node, x.Can) or (
+            if isinstance(node, x.Can | x.Recall) or (
                 isinstance(node, x.Read) and remembers_piece(core, core.variables[node.variable])
             ):
                 yield from self.hidden

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ruleboard.dsl.core import game as g
+from ruleboard.dsl.core.identity import digests_a_turn
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Point, SetOf, Type, members
@@ -52,7 +53,12 @@ def position_text(state: State) -> str:
     pending, and no place in a `play` block.
     """
     core, snapshot = state.game.core, state.snapshot()
-    return "\n".join([*_pieces(core, snapshot), *_variables(core, snapshot)]) + "\n"
+    return (
+        "\n".join(
+            [*_pieces(core, snapshot), *_variables(core, snapshot), *_history(core, snapshot)]
+        )
+        + "\n"
+    )
 
 
 def _pieces(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
@@ -85,3 +91,13 @@ def _variables(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
             names = [written(core, t, key) for t, key in zip(variable.keys, keys, strict=True)]
             entry = variable.name + (f"[{', '.join(names)}]" if names else "")
             yield f"{entry} = {written(core, variable.type, value)}"
+
+
+def _history(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
+    history = snapshot.history
+    if not snapshot.moves_in_turn and snapshot.result is None:
+        # The turn that the text starts will note the present position again.
+        history = history[: len(history) - digests_a_turn(core)]
+    for at in range(0, len(history), 4):
+        digests = " ".join(f"{digest:016x}" for digest in history[at : at + 4])
+        yield f'earlier_positions("{digests}")'

@@ -10,6 +10,7 @@ from attrs import field, frozen
 from ruleboard.dsl.core.game import Open
 from ruleboard.interpreter.engine.flow import Flow, Situation
 from ruleboard.interpreter.engine.frame import (
+    HISTORY,
     METER,
     PILES,
     SEAT,
@@ -34,6 +35,8 @@ class Snapshot:
     pending: tuple[Decision, ...] = ()
     moves_in_turn: int = 0
     result: Conclusion | None = None
+    history: tuple[int, ...] = ()
+    """The digests of the positions in which turns began, if a rule asks about repetition."""
 
 
 def snapshot_of(flow: Flow, node: Situation) -> Snapshot:
@@ -47,7 +50,7 @@ def snapshot_of(flow: Flow, node: Situation) -> Snapshot:
             variables[index, ()] = held
     stacks, piles = dict(world[STACKS]), tuple(world[PILES])
     control = node.pc, node.pending, node.moves_in_turn, node.result
-    return Snapshot(stacks, piles, variables, *control)
+    return Snapshot(stacks, piles, variables, *control, history=world[HISTORY])
 
 
 def node_of(flow: Flow, snapshot: Snapshot) -> Situation:
@@ -55,6 +58,7 @@ def node_of(flow: Flow, snapshot: Snapshot) -> Situation:
     f = new_frame(layout.empty, None, Meter())
     for at in (STACKS, PILES, *(VARIABLES + index for index in layout.keyed)):
         f[at] = f[at].copy()
+    f[HISTORY] = tuple(snapshot.history)
     for point, stack in snapshot.stacks.items():
         f[METER] = Meter()
         stock.restack(f, point, tuple(stack))

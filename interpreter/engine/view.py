@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl.core.types import Value
 from ruleboard.interpreter.engine.flow import Situation
-from ruleboard.interpreter.engine.frame import PILES
+from ruleboard.interpreter.engine.frame import HISTORY, PILES
 from ruleboard.interpreter.engine.observation import Observation
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ class View(Observation):
         truth = self._state._node
         old, world = truth.world[PILES], truth.world.copy()
         new = world[PILES] = old.copy()
+        world[HISTORY] = ()  # A digest depends on what is hidden.
         start = 0
         for pile in self.hidden:
             new[pile] = tuple(sorted(unseen[start : start + len(old[pile])]))

@@ -249,7 +249,7 @@ class _Splitter:
 
     def _says_more(self, node: s.Node, at: _Place) -> bool:
         """Whether anything but counting is left once the tests of the move's points are out."""
-        if isinstance(node, s.Name | s.Last | s.Since | s.Times):
+        if isinstance(node, s.Name | s.Last | s.Since | s.Times | s.Repetitions):
             return True
         if isinstance(node, s.Call) and node.name.key != "count":
             return True

@@ -2,7 +2,8 @@
 
 A position is a header, the *registers* (variables without keys, and a set of points for each value
 that a top piece can show), the *arrays* (stacks, piles, variables with keys) and the queue of
-decisions. Registers are only ever reached at fixed offsets, so a playout keeps them out of memory.
+decisions; then, if a rule asks about repetition, the history, which `codegen/history.py` describes.
+Registers are only ever reached at fixed offsets, so a playout keeps them out of memory.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Begin, End, Form, Game, Jump, Run
+from ruleboard.dsl.core.identity import digests_a_turn
 from ruleboard.dsl.core.truth import NO
 from ruleboard.dsl.core.types import BOOL, SetOf, Type
 from ruleboard.dsl.core.walk import Node, walk
@@ -38,6 +40,8 @@ CHANCE = -1
 """The player of a decision that chance takes."""
 QUEUE_LENGTH = 64
 WIDEST_SET = 1024
+HISTORY_FILTER, HISTORY_TURNS = 512, 16_384
+"""The bytes that head the history, and how many turns it has room for."""
 _PLAIN_PLANES, _MOST_PLANES, _MOST_BYTES = 6, 128, 1 << 16
 
 Pattern = tuple[int, tuple[bool, ...]]
@@ -112,13 +116,17 @@ class MemoryLayout:
         self.board = self.facts.board
         self.points = -(-self.board.size // 64)
         """The words in a set of points."""
+        self.history_room = HISTORY_TURNS * digests_a_turn(game)
+        self.remembers = self.history_room > 0
         self._survey()
         self.size = TURN_COUNT
         """The bytes before the queue."""
         self._place()
         self.entry = 8 * max(shape.words for shape in self.shapes)
         """The bytes in one queued decision."""
-        self.capacity = self.size + QUEUE_LENGTH * self.entry * self.queues
+        self.history = self.size + QUEUE_LENGTH * self.entry * self.queues
+        """The offset of the history. A position that is only tried out ends here."""
+        self.capacity = self.history + (HISTORY_FILTER + 8 * self.history_room) * self.remembers
         if self.size > _MOST_BYTES:
             raise Declined(f"a position needs more than {_MOST_BYTES:,} bytes", game.span)
         self._pack_moves()
@@ -186,6 +194,8 @@ class MemoryLayout:
         for index, variable in enumerate(game.variables):
             if not variable.keys:
                 self.variables[index] = self._array(max(8, self._item(variable.type)), 1)
+        self.remembered = self._array(8, self.remembers).offset
+        """The offset of the number of digests in the history, if there is one."""
         self.occupied = self._array(8 * self.points, 1).offset
         self.planes: dict[tuple[int, int], int] = {}
         """The offset of the set of points whose top piece has a value in a field."""

@@ -82,6 +82,7 @@ RICH = {
         *("((<number> - 3) / <number>)", "(<number> % 3)", "min(<number>, <number>)"),
         *("max(q.y for q in <few>)", "min(height(q) for q in <few>)", "sum(q.x for q in <few>)"),
         "turns since <kind> moved",
+        *("times position", "times board"),
         *("turns since remove", "times place this turn", "sum(<cost>[c.kind] for c in <pile>)"),
     ],
     "test": [

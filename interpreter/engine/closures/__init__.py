@@ -4,6 +4,7 @@ from ruleboard.interpreter.engine.closures import (
     collections,
     effects,
     geometry,
+    history,
     listing,
     position,
     values,

@@ -5,9 +5,10 @@ from __future__ import annotations
 from ruleboard.dsl import limits
 from ruleboard.interpreter.native.codegen.ir import WORD, Function, Lvalue, Val
 
-RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, _MEMOS = range(0, 48, 8)
+RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, HISTORY, _MEMOS = range(0, 56, 8)
 """After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
-playout, `RANDOM` is as it was then and `PLAYING_OUT` is its cap on moves, else 0."""
+playout, `RANDOM` is as it was then and `PLAYING_OUT` is its cap on moves, else 0. `HISTORY` is the
+address of the history that the work reads and adds to."""
 SIZE = 1 << 13
 FAULT = -1
 """What a function gives when a rule goes wrong. The engine is then asked to say what it was."""

@@ -12,7 +12,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Value
-from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen import bitsets, history
 from ruleboard.interpreter.native.codegen.ir import BIT, Lvalue, Val
 from ruleboard.interpreter.native.codegen.queue import enqueue
 from ruleboard.interpreter.native.codegen.store import PositionRef
@@ -327,4 +327,7 @@ EFFECTS: dict[type, Callable[[EffectWriter, Any], None]] = {
     e.Then: lambda writer, effect: enqueue(writer.env, effect, writer.moment.older),
     e.Finish: EffectWriter._finish,
     e.Lose: EffectWriter._lose,
+    e.Remember: lambda writer, effect: history.remember(
+        writer.env.context, writer.env.now, effect.extent, writer.env.evaluate(effect.player)
+    ),
 }

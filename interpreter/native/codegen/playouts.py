@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ruleboard.dsl.passes.plan import clause_for
+from ruleboard.interpreter.native.codegen import history
 from ruleboard.interpreter.native.codegen.context import RANDOM, CallContext, random_below
 from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Lvalue, Val
 from ruleboard.interpreter.native.codegen.stepping import Stepper
@@ -68,6 +69,7 @@ class PlayoutWriter:
         if not (doubtful or layout.looks_back):
             was = now
         now.copy_from(start, queue=True)
+        history.attach(context, start, after)
         if was is not now:
             was.copy_from(start)
         seed, made, guesses = f.cell(context[RANDOM].get()), f.cell(0), f.cell(0)

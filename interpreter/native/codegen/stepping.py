@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ruleboard.interpreter.native.codegen import history
 from ruleboard.interpreter.native.codegen.context import CULPRIT, PLAYING_OUT, CallContext
 from ruleboard.interpreter.native.codegen.finding import MoveFinder
 from ruleboard.interpreter.native.codegen.flow import TurnFlow
@@ -20,7 +21,9 @@ class Stepper:
         context[PLAYING_OUT].set(cap)
         context.mark_stack()
         context.refill()
-        return PositionRef(self.layout, position)
+        start = PositionRef(self.layout, position)
+        history.attach(context, start)
+        return start
 
     def list(self, context: CallContext, position: Val, moves: Val, room: Val) -> None:
         """Writes the legal moves of a game that is not over, and gives how many."""
@@ -68,5 +71,6 @@ class Stepper:
         """Writes the position after a legal move."""
         was, now = self.begin(context, position), PositionRef(self.layout, after)
         now.copy_from(was, queue=True)
+        history.attach(context, was, after)
         context.fault_if(~self.finder.maker.take(context, now, was, was.present_decision(), move))
         context.f.ret(context.call(self.settle(), after, position))

@@ -49,7 +49,7 @@ class PositionRef:
 
     @classmethod
     def fresh(cls, f: Function, layout: MemoryLayout, *, apart: bool = False) -> PositionRef:
-        arrays = f.alloca(layout.capacity)
+        arrays = f.alloca(layout.history)
         return cls(layout, f.alloca(layout.registers) if apart else arrays, arrays)
 
     def copy_from(self, other: PositionRef, *, queue: bool = False) -> None:

@@ -18,7 +18,7 @@ from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
 from ruleboard.dsl.core.walk import Node, children
 from ruleboard.dsl.passes.sets import only
-from ruleboard.interpreter.native.codegen import bitsets, floods, geometry
+from ruleboard.interpreter.native.codegen import bitsets, floods, geometry, history
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Val, bits, words
 from ruleboard.interpreter.native.codegen.store import PositionRef
@@ -465,6 +465,9 @@ EXPRESSIONS: dict[type, Callable[[Environment, Any], Nullable | Val]] = {
     x.Occupied: lambda env, node: env.now.occupied.get(),
     x.Having: lambda env, node: env.now.having(node.field, env.evaluate(node.value)),
     x.Contents: Environment._contents,
+    x.Recall: lambda env, node: history.recall(
+        env.context, env.now, node.extent, env.evaluate(node.player)
+    ),
     x.Can: lambda env, node: env.can(env, node),
     x.Endless: Environment._endless,
 }

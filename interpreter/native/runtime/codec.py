@@ -13,11 +13,14 @@ from ruleboard.dsl.core.game import SEAT
 from ruleboard.dsl.core.pieces import KIND
 from ruleboard.dsl.core.types import Bool, SetOf, Value, members
 from ruleboard.interpreter.engine import Decision, Snapshot
+from ruleboard.interpreter.native.codegen import history
 from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.layout import (
     CHANCE,
     COUNTER,
     DECIDER,
+    HISTORY_FILTER,
+    HISTORY_TURNS,
     MOVES_IN_TURN,
     NONE,
     OVER,
@@ -78,7 +81,13 @@ class Codec:
         return action + 1 + sum(v << start for v, (start, _) in zip(values, fields, strict=True))
 
     def trim(self, data: bytes) -> PackedPosition:
-        return PackedPosition(data[: self.layout.size + word(data, QUEUED) * self.layout.entry])
+        """Without the room that is not in use, or with zeros there if a history follows it."""
+        layout = self.layout
+        used = data[: layout.size + word(data, QUEUED) * layout.entry]
+        if not layout.remembers:
+            return PackedPosition(used)
+        end = layout.history + HISTORY_FILTER + 8 * word(data, layout.remembered)
+        return PackedPosition(used.ljust(layout.history, b"\0") + data[layout.history : end])
 
     def _entries(self, variable: int) -> Iterator[tuple[int, tuple[int, ...]]]:
         spans = map(self.layout.facts.span, self.game.variables[variable].keys)
@@ -136,7 +145,13 @@ class Codec:
             kinds = Counter(pieces.values[piece][KIND] or 0 for place in places for piece in place)
             for kind, used in kinds.items():
                 put(layout.used, kind, used)
-        return PackedPosition(b"".join((data, *map(self._decision, reversed(snapshot.pending)))))
+        data += b"".join(map(self._decision, reversed(snapshot.pending)))
+        if layout.remembers:
+            if len(snapshot.history) > layout.history_room:
+                raise Declined(f"play has gone on for over {HISTORY_TURNS:,} turns", self.game.span)
+            _WORD.pack_into(data, layout.remembered, len(snapshot.history))
+            data = data.ljust(layout.history, b"\0") + history.packed(snapshot.history)
+        return PackedPosition(bytes(data))
 
     def _decision(self, decision: Decision) -> bytes:
         """The engine leaves out an offer that has a choice fixed to none; a shape keeps it."""
@@ -189,13 +204,13 @@ class Codec:
             )
             for index in range(len(self.game.piles))
         )
-        starts = range(layout.size, len(data), layout.entry)
+        starts = range(layout.size, layout.size + word(data, QUEUED) * layout.entry, layout.entry)
         pending = tuple(
             self._undo_decision(data[at : at + layout.entry]) for at in reversed(starts)
         )
-        return Snapshot(
-            stacks, piles, variables, word(data, COUNTER), pending, word(data, MOVES_IN_TURN)
-        )
+        control = word(data, COUNTER), pending, word(data, MOVES_IN_TURN)
+        digests = memoryview(data[layout.history + HISTORY_FILTER :]).cast("Q")
+        return Snapshot(stacks, piles, variables, *control, history=tuple(digests))
 
     def _undo_decision(self, data: bytes) -> Decision:
         number, player, *rest = (found for (found,) in _WORD.iter_unpack(data))

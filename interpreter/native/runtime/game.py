@@ -25,7 +25,7 @@ from ruleboard.interpreter.extras import has_extra, require_extra
 from ruleboard.interpreter.native.codegen import context, jobs
 from ruleboard.interpreter.native.codegen.exports import SIGNATURES, write_game
 from ruleboard.interpreter.native.errors import Declined
-from ruleboard.interpreter.native.layout import QUEUE_LENGTH, MemoryLayout
+from ruleboard.interpreter.native.layout import HISTORY_TURNS, QUEUE_LENGTH, MemoryLayout
 from ruleboard.interpreter.native.runtime.codec import Codec, MoveKey, PackedPosition
 from ruleboard.interpreter.native.runtime.jit import CacheEntry, MachineCode
 from ruleboard.interpreter.native.runtime.memory import JobBlock, Memory, bursts
@@ -154,6 +154,8 @@ class NativeGame:
         state = self.game.restore(self.snapshot(self.codec.trim(start)))
         for move in state.moves:
             state.play(move).moves  # noqa: B018
+        if self.layout.remembers and state.turn + 1 >= HISTORY_TURNS:
+            raise Declined(f"play has gone on for {HISTORY_TURNS:,} turns", self.game.core.span)
         reason = f"play queued more than {QUEUE_LENGTH} decisions, or needed too many steps"
         raise Declined(reason, self.game.core.span)
 

@@ -290,4 +290,5 @@ EXECUTORS: dict[type, Callable[[Execution, Any, Locals, int], object]] = {
     e.Carry: Execution._carry, e.Assign: Execution._assign, e.If: Execution._if,
     e.ForEach: Execution._for_each, e.While: Execution._while, e.Then: Execution._then,
     e.Finish: Execution._finish, e.Lose: Execution._lose,
+    e.Remember: lambda *_: None,  # Nothing that the prover encodes reads the history.
 }  # fmt: skip

@@ -241,6 +241,10 @@ def _endless(of: _Env, node: x.Endless) -> NoReturn:
     raise Undecided("the prover cannot reason about a board without edges")
 
 
+def _recall(of: _Env, node: x.Recall) -> NoReturn:
+    raise Undecided("the prover cannot reason about the positions that came before")
+
+
 def _read(of: _Env, node: x.Read) -> Any:
     result, store = blank(of.box, node.type), of.position.stores[node.variable]
     for keys, literal in of.evaluator.entries(node.variable, [of(key) for key in node.keys]):
@@ -330,5 +334,5 @@ ENCODERS: dict[type, Callable[[_Env, Any], Any]] = {
     x.Gather: _gather, x.Combine: _combine, x.First: _first, x.Filter: _filter, x.Fold: _fold,
     x.Spread: _spread, x.Between: _between, x.At: _at, x.Endless: _endless, x.Read: _read,
     x.Having: _having, x.Top: _top, x.Contents: _contents, x.Tally: _tally, x.Was: _was,
-    x.Can: _can,
+    x.Can: _can, x.Recall: _recall,
 }  # fmt: skip

@@ -1,0 +1,155 @@
+"""Machine code for the digests of positions, as `core/identity.py` defines them, and their history.
+
+The history is a Bloom filter and then the digests. The filter says at a glance that most positions
+are new, so the list is seldom read. It lies apart from the rest of a position and is reached
+through the context, so the copies on which moves are tried all share it. Only its length is a
+register.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from ruleboard.dsl.core.expressions import Extent
+from ruleboard.dsl.core.identity import compared, factor, is_flat, words
+from ruleboard.dsl.core.types import SetOf
+from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen.context import HISTORY, CallContext
+from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Lvalue, Val
+from ruleboard.interpreter.native.codegen.store import PositionRef
+from ruleboard.interpreter.native.codegen.tables import Nullable
+from ruleboard.interpreter.native.layout import HISTORY_FILTER, NONE
+
+_WIDE = "i128"
+_TOP = 64 - (HISTORY_FILTER // 8 - 1).bit_length()
+"""A digest's bits from here up pick its word of the filter."""
+
+
+def packed(digests: Sequence[int]) -> bytes:
+    """A history as machine code would have built it."""
+    marks = [0] * (HISTORY_FILTER // 8)
+    for digest in digests:
+        marks[digest >> _TOP] |= 1 << (digest & 63) | 1 << (digest >> 6 & 63)
+    return struct.pack(f"={len(marks) + len(digests)}Q", *marks, *digests)
+
+
+def _mark(history: Val, digest: Val) -> tuple[Lvalue, Val]:
+    one = digest.like(1)
+    return Lvalue(history.at((digest >> _TOP) * 8)), one << (digest & 63) | one << (
+        digest >> 6 & 63
+    )
+
+
+def _length(now: PositionRef) -> Lvalue:
+    return Lvalue(now.registers.at(now.layout.remembered))
+
+
+def attach(context: CallContext, position: PositionRef, copy: Val | None = None) -> None:
+    """Makes the work use a position's history or, if it will add to it, one copied to `copy`."""
+    layout = position.layout
+    if layout.remembers:
+        history = position.arrays.at(layout.history)
+        if copy is not None:
+            source, history = history, copy.at(layout.history)
+            context.f.copy(history, source, _length(position).get() * 8 + HISTORY_FILTER)
+        context[HISTORY].set(history)
+
+
+def signature(position: PositionRef) -> Val:
+    """One word for a whole position's history, whatever its order."""
+    f, total = position.f, position.f.cell(0)
+    with f.count(_length(position).get()) as index:
+        total.add(position.arrays.at(index * 8 + position.layout.history + HISTORY_FILTER).load())
+    return total.get()
+
+
+def recall(context: CallContext, now: PositionRef, extent: Extent, player: Nullable) -> Val:
+    f, found = context.f, context.f.cell(0)
+    if not now.layout.remembers:
+        return f.const(0)
+    history, digest = context[HISTORY].address.load(POINTER), _digest(now, extent, player)
+    word, bits = _mark(history, digest)
+    with f.when((word.get() & bits).eq(bits), rare=True), f.count(_length(now).get()) as index:
+        found.add(history.at(index * 8 + HISTORY_FILTER).load().eq(digest).to(WORD))
+    return found.get()
+
+
+def remember(context: CallContext, now: PositionRef, extent: Extent, player: Nullable) -> None:
+    history, digest = context[HISTORY].address.load(POINTER), _digest(now, extent, player)
+    length, (word, bits) = _length(now).get(), _mark(history, digest)
+    context.fault_if(length >= now.layout.history_room)
+    _length(now).set(length + 1)
+    word.set(word.get() | bits)
+    history.at(length * 8 + HISTORY_FILTER).store(digest)
+
+
+def _digest(now: PositionRef, extent: Extent, player: Nullable) -> Val:
+    game = now.layout.game
+    parts = [*(_shown(now) if is_flat(game) else _stacks(now))]
+    parts += (_variable(now, index) for index in compared(game.variables, extent))
+    if game.piles and extent == "position":
+        parts.append(_piles(now))
+    # The player comes last, so that LLVM can share the rest between one turn's end and the next.
+    parts.append(player.packed(NONE).to(_WIDE) * factor("player"))
+    return (sum(parts, now.f.const(factor(extent), _WIDE)) >> 64).to(WORD)
+
+
+def _weighed(word: Val, factors: Sequence[int], index: Val) -> Val:
+    return word.to(_WIDE) * word.f.table(factors, 16).at(index * 16).load(_WIDE)
+
+
+def _shown(now: PositionRef) -> Iterator[Val]:
+    # A value that every piece has shares its set with the occupied points.
+    factors = Counter[tuple[int, int]]()
+    for (field, value), offset in now.layout.planes.items():
+        for n in range(now.layout.points):
+            factors[offset, n] += factor("shown", field, int(value), n)
+    for (offset, n), by in factors.items():
+        yield bitsets.word(now.plane(offset).get(), n).to(_WIDE) * by
+
+
+def _stacks(now: PositionRef) -> Iterator[Val]:
+    f, height = now.f, now.layout.game.height
+    total = f.cell(f.const(0, _WIDE))
+    factors = [factor("stack", *at) for at in product(range(now.layout.board.size), range(height))]
+    with bitsets.each(now.occupied.get()) as point, f.count(now.height(point)) as level:
+        total.add(_weighed(now.piece(point, level) + 1, factors, point * height + level))
+    yield total.get()
+
+
+def _piles(now: PositionRef) -> Val:
+    f, piles, sorts = now.f, len(now.layout.game.piles), len(now.layout.game.pieces.values)
+    total = f.cell(f.const(0, _WIDE))
+    factors = [factor("pile", *at) for at in product(range(piles), range(sorts))]
+    with f.count(piles) as pile, bitsets.each(now.contents(pile).get()) as piece:
+        total.add(_weighed(now.copies(pile, piece), factors, pile * sorts + piece))
+    return total.get()
+
+
+def _variable(now: PositionRef, index: int) -> Val:
+    f, layout = now.f, now.layout
+    variable, array = layout.game.variables[index], layout.variables[index]
+    is_set = isinstance(variable.type, SetOf)
+    size = min(8, array.item)
+    entries = list(product(*map(layout.facts.span, variable.keys)))
+    factors = [factor("variable", index, k, n) for k in entries for n in range(array.item // size)]
+    initial = list(words(variable.initial, is_set=is_set))
+    start = sum(factor("variable", index, k, n) * word for k in entries for n, word in initial)
+    total = f.cell(f.const(-start, _WIDE))
+    base = (now.arrays if variable.keys else now.registers).at(array.offset)
+
+    def add(at: Val) -> None:
+        word = base.at(at * size).load(f"i{8 * size}").to(WORD, signed=True)
+        word = word if size == 8 else word.eq(array.none).select(NONE, word)
+        total.add(_weighed(word, factors, at))
+
+    if variable.keys:
+        with f.count(len(factors)) as at:
+            add(at)
+    else:
+        for n in range(len(factors)):  # A register is only ever reached at a fixed offset.
+            add(f.const(n))
+    return total.get()
