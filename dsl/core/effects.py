@@ -82,7 +82,7 @@ class Carry(Effect):
 @frozen
 class Assign(Effect):
     """Fails when a key is none or not among the variable's. An integer outside the variable's
-    range is an error."""
+    range is an error in a move that is made. In one that is only tried, it stops at the end."""
 
     reads, writes = Part.NOTHING, Part.VARIABLES
 

@@ -1,7 +1,6 @@
 """`ruleboard check` finds faults that were planted, and none in the bundled games."""
 
 import time
-from pathlib import Path
 
 import pytest
 
@@ -20,17 +19,6 @@ piece disk
 rule placing: may place(to in empty): put(disk, to)
 """
 SOUND = f"{BOARD}rule full: draw when stuck\n"
-
-
-@pytest.fixture
-def check(cli):
-    def run(text, *flags):
-        Path("g.game").write_text(text)
-        ran = cli("check", "g.game", "--json", "--seconds=60", *flags)
-        assert ran.status == any(d["severity"] == "error" for d in ran.json["diagnostics"])
-        return ran.json
-
-    return run
 
 
 def only(report):

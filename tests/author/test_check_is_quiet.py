@@ -1,7 +1,6 @@
 """`ruleboard check` finds no fault in a correct game, says how grave a clash is, and keeps time."""
 
 import time
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
@@ -74,23 +73,17 @@ CORRECT = {
     "none is passed on": f"{ROW}var gap: 0..9\nvar old: 0..9\n"
     "after place: old = gap; gap = distance(to, last.to)\n"
     "never place when old is none and to is b1",
+    "a ban keeps a number in its range": f"{ROW}var n: 0..2\nafter place: n += 1\n"
+    "always n <= 2 and count(occupied) < 4\nnever place when n == 2",
     "a move is only looked ahead to": f"{ROW}"
     "after turn when not can place(to: a1) by opponent and a1 in empty: win\n"
     "never place when mover is not active and to is a1 and count(occupied) == 2",
 }
 
 
-@pytest.fixture
-def check(cli, monkeypatch):
+@pytest.fixture(autouse=True)
+def few_games(monkeypatch):
     monkeypatch.setattr(random_play, "GAMES", 3)
-
-    def run(text, *flags):
-        Path("g.game").write_text(text)
-        ran = cli("check", "g.game", "--json", "--seconds=60", *flags)
-        assert ran.status == any(d["severity"] == "error" for d in ran.json["diagnostics"])
-        return ran.json
-
-    return run
 
 
 def told(report, *severities):

@@ -14,9 +14,10 @@ from ruleboard.interpreter.prover.budget import Budget
 from ruleboard.interpreter.prover.encoding.expressions import Cache
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
 from ruleboard.interpreter.prover.encoding.unknowns import Unknowns
-from ruleboard.interpreter.prover.encoding.values import Values
+from ruleboard.interpreter.prover.encoding.values import Values, exactly
 from ruleboard.interpreter.prover.replay import Replayer, listed
 from ruleboard.interpreter.prover.solving.sampling import Model, Samples
+from ruleboard.interpreter.prover.solving.solver import Solver
 
 
 def compare(core, rng, positions):
@@ -116,6 +117,21 @@ def test_piles_and_variables():
         "always score[mover] != 3",
     ]
     assert compare(core_of(rules, PILES), random.Random(2), 4)
+
+
+@pytest.mark.parametrize("most", [3, 40])
+@pytest.mark.parametrize("step", [1, -2, 20, -20])
+def test_a_number_stops_at_the_end_of_its_range_while_a_move_is_tried(most, step):
+    head = f"{PILES}var n: 0..{most}\naction add: n = n + {step}; require n in {{0, {most}}}\n"
+    core = core_of(["may add"], head)
+    values = Values(Budget())
+    encoded = EncodedGame(core, Cache(Unknowns(values, core)))
+    play = encoded.any_move(core.rules[0].clauses[0].action, 0)
+    legal = values.all(play.legal(encoded.every))
+    held = encoded.position.stores[[v.name for v in core.variables].index("n")][()]
+    for n in range(most + 1):
+        here = values.compare("==", held, exactly(n))
+        assert Solver(values).possible([here, legal]) == (not 0 < n + step < most), n
 
 
 def test_an_invariant_that_is_plainly_false_forbids_every_move():

@@ -36,6 +36,7 @@ INVARIANTS = [
     *("count(mine) >= count(theirs)", "count(mine) <= 2", "no mine & {b1}", "no red & {a2}"),
     *("count(red) <= 2", "count(occupied) != 2", "some green", "turns != 1", "last.to is not b1"),
     *("count(occupied) >= was(count(occupied))", "count(players) > 1 and some red"),
+    *("laid <= 2 and count(occupied) != 4", "laid != 1"),
 ]
 DISTURBANCES = [
     *("after turn: put(red, a2)", "before turn: remove(green)", "after turn: remove(theirs & red)"),
@@ -45,8 +46,10 @@ DISTURBANCES = [
     ),
     *("before turn when turns == 1: lose", "after place: then may extra", "win when can place"),
     *("after declining extra: put(red, a2)", "after turn when turns == 1: then place by two"),
+    *("after place: laid += 1", "after turn: laid = distance(last.to, a1)"),
 ]
 DOUBTS = ["not ({})"] * 5 + ["mover is not active", "mover not in players", "mover is none"]
+DOUBTS += ["laid is none"]
 BAIT = [
     *("never place when {}", "never extra when {}", "may swap when {}", "must place when {}"),
     *("after place when {}: put(green, a2)", "before place when {}: remove(a1)"),
@@ -60,7 +63,7 @@ def baited_game(seed):
     """A tiny game with an `always` rule, things that may undo it, and rules that test for that."""
     rng, text = random.Random(seed), random_game(seed, tiny=True)
     invariant = rng.choice(INVARIANTS + re.findall(r"^always (.*)", text, re.M) * 3)
-    rules = [f"always {invariant}", *rng.sample(DISTURBANCES, rng.randint(0, 2))]
+    rules = ["var laid: 0..2", f"always {invariant}", *rng.sample(DISTURBANCES, rng.randint(0, 2))]
     rules += [bait.format(rng.choice(DOUBTS).format(invariant)) for bait in rng.sample(BAIT, 3)]
     head, stuck, tail = re.split(r"^(\w+ when stuck|when stuck: then pass)$", text, flags=re.M)
     return "\n".join([head, *rules, stuck, tail.replace("turns >= 30", f"turns >= {TURNS}")])

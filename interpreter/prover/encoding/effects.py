@@ -15,7 +15,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
 from ruleboard.dsl.core.pieces import KIND
-from ruleboard.dsl.core.types import POINTS
+from ruleboard.dsl.core.types import POINTS, Int
 from ruleboard.interpreter.prover.encoding.expressions import Evaluator, Locals
 from ruleboard.interpreter.prover.encoding.known import UNKNOWN
 from ruleboard.interpreter.prover.encoding.pieces import NO_PIECE, Lazy, PieceTerm
@@ -52,6 +52,9 @@ class Execution:
         """The players whom `lose` has put out."""
         self.scored: dict[e.Finish, int] = {}
         """Whether each ending that gives scores was reached."""
+        self.overflowed = FALSE
+        """That a number left its range. That is an error only if the move is really made; while
+        it is being tried, the number stops at the end of its range."""
         self._strict = False
 
     @property
@@ -148,7 +151,14 @@ class Execution:
         entries = self.evaluator.entries(effect.variable, [self._of(n, bound) for n in effect.keys])
         guard = self._provided(guard, self.values.any(literal for _, literal in entries))
         picked = {keys: self.values.both(guard, literal) for keys, literal in entries}
-        self._store(effect.variable, picked, self._of(effect.value, bound))
+        value, given = self._of(effect.value, bound), effect.value.type
+        variable = self.evaluator.game.variables[effect.variable]
+        # The game's own counters stop by themselves, or are limits on the whole game.
+        declared = variable.origin == "declared"
+        if declared and isinstance(variable.type, Int) and isinstance(given, Int):
+            value, strays = self.values.clamped(value, given, variable.type)
+            self.overflowed = self.values.either(self.overflowed, self.values.both(guard, strays))
+        self._store(effect.variable, picked, value)
 
     def _store(self, variable: int, picked: dict[tuple[int, ...], int], value: Any) -> None:
         stores, box = [*self.position.stores], self.box

@@ -13,10 +13,12 @@ from attrs import frozen
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.static import ARITHMETIC, COMPARISONS
+from ruleboard.dsl.core.types import Int
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.solving.terms import FALSE, TRUE, Terms, merged
 
 _FEW_CASES = 2_000
+_FEW_STEPS = 8
 _MOST_PRODUCTS = 20_000
 
 
@@ -210,6 +212,27 @@ class Values(Terms):
         a, b = self.number(a), self.number(b)
         extra = self.guarded(condition, total(a.pairs() + b.pairs(-1)))
         return total(b.pairs() + extra, self.choose(condition, a.known, b.known))
+
+    def clamped(self, value: Integer, given: Int, allowed: Int) -> tuple[Integer, int]:
+        """A value in the range `given`, stopped at the ends of another; and that it had to be."""
+        low, high = allowed.low, allowed.high
+        if isinstance(value, Options):
+            strays = self.any(lit for case, lit in value.items() if not low <= case <= high)
+            return self.gather((min(max(n, low), high), lit) for n, lit in value.items()), strays
+        result, strays = value, FALSE
+        for sign, end, most in ((1, high, given.high - high), (-1, low, low - given.low)):
+            if most <= 0:
+                continue
+            excess = total([*value.pairs(sign), (TRUE, -sign * end)])
+            over = self.at_least(excess.pairs(), 1)
+            if most <= _FEW_STEPS:
+                # Taking off a step at a time keeps the sum short, where a loop adds to it often.
+                back = [(self.at_least(excess.pairs(), n + 1), -sign) for n in range(most)]
+            else:
+                back = self.guarded(over, excess, -sign)
+            result = total(result.pairs() + back, value.known)
+            strays = self.either(strays, self.both(value.known, over))
+        return result, strays
 
     def arithmetic(self, op: str, a: Integer, b: Integer) -> Integer:
         if isinstance(a, Options) and isinstance(b, Options) and len(a) * len(b) <= _FEW_CASES:

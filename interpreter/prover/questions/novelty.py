@@ -85,6 +85,7 @@ def _same(case: Inquiry, a: Execution, b: Execution) -> int:
 
     def parts() -> Iterator[int]:
         yield values.alike(a.results(), b.results())
+        yield values.same(a.overflowed, b.overflowed)
         for ending in a.scored | b.scored:
             yield values.same(a.scored.get(ending, FALSE), b.scored.get(ending, FALSE))
         yield from _same_order(case, a.queue, b.queue)
