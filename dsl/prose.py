@@ -14,3 +14,8 @@ def listing(items: Iterable[str], word: str = "and") -> str:
 def counted(number: int, noun: str) -> str:
     """`1 move`, or `1,200 moves`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def spaced(name: str) -> str:
+    """A name from a file as words: `move up` for `move_up`."""
+    return name.replace("_", " ").strip() or name

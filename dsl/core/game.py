@@ -89,8 +89,6 @@ class Choice:
     weight: Expr | None = None
     """For a piece drawn from a pile, how many copies it has. Chance takes each legal move in
     proportion to the product of its weights."""
-    text: str = field(default="", eq=False)
-    """As it was written, for messages."""
 
 
 @frozen
@@ -107,8 +105,6 @@ class Action:
     opening: Block = ()
     closing: Block = ()
     """With `opening`, keeps the memory of the past. Neither can fail."""
-    requirement: str = field(default="", eq=False)
-    """`condition` as it was written, for messages."""
 
 
 class Form(enum.Enum):

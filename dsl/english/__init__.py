@@ -7,11 +7,12 @@ from functools import lru_cache
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import equipment, moves, rules
-from ruleboard.dsl.english.conditions import claim
+from ruleboard.dsl.english.clauses import joined
+from ruleboard.dsl.english.conditions import claim, clause
 from ruleboard.dsl.english.topic import Lexicon, Topic
 from ruleboard.dsl.rulebook import Rulebook
 
-__all__ = ["read_back"]
+__all__ = ["read_back", "wanted"]
 
 _lexicon = lru_cache(maxsize=4)(Lexicon)
 
@@ -35,3 +36,14 @@ def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | Non
         case s.Def() | s.Phase():
             return rules.definition(topic, node)
     return equipment.declaration(topic, node)
+
+
+@limits.deep_trees
+def wanted(book: Rulebook, action: s.Action, choice: int | None) -> str:
+    """What an action asks of one of its choices, or with None, of the move as a whole."""
+    topic = Topic(_lexicon(book))
+    if choice is not None:
+        return rules.wanted(topic, action, action.choices[choice])
+    inner = moves.enter(topic, [action])
+    tests = [clause(inner, step.condition) for step in action.body if isinstance(step, s.Require)]
+    return joined("and", tests).said(must=True) if tests else ""

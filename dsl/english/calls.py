@@ -8,27 +8,32 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english import phrases, terms
+from ruleboard.dsl.english import geometry, phrases, terms
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import clipped, listed, owned, singular, spaced
+from ruleboard.dsl.english.words import (
+    YOU,
+    clipped,
+    listed,
+    owned,
+    plain_verb,
+    quoted,
+    singular,
+    spaced,
+    third_person,
+)
 from ruleboard.dsl.lower.registry import SEVERAL, Builtin
 
 _DEEPEST = 4
 """How far to follow definitions to learn what sort of thing one stands for."""
 _SLOT = re.compile(r"\{(\w+)\}")
-_SUM = re.compile(r" (plus|minus|times|divided by|modulo) ")
+_SUM = re.compile(r" (plus|minus|times|divided by) ")
 _PREPOSITIONS = (" on ", " at ", " to ", " from ", " of ", " in ")
 _AXES = {"x": "column", "y": "row"}
-_EXTRAS = {
-    "directions": "going {}",
-    "ways": "going {}",
-    "within": "each of them {}",
-    "steps": "steps: {}",
-    "through": "passing over {}",
-    "gates": "stepping only from {}",
-    "across": "across the grid: {}",
-}
+_PLURAL = re.compile(r"the ((?:[a-z-]+ )??)([a-z]+s|men|dice)\b ?(.*)")
+_VERB = re.compile(r"(?<=\bthat )(?!(?:this|that|the|an?|you|it|no|some)\b)[a-z]+")
+_ROLES = {"from": "the starting point", "to": "the destination", "at": "the given point"}
+_ROLES |= {"here": "the first point", "there": "the second point"}
 
 
 def has_template(found: s.Declaration) -> bool:
@@ -37,15 +42,16 @@ def has_template(found: s.Declaration) -> bool:
 
 
 def given(topic: Topic, keys: Sequence[str], arguments: Sequence[s.Argument]) -> dict[str, Phrase]:
-    found = {}
+    found, waiting = {}, iter(keys)
     for at, a in enumerate(arguments):
-        key = a.name.key if a.name else keys[at] if at < len(keys) else str(at)
+        key = a.name.key if a.name else next(waiting, str(at))
         found[key] = terms.term(topic, a.value)
     return found
 
 
 def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bool = False) -> str:
     """An argument that the template has no place for follows it in brackets."""
+    used = {key.casefold() for key in _SLOT.findall(template)}
     template = clipped(template.partition(";")[0])
     of_one = phrases.described(template, "") is not None
 
@@ -61,37 +67,63 @@ def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bo
             return found.bare(several=True)
         if effect and (found.piece or found.noun == "point") and not lead.endswith(_PREPOSITIONS):
             return terms.top(topic, found)
+        if of_one and lead.endswith(" of ") and template.startswith("the "):
+            return found.whole()
         return found.some() if of_one else found.whole() if found.piece else found.value()
 
-    used = {key.casefold() for key in _SLOT.findall(template)}
-    extras = [
-        _EXTRAS.get(key, f"{spaced(key)}: {{}}").replace("{}", _extra(key, found))
-        for key, found in values.items()
-        if key not in used
-    ]
-    words = _SLOT.sub(slot, template)
+    words, extras = _SLOT.sub(slot, _agreeing(template, values)), []
+    for key, found in values.items():
+        if key in used:
+            continue
+        if found.noun == "direction" and " next to " in words:
+            head, _, origin = words.partition(" next to ")
+            words = f"{head} {geometry.beside('next to', origin, found)}"
+        elif found.noun == "direction":
+            extras.append(f"going {geometry.heading(found)}")
+        elif key == "within":
+            extras.append(f"by way of {found.bare(True)} only")
+        else:
+            extras.append(f"with {found.whole()} as the {spaced(key)}")
     return clipped(f"{words} ({', '.join(extras)})" if extras else words)
 
 
-def _extra(key: str, found: Phrase) -> str:
-    if found.noun == "direction" and found.form == "group":
-        return f"in {found.some()}"
-    return found.choice() if key in ("directions", "ways") else found.some()
+def _agreeing(template: str, values: Mapping[str, Phrase]) -> str:
+    """A template is written of a third person, and has to fit "you" too."""
+    for key, found in values.items():
+        if found.name == YOU:
+            slot = re.escape(f"{{{key}}}")
+            template = re.sub(rf"{slot}'s\b", "your", template)
+            template = re.sub(rf"^the (\w+) of {slot}$", r"your \1", template)
+            template = re.sub(rf"\bof {slot}", phrases.YOURS, template)
+            template = re.sub(rf"({slot}) (\w+s)\b", lambda m: f"you {plain_verb(m[2])}", template)
+            template = re.sub(slot, YOU, template)
+    return template
 
 
-def arguments_of(
-    topic: Topic, found: s.Def | s.Phase, call: Sequence[s.Argument]
-) -> dict[str, Phrase]:
+def arguments_of(topic: Topic, found: s.Named, call: Sequence[s.Argument]) -> dict[str, Phrase]:
+    if not isinstance(found, (s.Def, s.Phase)):
+        return given(topic, slots_of(found), call)
     values = given(topic, [parameter.name.key for parameter in found.parameters], call)
     for parameter in found.parameters:
         key, default = parameter.name.key, parameter.default
         wants_points = isinstance(parameter.type, s.Name) and parameter.type.key == "points"
-        if wants_points and key in values and values[key].piece and not values[key].many:
-            values[key] = values[key].as_group()
         if default and f"{{{key}}}" in found.description and key not in values:
-            deeper = Topic(topic.words, depth=topic.depth + 1)
+            deeper = Topic(topic.words, values, topic.depth + 1)
             values[key] = terms.term(deeper, default) if topic.depth < _DEEPEST else thing(key)
+        if wants_points and key in values and (values[key].like or values[key].name == YOU):
+            values[key] = values[key].as_group()
     return values
+
+
+def slots_of(found: s.Named) -> list[str]:
+    """What a description calls the keys of a variable, pile or table: its slots, in order.
+
+    A slot that is named after a key's type takes that key, wherever it stands.
+    """
+    types = [getattr(key, "key", "") for key in getattr(found, "keys", ())]
+    slots = [slot.casefold() for slot in _SLOT.findall(found.description)]
+    spare = iter(slot for slot in dict.fromkeys(slots) if slot not in types)
+    return [type_ if type_ in slots else next(spare, type_) for type_ in types]
 
 
 def call(topic: Topic, node: s.Call) -> Phrase:
@@ -99,17 +131,22 @@ def call(topic: Topic, node: s.Call) -> Phrase:
     found, entry = words.resolved.callee(node.name), words.resolved.builtin(node.name)
     if found and not entry and key not in words.attributes:
         return use(topic, found, node.arguments)
-    if key in words.kinds or key in topic.names:
+    if key in words.kinds or (key in topic.names and not entry):
         return _new_piece(topic, node)
     if entry and entry.parameters == SEVERAL:
         return _fold(topic, node, entry)
-    if entry and entry.wording and not (key == "point" and len(node.arguments) == 1):
-        template, values = entry.wording, given(topic, entry.parameters, node.arguments)
-        if "steps" in values:
-            template = template.replace("one step", "{steps} steps")
-        text = filled(topic, template, values)
-        return phrases.described(text, words.plain) or thing(text, entry.result)
-    parts = [terms.term(topic, argument.value) for argument in node.arguments]
+    values = given(topic, entry.parameters if entry else (), node.arguments)
+    if entry and values.keys() >= set(entry.parameters[: entry.required]):
+        if key in ("next", "shift", "touching"):
+            return geometry.step(key, values)
+        if key in ("rays", "sight"):
+            return geometry.line(topic, key, values)
+        if key == "spread":
+            return geometry.spread(values)
+        if entry.wording:
+            text = filled(topic, entry.wording, values)
+            return phrases.described(text, words.plain) or thing(text, entry.result)
+    parts = list(values.values())
     if len(parts) == 1:
         return _of_one(topic, key, parts[0])
     return thing(f"the {spaced(key)} of {listed(part.value() for part in parts)}")
@@ -130,16 +167,18 @@ def _of_one(topic: Topic, key: str, part: Phrase) -> Phrase:
             return thing(f"the only {part.bare()}", part.noun, part.piece)
         case "top":
             where = "in" if part.form == "area" and part.piece else "on"
-            return thing(f"the top {plain} {where} {part.whole()}", plain, piece=True)
+            name = f"the top {plain} {where} {part.whole()}"
+            return evolve(topic.words.sample(name), like=f"just the same sort as {name}")
         case "pieces":
-            return group(plain, piece=True).narrowed(f"at any height on {part.value()}")
+            stacked = group(plain, piece=True).narrowed(f"at any height on {part.some()}")
+            return evolve(stacked, loose=True)
         case "was" if part.many:
             spot = group("point") if part.piece else evolve(part.as_group(), before=(), after=())
             verbs = ("held", "held") if part.piece else ("was", "were")
             tails = (f"that {verb} {part.some()} before this move" for verb in verbs)
             return spot.narrowed(*tails)
         case "was":
-            return evolve(part, name=f"{part.name} before this move", top="")
+            return evolve(part, name=f"{part.name} (as it was before this move)", like="")
         case "ever":
             verb = "held" if part.piece else "been"
             tails = (f"that {have} ever {verb} {part.some()}" for have in ("has", "have"))
@@ -150,20 +189,26 @@ def _of_one(topic: Topic, key: str, part: Phrase) -> Phrase:
         holder = f"the {part.bare()}"
     elif is_field and part.noun == "point" and not part.many:
         holder = terms.top(topic, part)
+    if key == "kind":
+        name = f"the {topic.words.kind} of {holder}"
+        return evolve(topic.words.sample(holder), name=name, noun="kind", piece=False)
     noun = "player" if key == "owner" else spaced(key)
     return thing(f"the {spaced(key)} of {holder}", noun)
 
 
 def _fold(topic: Topic, node: s.Call, entry: Builtin) -> Phrase:
-    values = [argument.value for argument in node.arguments]
-    if len(values) == 1 and isinstance(values[0], s.Generator):
-        body, over = terms.generated(topic, values[0])
-        words = f"{body.value()}, taken over {over}"
-    else:
-        body = thing("", "point")
-        words = listed(terms.value(topic, one) for one in values)
-    words = entry.wording.format(values=words)
-    return thing(words, entry.result) if entry.result else area(words, body.noun or "point")
+    values, key = [argument.value for argument in node.arguments], node.name.key
+    if len(values) != 1 or not isinstance(values[0], s.Generator):
+        said = [terms.operand(topic, one) for one in values]
+        template = entry.wording
+        if len(said) == 2:
+            template = template.replace("greatest", "greater").replace("least", "lesser")
+        return thing(template.format(values=listed(said)), entry.result)
+    word = "some" if key == "union" else "every"
+    body, over = terms.generated(topic, values[0], word)
+    if entry.result:
+        return thing(entry.wording.format(values=f"{body.value()}, over {over}"), entry.result)
+    return body.narrowed(f"(for {over})")
 
 
 def _new_piece(topic: Topic, node: s.Call) -> Phrase:
@@ -180,20 +225,16 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
     """A declared name, with its arguments or keys."""
     words, name = topic.words, spaced(found.name.key)
     if isinstance(found, s.Option):
-        return thing(f"the {name} option", "option")
+        return thing(f"the {quoted(name)} option", "option")
     if isinstance(found, s.Region):
         single = isinstance(found.points, s.Name) and found.points.key[-1].isdigit()
         return thing(f"the {name}", "point") if single else group("point", singular(name))
     if isinstance(found, s.Def) and has_template(found):
+        return _by_template(topic, found, arguments_of(topic, found, arguments))
+    if has_template(found):
         text = filled(topic, found.description, arguments_of(topic, found, arguments))
-        return phrases.described(text, words.plain) or _like(_sort(topic, found), text)
-    parts = [terms.term(topic, argument.value) for argument in arguments]
-    text = f"the {name}"
-    if parts and (parts[0].noun == "player" or parts[0].name[:1].isupper()):
-        text = owned(parts.pop(0).name, name)
-    if parts:
-        keys = listed(part.value() for part in parts)
-        text += f" {'of' if text.startswith('the ' + name) else 'for'} {keys}"
+    else:
+        text = _by_name(found, [terms.term(topic, argument.value) for argument in arguments])
     if isinstance(found, s.Pile):
         return area(text, words.plain, piece=True)
     if isinstance(found, s.Def):
@@ -210,9 +251,44 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
     return thing(text, noun)
 
 
+def _by_name(found: s.Named, keys: list[Phrase]) -> str:
+    name = spaced(found.name.key)
+    # A participle is no noun: "the played pile", not "the played".
+    if name.endswith(("ed", "held")) and not isinstance(found, s.Def):
+        name = f"{name} pile" if isinstance(found, s.Pile) else f"{quoted(name)} value"
+    text = f"the {name}"
+    if keys and (keys[0].noun == "player" or keys[0].name[:1].isupper()):
+        text = owned(keys.pop(0).name, name)
+    word = "of" if text == f"the {name}" and len(keys) == 1 else "for"
+    return f"{text} {word} {listed(key.value() for key in keys)}" if keys else text
+
+
+def _by_template(topic: Topic, found: s.Def, values: dict[str, Phrase]) -> Phrase:
+    text, sort = filled(topic, found.description, values), _sort(topic, found)
+    if _is_kind_of(found) and len(values) == 1:
+        return _of_one(topic, "kind", *values.values())
+    plural = _PLURAL.fullmatch(found.description.partition(";")[0])
+    if plural and sort.many and not sort.loose and (whole := _PLURAL.fullmatch(text)):
+        # "The faces that fit" has to be able to say "a face that fits".
+        one = _VERB.sub(lambda m: third_person(m[0]), plural[3], count=1)
+        single = filled(topic, one, values) if one != plural[3] else whole[3]
+        piece = singular(whole[2]) in ("piece", *topic.words.kinds)
+        members = group(singular(whole[2]), *whole[1].split(), piece=piece)
+        return members.narrowed(single, whole[3]) if whole[3] else members
+    return phrases.described(text, topic.words.plain) or _like(sort, text)
+
+
+def _is_kind_of(found: s.Def) -> bool:
+    """Whether a definition is only another word for `kind`."""
+    match found.body:
+        case s.Call(name=s.Name(key="kind"), arguments=(s.Argument(value=s.Name(key=key)),)):
+            return [parameter.name.key for parameter in found.parameters] == [key]
+    return False
+
+
 def _like(sort: Phrase, text: str) -> Phrase:
     if sort.many:
-        return area(text, sort.noun or "point")
+        return area(text, sort.noun or "point", sort.loose)
     return thing(text, sort.noun, sort.piece)
 
 
@@ -222,7 +298,7 @@ def parameters(topic: Topic, found: s.Def | s.Phase) -> Topic:
     for parameter in found.parameters:
         key = parameter.name.key
         type_ = parameter.type.key if isinstance(parameter.type, s.Name) else ""
-        name = key.upper() if len(key) <= 2 or key in ("from", "here") else f"the {spaced(key)}"
+        name = _ROLES.get(key) or (key.upper() if len(key) <= 2 else f"the {spaced(key)}")
         many = singular(type_) != type_
         inner = inner.bind(key, area(name, singular(type_)) if many else thing(name, type_))
     return inner

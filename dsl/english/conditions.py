@@ -2,44 +2,48 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english import calls, terms
-from ruleboard.dsl.english.phrases import Phrase
-from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import clipped, indefinite, listed, spaced
+from attrs import evolve
 
-_ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
-_AMOUNT = {**_ORDER, "<": "fewer than", "==": "exactly"}
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.english import amounts, calls, geometry, terms
+from ruleboard.dsl.english.clauses import Saying, joined
+from ruleboard.dsl.english.phrases import PLACES, Phrase
+from ruleboard.dsl.english.topic import Topic
+from ruleboard.dsl.english.words import YOU, clipped, indefinite, listed, quoted, spaced
+
 _DENIALS = ("is not", "not in", "!=")
 _PREPOSITIONS = ("from", "to", "at", "over")
 
 
 def claim(topic: Topic, node: s.Expr, deny: bool = False, nested: bool = False) -> str:
-    """`nested` asks for brackets around anything that a following word could be taken to join."""
+    """`nested` keeps it apart from any "and" or "or" around it."""
+    return clause(topic, node, deny).said(depth=nested)
+
+
+def clause(topic: Topic, node: s.Expr, deny: bool = False) -> Saying:
     match node:
         case s.Unary(op="not"):
-            return claim(topic, node.operand, not deny, nested)
+            return clause(topic, node.operand, not deny)
         case s.Unary(op="some" | "no"):
-            return _exists(terms.term(topic, node.operand), deny == (node.op == "no"))
+            return _any_of(topic, node.operand, deny == (node.op == "no"))
         case s.Chain(ops=("and" | "or" as word, *_)):
             if deny:
                 word = "or" if word == "and" else "and"
-            parts = [claim(topic, part, deny, nested=True) for part in node.operands]
-            words = clipped(f" {word} ".join(parts))
-            return f"({words})" if nested else words
+            return joined(word, [clause(topic, part, deny) for part in node.operands])
         case s.Compare():
             return _compare(topic, node, deny != (node.op in _DENIALS))
         case s.Quantifier():
-            words = _quantifier(topic, node, deny)
-            return f"({words})" if nested else words
+            return _quantifier(topic, node, deny)
         case s.Can():
-            who = terms.value(topic, node.player) if node.player else "the mover"
-            return f"{who} {'cannot' if deny else 'can'} {offer(topic, node.offer)}"
+            who = terms.value(topic, node.player) if node.player else YOU
+            return Saying(who, "can", offer(topic, node.offer), deny)
         case s.Conditional():
             then, otherwise = (claim(topic, n, deny, True) for n in (node.then, node.otherwise))
-            return clipped(f"({then} if {claim(topic, node.condition)}, and otherwise {otherwise})")
+            test = claim(topic, node.condition)
+            return Saying(clipped(f"({then} if {test}, and otherwise {otherwise})"))
     return _flag(topic, node, deny)
 
 
@@ -47,10 +51,18 @@ def offer(topic: Topic, call: s.Call) -> str:
     """An action with some of its choices fixed: `jump from the destination`."""
     action = topic.words.actions.get(call.name.key)
     keys = [choice.name.key for choice in action.choices] if action else []
-    said = [spaced(call.name.key)]
-    for key, fixed in calls.given(topic, keys, call.arguments).items():
+    said = [topic.words.verb(call.name.key)]
+    given = calls.given(topic, keys, call.arguments)
+    if "piece" in keys and "at" not in keys:
+        piece = given.pop("piece", None)
+        sort = piece.as_group() if piece and piece.like else piece
+        said.append(sort.some() if sort else indefinite(topic.words.plain))
+    for key, fixed in given.items():
         if key in _PREPOSITIONS:
-            said.append(f"{key} {fixed.value()}")
+            word = "on" if key == "to" and "piece" in keys else key
+            said.append(f"{word} {fixed.value()}")
+        elif fixed.value().endswith(f" {spaced(key)}"):
+            said.append(f"with {fixed.value()}")
         else:
             said.append(f"with {fixed.value()} as the {spaced(key)}")
     return clipped(" ".join(said))
@@ -60,92 +72,176 @@ def offers(topic: Topic, called: Sequence[s.Call]) -> str:
     return listed((offer(topic, call) for call in called), "or")
 
 
-def _exists(found: Phrase, any_: bool) -> str:
+def _any_of(topic: Topic, node: s.Expr, any_: bool) -> Saying:
+    match node:
+        case s.Chain(ops=("&",), operands=(first, second)):
+            point = terms.term(topic, first)
+            if point.noun == "point" and not point.many:
+                return _belongs(topic, point, terms.term(topic, second), not any_)
+    return exists(terms.term(topic, node), any_)
+
+
+def exists(found: Phrase, any_: bool) -> Saying:
     if found.form == "area" and found.piece:
-        return f"{found.name} is {'not ' * any_}empty"
-    return f"there is {indefinite(found.bare()) if any_ else f'no {found.bare()}'}"
+        return Saying(found.name, "be", "empty", any_)
+    if found.form == "either" and all(part.many for part in found.parts):
+        return joined("or" if any_ else "and", [exists(part, any_) for part in found.parts])
+    if not found.many and found.noun == "point":
+        return Saying(found.name, "be", "on the board", not any_)
+    return Saying("there", "be", indefinite(found.bare()) if any_ else f"no {found.bare()}")
 
 
-def _quantifier(topic: Topic, node: s.Quantifier, deny: bool) -> str:
-    if node.word == "every" and not deny:
-        inner, over = terms.each(topic, node.binders, None, "every")
-        return clipped(f"for {over}, {claim(inner, node.body)}")
-    inner, over = terms.each(topic, node.binders, None, "some")
-    if node.word != "every" and deny == (node.word == "some"):
-        over = f"no {over.removeprefix('some ')}"
-    return clipped(f"there is {over} for which {claim(inner, node.body, node.word == 'every')}")
+def _quantifier(topic: Topic, node: s.Quantifier, deny: bool) -> Saying:
+    every = node.word == "every" and not deny
+    none = node.word != "every" and deny == (node.word == "some")
+    inner, sources = topic, []
+    for binder in node.binders:
+        inner, source = terms.members(inner, binder, None)
+        sources.append(source)
+    body = clause(inner, node.body, node.word == "every" and deny)
+    member = inner.names[node.binders[0].name.key].name
+    if len(sources) == 1 and body.is_about(member) and not (every and body.parts):
+        source = terms.labelled(sources[0], body.predicate())
+        if every and body.deny:
+            every, none, body = False, True, evolve(body, deny=False)
+        if not body.deny and not body.parts and " that " not in source.bare():
+            word = "every" if every else "no" if none else "some"
+            return body.changed(subject=f"{word} {source.bare()}")
+    if len(sources) == 1 and not every:
+        return exists(terms.labelled(terms.fitting(sources[0], member, body), ""), not none)
+    if every:
+        over = listed(f"every {source.bare()}" for source in sources)
+        return evolve(body, lead=clipped(f"for {over}, {body.lead}"))
+    first, *others = (source.bare() for source in sources)
+    over = listed([f"no {first}" if none else indefinite(first), *map(indefinite, others)])
+    return Saying("there", "be", clipped(f"{over} where {body.after_where()}"))
 
 
-def _compare(topic: Topic, node: s.Compare, deny: bool) -> str:
+def _compare(topic: Topic, node: s.Compare, deny: bool) -> Saying:
     op = "==" if node.op == "!=" else node.op
-    is_ = "is not" if deny else "is"
-    right = terms.term(topic, node.right)
-    counted = _counted(node.left)
-    if counted is not None and isinstance(node.right, s.Numeral) and op in _AMOUNT:
-        several = node.right.value != 1
-        there = f"there {'are' if several else 'is'}{' not' * deny}"
-        what = terms.term(topic, counted).bare(several)
-        return clipped(f"{there} {_AMOUNT[op]} {right.name} {what}")
-    left = terms.term(topic, node.left)
-    if op in _ORDER or (op == "==" and "number" in (left.noun, right.noun)):
-        first, second = terms.number(node.left, left), terms.number(node.right, right)
-        return clipped(f"{first} {is_} {_ORDER[op] + ' ' if op in _ORDER else ''}{second}")
-    if op == "==" and left.many and not (left.name and right.name):
-        return clipped(f"{left.whole()} are{' not' * deny} exactly {right.whole()}")
-    return clipped(_belongs(topic, left, right, deny))
+    if (before := argument_of(node.left, "was")) and isinstance(node.right, s.Numeral):
+        now = s.Compare(node.span, "==" if node.op in _DENIALS else op, before, node.right)
+        return _earlier(_compare(topic, now, deny))
+    left, right = terms.term(topic, node.left), terms.term(topic, node.right)
+    if right.name == "none" and not left.many:
+        if left.noun == "player":
+            return Saying(left.name, "be", "somebody" if deny else "nobody")
+        return Saying(left.name, "be", "none", deny)
+    sides = (left, right)
+    numbers = any(side.noun == "number" and not side.many for side in sides) and all(
+        not side.many or side is topic.words.constants["players"] for side in sides
+    )
+    if op in amounts.ORDER or numbers:
+        return amounts.compared(topic, node, op if op in amounts.ORDER else "==", deny)
+    if op == "==" and left.many and (left.form == "area" or not (left.name and right.name)):
+        if (left.name, right.whole()) == ("the pool", "the kinds"):
+            return Saying("the pool", "hold", f"every {topic.words.kind}", deny)
+        rest = f"the same as {right.whole()}" + ", in any order" * (left.form == "either")
+        return Saying(left.whole(), "be", rest, deny, several=left.form != "area")
+    if left.name == topic.words.heading_of_move(topic.names):
+        return Saying("the move", "go", geometry.heading(right), deny)
+    if (left.name, right.name) == (YOU, "chance"):
+        return Saying("chance", "be", "making the move", deny)
+    return _belongs(topic, left, right, deny)
 
 
-def _counted(node: s.Expr) -> s.Expr | None:
-    counts = isinstance(node, s.Call) and node.name.key == "count" and len(node.arguments) == 1
-    return node.arguments[0].value if counts and isinstance(node, s.Call) else None
+def argument_of(node: s.Expr, function: str) -> s.Expr | None:
+    """What a function of one argument is given, if the node is a call of it."""
+    if isinstance(node, s.Call) and node.name.key == function and len(node.arguments) == 1:
+        return node.arguments[0].value
+    return None
 
 
-def _belongs(topic: Topic, left: Phrase, right: Phrase, deny: bool) -> str:
-    is_ = "is not" if deny else "is"
-    if left.form == "group" and left.name and right.many and not right.name:
-        return f"{'no' if deny else 'some'} {left.bare()} stands on {right.some()}"
+def _earlier(now: Saying) -> Saying:
+    return evolve(now.changed(past=True), lead=f"before this move {now.lead}")
+
+
+def _belongs(topic: Topic, left: Phrase, right: Phrase, deny: bool) -> Saying:
+    if left.form == "group" and left.name and right.noun in PLACES and not right.name:
+        return Saying(f"{'no' if deny else 'some'} {left.bare()}", "stand", f"on {right.some()}")
     if left.form == "area" and left.piece:
-        return f"the top {topic.words.plain} in {left.name} {is_} {right.member()}"
+        return _of(f"the top {topic.words.plain} in {left.name}", right.having(True), deny)
     if left.many and not (left.form == "group" and left.name):
-        return f"{'not ' * deny}every {left.bare()} is {right.member()}"
-    if left.piece and not left.many:
-        if right.piece and not right.many:
-            return f"{left.name} {is_} the same as {right.name}"
-        if right.name in right.before:
-            return f"{left.name} {is_} {right.name}"
-        stands = right.many and right.noun == "point" and right.form != "area"
-        return f"{left.name} {is_} {'on ' * stands}{right.member()}"
-    if left.noun in ("point", "square", "corner", "side"):
-        if right.piece and right.form != "area":
-            return f"{left.name} {'does not hold' if deny else 'holds'} {right.some()}"
-        return f"{left.name} {is_} {right.member()}"
-    return f"{left.name} {is_} {'on ' * (right.name == 'the board')}{right.choice()}"
+        spatial = left.piece or left.noun in PLACES
+        said = right.having(left.piece) if spatial else Saying("", "be", right.member())
+        if deny:
+            return _of(f"some {left.bare()}", said, deny)
+        return _of(f"every {left.bare()}", said, deny)
+    if left.like and right.like:
+        return Saying(left.like.partition(" as ")[2], "be", right.like, deny)
+    if not left.many and left.piece:
+        if right.piece and not right.many and not right.like:
+            return Saying(left.name, "be", f"the same as {right.name}", deny)
+        return _of(left.name, right.having(True), deny)
+    if left.noun in PLACES and not left.many:
+        # A step off the board leads to no point, and every test of that fails.
+        unsure = deny and re.match(r"the point (one|\d+) ", left.name)
+        subject = f"{left.name}, if there is one," if unsure else left.name
+        return _of(subject, right.having(False), deny)
+    if right.name == "the board":
+        return Saying(left.name, "be", "on the board", deny)
+    if right is topic.words.constants["players"]:
+        return Saying(left.name, "be", "out" if deny else "still in")
+    if not left.noun and right.piece and right.name in topic.words.kinds:
+        return _of(left.name, right.having(True), deny)
+    if left.noun == "option":
+        values = right.parts or (right,)
+        return Saying(left.name, "be", listed((quoted(v.value()) for v in values), "or"), deny)
+    if left.noun == "action" and right.noun == "action" and " " in right.name:
+        return Saying(left.name, "be", f"the same as {right.name}", deny)
+    words = right.choice()
+    if left.noun == "player":
+        words = re.sub(r"\bnone\b", "nobody", words)
+    return Saying(left.name, "be", words, deny)
 
 
-def _flag(topic: Topic, node: s.Expr, deny: bool) -> str:
+def _of(subject: str, said: Saying, deny: bool) -> Saying:
+    if not said.parts:
+        return evolve(said, subject=subject, deny=deny)
+    parts = [_of(subject, part, deny) for part in said.parts]
+    whole = joined("and" if deny else "or", parts)
+    if subject.startswith(("every ", "some ")):
+        # Said apart, each part would have a quantifier of its own, which means something else.
+        return Saying(f"{subject} {whole.predicate(depth=1)}")
+    return whole
+
+
+def _flag(topic: Topic, node: s.Expr, deny: bool) -> Saying:
     """A name, field or call that is itself a condition."""
-    is_ = "is not" if deny else "is"
+    arguments: Sequence[s.Argument] = ()
+    name = node if isinstance(node, s.Name) else None
     if isinstance(node, s.Attribute):
-        node = s.Call(node.span, node.name, (s.Argument(node.span, None, node.value),))
-    name = node if isinstance(node, s.Name) else node.name if isinstance(node, s.Call) else None
-    arguments = node.arguments if isinstance(node, s.Call) else ()
+        name, arguments = node.name, (s.Argument(node.span, None, node.value),)
+    elif isinstance(node, s.Call):
+        name, arguments = node.name, node.arguments
+    elif isinstance(node, s.Index) and isinstance(node.value, s.Name):
+        name, arguments = node.value, [s.Argument(key.span, None, key) for key in node.keys]
     if name is None or name.key in topic.names:
-        return f"{terms.value(topic, node)} is {'no' if deny else 'yes'}"
+        return Saying(terms.value(topic, node), "be", "false" if deny else "true")
     if name.key in ("yes", "true", "no", "false"):
-        return "anything goes" if deny == (name.key in ("no", "false")) else "nothing goes"
+        always = deny == (name.key in ("no", "false"))
+        return Saying("the position", "be", "any position at all" if always else "impossible")
     if name.key == "was" and arguments:
-        return f"before this move {claim(topic, arguments[0].value, deny, nested=True)}"
+        return _earlier(clause(topic, arguments[0].value, deny))
     if name.key in topic.words.attributes and arguments:
-        return f"{terms.top(topic, terms.term(topic, arguments[0].value))} {is_} {spaced(name.key)}"
+        holder = terms.top(topic, terms.term(topic, arguments[0].value))
+        return Saying(holder, "be", spaced(name.key), deny)
     resolved = topic.words.resolved
     found = resolved.callee(name) if arguments else resolved.declaration(name)
     if isinstance(found, s.Option):
-        return f"the {spaced(name.key)} option is {'off' if deny else 'on'}"
-    if isinstance(found, s.Def) and calls.has_template(found):
-        words = calls.filled(topic, found.description, calls.arguments_of(topic, found, arguments))
-        if deny and found.description.startswith("there is a "):
-            return words.replace("there is a ", "there is no ", 1)
-        return f"it is not so that {words}" if deny else words
+        return Saying(f"the {quoted(name.key)} option", "be", "off" if deny else "on")
+    if found is not None and calls.has_template(found):
+        values = calls.arguments_of(topic, found, arguments)
+        return _in_own_words(calls.filled(topic, found.description, values), found, deny)
     subjects = listed(terms.value(topic, argument.value) for argument in arguments)
-    holds = f'"{spaced(name.key)}" {"does not hold" if deny else "holds"}'
-    return f"{holds} for {subjects}" if subjects else holds
+    return Saying(quoted(name.key), "be", f"true of {subjects}" if subjects else "true", deny)
+
+
+def _in_own_words(words: str, found: s.Declaration, deny: bool) -> Saying:
+    if there := re.fullmatch(r"there is an? (.*)", words):
+        return Saying("there", "be", f"no {there[1]}" if deny else words.removeprefix("there is "))
+    # Only after a slot is it certain that "is" is the main verb.
+    if verb := re.fullmatch(r"\{\w+\} (is|has) ((?:an? |\w+$)[^{};]*)", found.description):
+        subject = re.sub(rf" \w+ {re.escape(verb[2])}$", "", words)
+        return Saying(subject, "be" if verb[1] == "is" else "have", verb[2], deny)
+    return Saying(f"it is not true that {words}" if deny else words)

@@ -2,23 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from attrs import evolve, frozen
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english import calls, terms
-from ruleboard.dsl.english.conditions import claim, offers
+from ruleboard.dsl.english import calls, geometry, terms
+from ruleboard.dsl.english.conditions import claim, clause, offers
 from ruleboard.dsl.english.phrases import Phrase
 from ruleboard.dsl.english.terms import term, top, value
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import capital, indefinite, listed, spaced
+from ruleboard.dsl.english.words import (
+    YOU,
+    capital,
+    does,
+    indefinite,
+    listed,
+    quoted,
+    spaced,
+    unbracketed,
+)
+
+_TRUTHS = ("yes", "no", "true", "false")
+_LONGEST_INLINE = 130
+"""Steps that take more letters than this are easier to follow as a list."""
 
 
 @frozen
 class Outline:
     words: str
     under: tuple[Outline, ...] = ()
+    listing: bool = False
+    """Its words end in a colon, which introduces what is under them."""
 
 
 def told(step: Outline) -> str:
@@ -30,12 +47,14 @@ def told(step: Outline) -> str:
 def _inline(step: Outline) -> str | None:
     if not step.under:
         return step.words
+    head = step.words + (":" if step.listing else ",")
     if len(step.under) == 1:
         rest = _inline(step.under[0])
-        return rest and f"{step.words}, {rest}"
-    if len(step.under) > 3 or any(inner.under for inner in step.under):
+        return rest and f"{head} {rest}"
+    words = ", then ".join(inner.words for inner in step.under)
+    if len(words) > _LONGEST_INLINE or any(inner.under for inner in step.under):
         return None
-    return f"{step.words}, {', and then '.join(inner.words for inner in step.under)}"
+    return f"{head} {words}"
 
 
 def _outline(step: Outline, margin: str) -> Iterator[str]:
@@ -52,9 +71,12 @@ def steps(topic: Topic, suite: s.Suite) -> tuple[Outline, ...]:
     found: list[Outline] = []
     for node in suite:
         if isinstance(node, s.Let):
-            meaning, name = term(topic, node.value), f'"{spaced(node.name.key)}"'
-            found.append(Outline(f"let {name} be {meaning.value()}"))
-            named = Phrase("area" if meaning.many else "one", name, meaning.noun, meaning.piece)
+            meaning, name = term(topic, node.value), quoted(node.name.key)
+            found.append(Outline(f"let {name} be {unbracketed(meaning.value())}"))
+            form: Literal["area", "one"] = "area" if meaning.many else "one"
+            named = Phrase(form, name, meaning.noun, meaning.piece and not meaning.many)
+            if meaning.many and meaning.piece:
+                named = evolve(named, noun="point")
             topic = topic.bind(node.name.key, named)
         elif isinstance(node, s.If):
             found.append(Outline(f"if {claim(topic, node.condition)}", steps(topic, node.then)))
@@ -74,11 +96,17 @@ def _step(topic: Topic, node: s.Statement) -> Outline:
         case s.While():
             return Outline(f"as long as {claim(topic, node.condition)}", steps(topic, node.body))
         case s.Repeat():
-            often = f"{value(topic, node.count)} times over" if node.count else "again and again"
+            often = _so_often(value(topic, node.count)) if node.count else "again and again"
             return Outline(often, steps(topic, node.body))
         case s.Turn() if node.body is not None:
             return Outline(f"as a turn for {value(topic, node.player)}", steps(topic, node.body))
     return Outline(_simple(topic, node))
+
+
+def _so_often(count: str) -> str:
+    if count.isdigit():
+        return f"{count} times over"
+    return "as many times as " + re.sub("^how many ", "the number of ", count)
 
 
 def _simple(topic: Topic, node: s.Statement) -> str:
@@ -90,28 +118,29 @@ def _simple(topic: Topic, node: s.Statement) -> str:
         case s.Assign():
             return _assign(topic, node)
         case s.Require():
-            return f"check that {claim(topic, node.condition)}"
+            return clause(topic, node.condition).said(must=True)
         case s.Then():
-            who = value(topic, node.player) if node.player else "the mover"
+            who = value(topic, node.player) if node.player else YOU
             what = offers(topic, node.offers)
             return {
-                "plain": f"{who} goes on to {what}, if possible",
-                "may": f"{who} may go on to {what}",
-                "must": f"{who} must be able to {what}, and does so next",
+                "plain": f"{who} must then {what}, if possible",
+                "may": f"{who} may then {what}",
+                "must": f"{who} must then {what} (if that is impossible, so is this move)",
             }[node.mode]
         case s.Ask():
-            verb = "may" if node.optional else "is to"
+            verb = "may" if node.optional else "must"
             return f"{value(topic, node.player)} {verb} {offers(topic, node.offers)}"
         case s.Turn():
-            return f"{value(topic, node.player)} takes a turn"
+            return f"{does(value(topic, node.player), 'take')} a turn"
         case s.GameEnd(word="draw"):
             return "the game is drawn"
         case s.GameEnd():
-            return f"{value(topic, node.player) if node.player else 'the mover'} {node.word}s"
+            return does(value(topic, node.player) if node.player else YOU, node.word)
         case s.ByScore():
-            inner = topic.bind("player", Phrase("one", "that player", "player"))
+            player = Phrase("one", "that player", "player")
+            best = terms.ranked(topic.bind("player", player), node.rank, player)
             ties = "a tie is a draw" if node.ties == "draw" else "those who tie share the win"
-            return f"the player with {terms.ranked(inner, node.rank)} wins, and {ties}"
+            return f"the player with {best} wins, and {ties}"
     assert isinstance(node, s.Diagram)
     mirrored = listed(capital(spaced(name.key)) for name in node.mirrored)
     return "lay out the pieces as drawn" + (f", mirrored for {mirrored}" if mirrored else "")
@@ -128,7 +157,8 @@ def _do(topic: Topic, call: s.Call) -> str:
         case "put", [piece, place]:
             return f"put {piece.some()} {_onto(place, 'on')}"
         case "move", [source, way] if by:
-            return f"move the stacks on {source.whole()} all at once, by {way.value()}"
+            where = f"{'topped by' if source.piece else 'on'} {source.some()}"
+            return f"move every stack {where} at once, {_by(topic, call, way)}"
         case "move", [source, target]:
             return f"move {top(topic, source)} {_onto(target, 'to')}"
         case "move", [piece, pile, target]:
@@ -144,10 +174,20 @@ def _do(topic: Topic, call: s.Call) -> str:
     return _named(found, key, parts)
 
 
+def _by(topic: Topic, call: s.Call, way: Phrase) -> str:
+    """Where `move(points, by: ...)` takes each stack."""
+    given = call.arguments[-1].value
+    found = topic.words.resolved.callee(given) if isinstance(given, s.Name) else None
+    if isinstance(found, s.Def) and calls.has_template(found) and found.parameters:
+        own = {found.parameters[0].name.key: Phrase("one", "its own point", "point")}
+        return f"each to {calls.filled(topic, found.description, own)}"
+    return f"one step {geometry.heading(way)}" if way.noun == "direction" else f"by {way.value()}"
+
+
 def _named(found: s.Named | None, key: str, parts: Sequence[Phrase]) -> str:
     objects = listed(part.value() for part in parts)
     if isinstance(found, s.Phase):
-        return f"play the {spaced(key)} phase" + (f" for {objects}" if parts else "")
+        return f"play the {quoted(key)} phase" + (f" for {objects}" if parts else "")
     return f"{spaced(key)} {objects}".strip()
 
 
@@ -155,7 +195,10 @@ def _onto(place: Phrase, word: str) -> str:
     if place.form == "area" and place.piece:
         return f"{'in' if word == 'on' else word} {place.name}"
     if place.form in ("group", "area"):
+        word = "on top of" if place.piece else word
         return f"{word} every {place.bare()}"
+    if place.form == "either" and any(part.many for part in place.parts):
+        return f"{word} {listed(f'every {p.bare()}' if p.many else p.name for p in place.parts)}"
     return f"{word} {place.whole()}"
 
 
@@ -167,12 +210,18 @@ def _assign(topic: Topic, node: s.Assign) -> str:
             pieces = top(topic, term(topic, target.value))
             if key == "kind" and new.piece:
                 return f"turn {pieces} into {indefinite(evolve(new, after=()).bare())}"
+            if key == "kind":
+                return f"change the {topic.words.kind} of {pieces} to {unbracketed(new.value())}"
+            if key == "owner" and new.name == YOU:
+                return f"make {pieces} yours"
             if key == "owner":
                 return f"give {pieces} to {'nobody' if new.name == 'none' else new.value()}"
-            if new.name in ("yes", "no", "true", "false"):
+            if new.name in _TRUTHS:
                 return f"mark {pieces} as {'not ' * (new.name in ('no', 'false'))}{spaced(key)}"
-            return f"set the {spaced(key)} of {pieces} to {new.value()}"
+            return f"set the {spaced(key)} of {pieces} to {unbracketed(new.value())}"
     old = value(topic, target)
+    if node.op == "=" and new.name in _TRUTHS:
+        return f"from now on {claim(topic, target, deny=new.name in ('no', 'false'))}"
     if node.op == "=":
-        return f"set {old} to {new.value()}"
+        return f"set {old} to {unbracketed(new.value())}"
     return f"add {new.value()} to {old}" if node.op == "+=" else f"take {new.value()} from {old}"

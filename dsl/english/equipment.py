@@ -8,7 +8,7 @@ from ruleboard.dsl.english.effects import Outline, steps, told
 from ruleboard.dsl.english.phrases import thing
 from ruleboard.dsl.english.terms import term, value
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import capital, listed, spaced
+from ruleboard.dsl.english.words import capital, listed, quoted, spaced
 
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
 _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}
@@ -129,9 +129,8 @@ def _data(topic: Topic, node: s.Declaration) -> str:
         case s.Option():
             default = f", and {value(topic, node.default)} unless it is set" if node.default else ""
             values = node.values.operands if isinstance(node.values, s.Chain) else (node.values,)
-            return (
-                f"the {name} option is {listed((_type(topic, v) for v in values), 'or')}{default}"
-            )
+            choices = listed((_type(topic, v) for v in values), "or")
+            return f"the {quoted(name)} option is {choices}{default}"
     return ""
 
 

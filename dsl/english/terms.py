@@ -1,7 +1,7 @@
 """Values and sets in English.
 
-This module, `calls` and `conditions` import each other because the grammar is recursive: a set may
-hold a condition, and a condition or a call holds values.
+This module, `amounts`, `calls` and `conditions` import each other because the grammar is recursive:
+a set may hold a condition, and a condition or a call holds values.
 """
 
 from __future__ import annotations
@@ -12,13 +12,24 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english import calls, conditions, phrases
+from ruleboard.dsl.english import amounts, calls, conditions, phrases
+from ruleboard.dsl.english.clauses import Saying, joined
 from ruleboard.dsl.english.phrases import Phrase, area, either, group, thing
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import clipped, indefinite, listed, owned, spaced
+from ruleboard.dsl.english.words import (
+    YOU,
+    clipped,
+    event,
+    listed,
+    owned,
+    plural,
+    spaced,
+    unbracketed,
+)
 
-_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by", "%": "modulo"}
-_LAST = {"from": "starting point", "to": "destination", "at": "point", "over": "point passed over"}
+_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+_OPEN_ENDED = re.compile(r" (where|which|whose|over|that is|and) ")
+_LAST = {"from": "starting point", "to": "destination", "at": "point", "over": "point jumped over"}
 
 
 def term(topic: Topic, node: s.Expr) -> Phrase:
@@ -35,7 +46,8 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
             return _chain(topic, node)
         case s.Range():
             low, high = value(topic, node.low), value(topic, node.high)
-            return group("number").narrowed(f"from {low} to {high}")
+            noun = "point" if topic.words.resolved.is_points(node) else "number"
+            return group(noun).narrowed(f"from {low} to {high}")
         case s.Conditional():
             then, otherwise = term(topic, node.then), value(topic, node.otherwise)
             test = conditions.claim(topic, node.condition)
@@ -45,10 +57,12 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
             items = [term(topic, item) for item in node.items]
             return either(items) if items else area("the empty set")
         case s.Subset():
-            return members(topic, node.binder, node.condition)[1]
+            return labelled(members(topic, node.binder, node.condition)[1], "")
         case s.Generator():
-            body, over = generated(topic, node)
-            return area(f"the set made of {body.value()} for {over}", body.noun, body.piece)
+            body, over = generated(topic, node, "some")
+            found = group(body.noun or "value", piece=body.piece)
+            among = f"{body.member()} for {over}"
+            return found.narrowed(f"that is {among}", f"that are each {among}")
         case s.Pick():
             return _pick(topic, node)
         case s.Call():
@@ -56,7 +70,7 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
         case s.Owned():
             whose, kind = term(topic, node.owner), term(topic, node.kind)
             if whose.form == "one":
-                return kind.narrowed(f"belonging to {whose.name}")
+                return phrases.belonging(kind, whose.name)
             return phrases.both(whose, kind, topic.words.plain)
         case s.Attribute():
             holder = s.Argument(node.value.span, None, node.value)
@@ -64,15 +78,11 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
         case s.Index():
             return _index(topic, node)
         case s.Last():
-            return _last(topic, node, "the mover" if node.mine else "")
-        case s.Since(moved=True):
-            piece = indefinite(spaced(node.event.key))
-            return thing(f"the number of turns since {piece} was moved", "number")
+            return _last(topic, node, YOU if node.mine else "")
         case s.Since():
-            event = {"remove": "removal", "put": "placement"}.get(node.event.key, node.event.key)
-            return thing(f"the number of turns since the last {spaced(event)}", "number")
+            return thing(f"the number of whole turns since {amounts.since(topic, node)}", "number")
         case s.Times():
-            return thing(f"the number of {spaced(node.action.key)} moves this turn", "number")
+            return thing(f"the number of {plural(event(node.action.key))} this turn", "number")
         case s.Repetitions():
             if node.extent.key == "board":
                 return thing("the number of times the board has been like this", "number")
@@ -90,11 +100,13 @@ def top(topic: Topic, place: Phrase) -> str:
     """The pieces that an effect or a test finds in a place."""
     plain = topic.words.plain
     if place.form == "one":
-        if place.piece or not place.noun:
+        if place.noun == "player" or (place.like and not place.piece):
+            return f"every {place.bare()}"
+        if place.piece or place.noun not in (*phrases.PLACES, "pile"):
             return place.name
         return place.top or f"the {plain} on {place.name}"
     if place.form == "area" and place.piece:
-        return f"the contents of {place.name}"
+        return f"whatever is in {place.name}"
     if place.form == "either" and not place.piece:
         return listed(top(topic, part) for part in place.parts)
     return f"every {phrases.both(place, group(plain, piece=True), plain).bare()}"
@@ -102,12 +114,41 @@ def top(topic: Topic, place: Phrase) -> str:
 
 def members(topic: Topic, binder: s.Binder, condition: s.Expr | None) -> tuple[Topic, Phrase]:
     """The set that a binder goes through, and the topic in which its name is known."""
-    source = term(topic, binder.source).as_group()
+    source = term(topic, binder.source)
+    nouns = {topic.words.nouns.get(part.name) for part in source.parts}
+    if len(nouns) == 1 and (noun := nouns.pop()) and isinstance(binder.source, s.Listed):
+        source = group(noun).narrowed(f"({source.choice()})")
+    source = source.as_group()
     inner, label = topic.introduce(binder.name.key, source)
     source = evolve(source, name="", label=label)
-    if condition is not None:
-        source = source.narrowed(f"for which {conditions.claim(inner, condition, nested=True)}")
-    return inner, source
+    member = inner.names[binder.name.key]
+    if member.name.startswith("that ") and source.noun == "number":
+        source = evolve(source, noun=member.name.removeprefix("that "))
+    if condition is None:
+        return inner, source
+    return inner, fitting(source, member.name, conditions.clause(inner, condition))
+
+
+def fitting(source: Phrase, member: str, test: Saying) -> Phrase:
+    """The members of which a test is true, with "that" or "whose" where it speaks of them."""
+    others = []
+    for part in test.parts if test.word == "and" and not test.lead else (test,):
+        field = re.fullmatch(rf"the ([\w ]+) of {re.escape(member)}", part.subject)
+        if part.is_about(member):
+            source = source.that(part)
+        elif field and part.is_about(part.subject) and " of " not in field[1]:
+            source = source.narrowed(f"whose {field[1]} {part.predicate()}")
+        else:
+            others.append(part)
+    if not others:
+        return source
+    word = "where" if source.noun in phrases.PLACES else "for which"
+    return source.narrowed(f"{word} {joined('and', others).after_where()}")
+
+
+def labelled(source: Phrase, rest: str) -> Phrase:
+    """Without its letter, if nothing that is said of it uses that."""
+    return source if f" {source.label}" in rest + str(source.after) else evolve(source, label="")
 
 
 def each(
@@ -121,8 +162,8 @@ def each(
     return topic, listed(said)
 
 
-def generated(topic: Topic, node: s.Generator) -> tuple[Phrase, str]:
-    inner, over = each(topic, node.binders, node.condition)
+def generated(topic: Topic, node: s.Generator, word: str = "each") -> tuple[Phrase, str]:
+    inner, over = each(topic, node.binders, node.condition, word)
     return term(inner, node.body), over
 
 
@@ -140,12 +181,20 @@ def _name(topic: Topic, node: s.Name) -> Phrase:
     return thing(spaced(key), "action" if key in words.actions else "")
 
 
+def operand(topic: Topic, node: s.Expr) -> str:
+    return _count(node, term(topic, node))
+
+
 def _bracketed(node: s.Expr, phrase: Phrase) -> str:
-    return f"({phrase.value()})" if isinstance(node, s.Chain) else phrase.value()
+    words = phrase.value()
+    is_open = isinstance(node, s.Chain) or re.search(
+        r" (where|which|whose|over|that is|and) ", words
+    )
+    return f"({unbracketed(words)})" if is_open else words
 
 
 def _chain(topic: Topic, node: s.Chain) -> Phrase:
-    parts = [term(topic, operand) for operand in node.operands]
+    parts = [term(topic, one) for one in node.operands]
     if node.ops[0] == "|":
         return either(parts)
     if node.ops[0] == "&" or (set(node.ops) == {"-"} and _is_a_set(topic, node, parts)):
@@ -156,10 +205,13 @@ def _chain(topic: Topic, node: s.Chain) -> Phrase:
             else:
                 found = phrases.without(found, part)
         return found
-    said = [_count(node.operands[0], parts[0])]
-    for op, operand, part in zip(node.ops, node.operands[1:], parts[1:], strict=True):
-        said += [_ARITHMETIC[op], _count(operand, part)]
-    return thing(" ".join(said), "number")
+    said = _count(node.operands[0], parts[0])
+    for op, one, part in zip(node.ops, node.operands[1:], parts[1:], strict=True):
+        if op == "%":
+            said = f"(the remainder when {said} is divided by {_count(one, part)})"
+        else:
+            said += f" {_ARITHMETIC[op]} {_count(one, part)}" + " (rounded down)" * (op == "/")
+    return thing(unbracketed(said), "number")
 
 
 def _is_a_set(topic: Topic, node: s.Chain, parts: Sequence[Phrase]) -> bool:
@@ -182,14 +234,24 @@ def number(node: s.Expr, phrase: Phrase) -> str:
 
 def _pick(topic: Topic, node: s.Pick) -> Phrase:
     inner, source = members(topic, node.binder, node.condition)
-    ranks = ", and then ".join(ranked(inner, rank) for rank in node.ranks)
-    words = f"the {source.bare()}, taking {ranks}" if ranks else f"the first {source.bare()}"
+    ranks = " and then ".join(
+        ranked(inner, r, inner.names[node.binder.name.key]) for r in node.ranks
+    )
+    words = f"the first {source.bare()}" + (f" (going by {ranks})" if ranks else "")
     return thing(words, source.noun, source.piece)
 
 
-def ranked(topic: Topic, rank: s.Rank) -> str:
-    extreme = "greatest" if rank.word == "most" else "least"
+def ranked(topic: Topic, rank: s.Rank, of: Phrase | None = None) -> str:
+    """`the most disks`. `of` is the thing that is ranked, which need not be named again."""
+    extreme = "highest" if rank.word == "most" else "lowest"
     words = value(topic, rank.value)
+    if of is not None:
+        words = re.sub(rf"^{re.escape(of.name)}'s ", "the ", words).removesuffix(f" of {of.name}")
+        words = words.removesuffix(f" belonging to {of.name}")
+        words = words.replace(f"{of.name}'s ", "their " if of.noun == "player" else "its ")
+    if conditions.argument_of(rank.value, "count"):
+        fewest = "most" if rank.word == "most" else "fewest"
+        return clipped(f"the {fewest} {words.removeprefix('the number of ')}")
     if words.startswith("the "):
         return clipped(f"the {extreme} {words.removeprefix('the ')}")
     return clipped(f"the {extreme} value of {words}")
@@ -207,11 +269,14 @@ def _index(topic: Topic, node: s.Index) -> Phrase:
 
 
 def _last(topic: Topic, node: s.Last, whose: str) -> Phrase:
-    last = f"last {spaced(node.action.key)} move" if node.action else "last move"
+    last = f"last {event(node.action.key) if node.action else 'move'}"
     move = owned(whose, last) if whose else f"the {last}"
-    key, plain = node.choice.key, topic.words.plain
+    key, words = node.choice.key, topic.words
     if key == "action":
         return thing(f"the action of {move}", "action")
     if key == "piece":
-        return thing(f"the {plain} of {move}", plain, piece=True)
+        return words.sample(f"the {words.plain} of {move}")
+    action = words.actions.get(node.action.key) if node.action else None
+    if key == "to" and action and "from" not in (name.key for name in action.names):
+        return thing(f"the point of {move}", "point")
     return thing(f"the {_LAST.get(key, spaced(key))} of {move}", "point" if key in _LAST else "")

@@ -1,4 +1,4 @@
-"""Just enough English grammar: articles, plurals and lists."""
+"""Just enough English grammar: articles, plurals, verbs and lists."""
 
 from __future__ import annotations
 
@@ -6,14 +6,21 @@ import re
 from collections.abc import Iterable
 
 from ruleboard.dsl.prose import listing
+from ruleboard.dsl.prose import spaced as spaced
 
 LONGEST = 2_000
 """A phrase is cut at this length, so that templates within templates cannot fill memory."""
+YOU = "you"
+"""The mover. Rules speak to the player whom they bind, as a printed rulebook does."""
 _IRREGULAR = {"man": "men", "die": "dice", "goose": "geese", "sheep": "sheep", "wolf": "wolves"}
+_SINGULAR = {many: one for one, many in _IRREGULAR.items()}
+_THIRD_PERSON = {"are": "is", "have": "has", "were": "was", "can": "can", "may": "may"}
+_EVENTS = {"place": "placement", "put": "placement", "remove": "removal"}
 
 
-def spaced(name: str) -> str:
-    return name.replace("_", " ").strip() or name
+def quoted(name: str) -> str:
+    """A name that the author coined, where it could be taken for ordinary words."""
+    return f'"{spaced(name)}"'
 
 
 def clipped(text: str) -> str:
@@ -32,11 +39,39 @@ def with_s(word: str) -> str:
 
 
 def plural(noun: str) -> str:
-    return _IRREGULAR.get(noun) or with_s(noun)
+    return _IRREGULAR.get(noun) or (noun if singular(noun) != noun else with_s(noun))
 
 
 def singular(noun: str) -> str:
+    if noun in _SINGULAR:
+        return _SINGULAR[noun]
+    if re.search(r"..[^aeiou]ies$", noun):
+        return f"{noun[:-3]}y"
     return noun[:-1] if re.search(r"..[^su]s$", noun) else noun
+
+
+def third_person(verb: str) -> str:
+    return _THIRD_PERSON.get(verb) or with_s(verb)
+
+
+def plain_verb(verb: str) -> str:
+    """`has` as `have`, and `faces` as `face`."""
+    for plain, third in _THIRD_PERSON.items():
+        if verb == third:
+            return plain
+    if re.search(r"(ss|x|z|ch|sh|o)es$", verb):
+        return verb[:-2]
+    return singular(verb)
+
+
+def does(subject: str, verb: str) -> str:
+    """`you win`, or `White wins`."""
+    return f"{subject} {verb if subject == YOU else third_person(verb)}"
+
+
+def event(action: str) -> str:
+    """One move of an action, as a noun: `jump`, `placement`."""
+    return _EVENTS.get(action) or spaced(action)
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:
@@ -44,10 +79,22 @@ def listed(items: Iterable[str], word: str = "and") -> str:
 
 
 def owned(owner: str, thing: str) -> str:
-    """`the mover's hand`, or `the hand of the next player after White`."""
-    if owner.count(" ") <= owner.startswith("the ") + owner.startswith("that "):
+    """`your hand`, `that player's hand`, or `the hand of the next player after White`."""
+    if owner == YOU:
+        return f"your {thing}"
+    if owner.count(" ") <= owner.startswith(("the ", "that ")) + owner.startswith("the next "):
         return f"{owner}' {thing}" if owner.endswith("s") else f"{owner}'s {thing}"
     return f"the {thing} of {owner}"
+
+
+def unbracketed(text: str) -> str:
+    """Without the brackets round all of it, for a place where nothing follows."""
+    depth = 0
+    for char in text[:-1]:
+        depth += (char == "(") - (char == ")")
+        if not depth:
+            return text
+    return text[1:-1] if len(text) > 1 else text
 
 
 def capital(text: str) -> str:

@@ -64,15 +64,6 @@ def _preamble(action: s.Action) -> list[s.Statement]:
     return list(takewhile(lambda line: isinstance(line, (s.Let, s.Require)), action.body))
 
 
-def _one_line(node: s.Node) -> str:
-    return " ".join(node.span.text.split())
-
-
-def requirement(action: s.Action) -> str:
-    lines = [line for line in _preamble(action) if isinstance(line, s.Require)]
-    return " and ".join(_one_line(line.condition) for line in lines)
-
-
 def names_of(action: s.Action) -> list[str]:
     """The names that a rule about this action can use."""
     lets = [line for line in _preamble(action) if isinstance(line, s.Let)]
@@ -101,7 +92,7 @@ def _signature(game: Context, action: s.Action) -> ActionHead:
     for binder in action.choices:
         bound = loops.bind(deeper(scope, binder), binder)
         weight = convert.tally(game, bound.bag, binder.span, bound.local) if bound.bag else None
-        choices.append(Choice(bound.local, bound.set, weight, _one_line(binder)))
+        choices.append(Choice(bound.local, bound.set, weight))
         name(binder.name, bound.local)
         scope = bound.scope
     preamble = _preamble(action)

@@ -42,13 +42,9 @@ def _directions(scope: Scope, way: Way, node: s.Expr | None) -> x.Expr:
     return _usable(scope.game, way, typed(scope, node, every.type) if node else every)
 
 
-@builtin(
-    "next(points, directions?, steps?)", "point", "a point one step along a line from {points}"
-)
-@builtin(
-    "shift(points, directions?, steps?)", "point", "a point one step across the grid from {points}"
-)
-@builtin("touching(points, directions?, steps?)", "point", "a point touching {points}")
+@builtin("next(points, directions?, steps?)", "point")
+@builtin("shift(points, directions?, steps?)", "point")
+@builtin("touching(points, directions?, steps?)", "point")
 def _step(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, way = scope.game, _WAYS[call.name.key]
     given = named_arguments(call)
@@ -100,8 +96,8 @@ def _repeated(
     return build.share(game, toward, taken) if steps > 1 else taken(toward)
 
 
-@builtin("rays(points, directions?, through?)", "point", "a point on a clear line from {points}")
-@builtin("sight(points, directions?, through?)", "point", "a point in sight of {points}")
+@builtin("rays(points, directions?, through?)", "point")
+@builtin("sight(points, directions?, through?)", "point")
 def _rays(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, way = scope.game, Way.LINE if call.name.key == "rays" else Way.GRID
     given = named_arguments(call)
@@ -116,7 +112,7 @@ def _rays(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return build.fold(game, x.Rays(POINTS, way, points, directions, through))
 
 
-@builtin("spread(start, gates, across?)", "point", "a point reached from {start}")
+@builtin("spread(start, gates, across?)", "point")
 def _spread(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game = scope.game
     given = named_arguments(call)

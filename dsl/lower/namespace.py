@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.static import Static
-from ruleboard.dsl.core.types import POINT, Int, Scalar, Type
+from ruleboard.dsl.core.types import POINT, POINTS, Int, Scalar, Type
 from ruleboard.dsl.lower.registry import BUILTINS, Builtin
 from ruleboard.dsl.rulebook import Rulebook
 
@@ -93,6 +93,10 @@ class Namespace:
         likely = (meaning for meaning in self.meanings(name) if not needs_arguments(meaning))
         found = self.meant.get(name) or next(likely, None)
         return found if isinstance(found, s.Named) else self._settled.get(name.key)
+
+    def is_points(self, node: s.Expr) -> bool:
+        """Whether it came to a set of points, as `1..12` does on a board of numbered points."""
+        return POINTS in self.came_to.get(node, ())
 
     def is_number(self, node: s.Expr) -> bool | None:
         """None if lowering never came to it, or if that depends on a definition's arguments."""

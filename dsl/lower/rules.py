@@ -32,7 +32,7 @@ def lower_action(game: Context, node: s.Action) -> Action:
     body = statements.block(_scope(game, found, "body"), found.rest)
     return Action(
         node.name.key, found.choices, found.lets, found.condition, body, node.follow_up,
-        node.span, node.description, requirement=actions.requirement(node),
+        node.span, node.description,
     )  # fmt: skip
 
 

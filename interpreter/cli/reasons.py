@@ -4,45 +4,50 @@ from __future__ import annotations
 
 from typing import Any
 
-from ruleboard.dsl.core.game import Action, Game, Rule
+from ruleboard.dsl.core.game import Action, Rule
+from ruleboard.dsl.core.game import Game as Core
+from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.positions import outcome_json
-from ruleboard.interpreter.engine import Explanation
+from ruleboard.interpreter.engine import Explanation, Game
 
 
-def wording(source: Rule | Action) -> str:
-    """A rule's description, or else its first line."""
-    return source.description or source.span.source.lines[source.span.line - 1].strip()
-
-
-def say_source(game: Game, name: str | None, indent: str = "  ", *, described: str = "") -> None:
-    """Quotes the rule or action of this name, if there is one, and says where it is.
-
-    Its description is left out if the text `described` has given it already.
-    """
+def say_source(game: Core, name: str | None, indent: str = "  ") -> None:
+    """Quotes the rule or action of this name, if there is one, and says where it is."""
     sources: list[Rule | Action] = [*game.rules, *game.actions]
     for source in [source for source in sources if source.name == name][:1]:
-        span = source.span
-        if source.description.rstrip(".") not in described:
+        if source.description:
             console.say(f"{indent}{source.description}")
-        line = span.source.lines[span.line - 1].strip()
-        console.say(f"{indent}{span.source.name}:{span.line}: {line}", "dim")
+        _say_line(source.span, indent)
 
 
-def say_explanation(game: Game, explained: Explanation, *, effects: bool = True) -> None:
+def _say_line(span: Span, indent: str) -> None:
+    line = span.source.lines[span.line - 1].strip()
+    console.say(f"{indent}{span.source.name}:{span.line}: {line}", "dim")
+
+
+def say_explanation(
+    game: Game, explained: Explanation, *, effects: bool = True, lines: bool = False
+) -> None:
+    """`lines` adds each rule as it stands in the file, which is for authors and not for players."""
+    spans = {part.name: part.span for part in (*game.core.actions, *game.core.rules)}
+
+    def say(words: str, name: str | None) -> None:
+        console.say_wrapped(words, "  ")
+        if lines and name in spans:
+            _say_line(spans[name], "      ")
+
     verdict, style = ("legal", "bold green") if explained.legal else ("illegal", "bold red")
     console.say(f"{explained.move} is {verdict}.", style)
     for verb, names in (("Permitted by", explained.permitted_by), ("Meets", explained.duties)):
         for name in names:
-            console.say(f"  {verb} {name}")
-            say_source(game, name, "      ")
+            say(f"{verb}: {game.sentence(name)}", name)
     for objection in explained.objections:
-        console.say(f"  Against it: {objection.message}")
-        say_source(game, objection.name, "      ", described=objection.message)
+        say(f"Against it: {objection.message}", objection.name)
     if not effects:
         return
     for effect in explained.effects:
-        console.say(f"  Runs {effect.cause}:")
+        say(f"Runs: {effect.sentence or effect.cause}", effect.name)
         for change in effect.changes or ["no change"]:
             console.say(f"      {change}")
     if explained.outcome is not None and explained.state is not None:

@@ -32,6 +32,7 @@ from ruleboard.interpreter.engine.frame import (
 )
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.referee import EVERY, Referee, Trace
+from ruleboard.interpreter.engine.wording import Wording
 
 _EAGER = 48
 """Arriving at a decision lists this many moves at most. A longer list waits until it is wanted."""
@@ -56,8 +57,8 @@ class Situation:
 
 
 class Flow:
-    def __init__(self, core: g.Game, *, planned: bool = True) -> None:
-        self.core = core
+    def __init__(self, core: g.Game, words: Wording, *, planned: bool = True) -> None:
+        self.core, self.words = core, words
         self.referee = Referee(core, planned=planned)
         self.duties = Duties(self.referee)
         offers = tuple(

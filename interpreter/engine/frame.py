@@ -72,10 +72,6 @@ class Cause:
     def __str__(self) -> str:
         return f"{self.kind} '{self.name}'" if self.name else f"the {self.kind}"
 
-    @property
-    def quoted(self) -> str:
-        return f"{self} ({self.description.rstrip('.')})" if self.description else str(self)
-
 
 @frozen
 class Conclusion:

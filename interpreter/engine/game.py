@@ -16,11 +16,12 @@ from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
 from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.flow import Flow
-from ruleboard.interpreter.engine.frame import OnDemand
+from ruleboard.interpreter.engine.frame import Cause, OnDemand
 from ruleboard.interpreter.engine.notation import Vocabulary
 from ruleboard.interpreter.engine.parts import Piece, piece_of
 from ruleboard.interpreter.engine.snapshot import Snapshot, node_of
 from ruleboard.interpreter.engine.state import State
+from ruleboard.interpreter.engine.wording import Wording
 
 Options = Mapping[str, str | int | bool]
 
@@ -37,7 +38,7 @@ class Game:
         planned: bool = True,
     ) -> None:
         self.core, self.rulebook, self.position = core, rulebook, position
-        self._flow = Flow(core, planned=planned)
+        self._flow = Flow(core, Wording(rulebook), planned=planned)
         self._pieces = OnDemand[int, Piece](partial(piece_of, core))
         self._expressions: dict[tuple[int, tuple[int, ...]], tuple[x.Expr, Unit]] = {}
 
@@ -53,6 +54,11 @@ class Game:
     def options(self) -> dict[str, str | int]:
         """The value of every option."""
         return {option.name: option.value for option in self.core.options}
+
+    def sentence(self, rule: str) -> str:
+        """Internal: the rule of this name in a player's words."""
+        found = next(each for each in self.core.rules if each.name == rule)
+        return self._flow.words.sentence(Cause.of(found)) or rule
 
     def start(self) -> State:
         """The state at the first decision."""

@@ -10,7 +10,7 @@ from attrs import field, frozen
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
-from ruleboard.dsl.prose import listing
+from ruleboard.dsl.prose import listing, spaced
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.flow import Flow, Situation, deep, offers
 from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
@@ -69,7 +69,7 @@ def objections(flow: Flow, node: Situation, move: Move) -> list[Objection]:
     cause = Cause.of(flow.core.actions[move.index])
     with deep(cause):
         found = list(_objections(flow, node, decision, move, cause))
-    return found or [_against("may", cause, f"{cause} has no such move", 0)]
+    return found or [_against("may", cause, f"there is no such way to {spaced(move.action)}", 0)]
 
 
 def _objections(
@@ -77,6 +77,7 @@ def _objections(
 ) -> Iterator[Objection]:
     referee, action, meter = flow.referee, flow.core.actions[move.index], Meter()
     situation = node.world, decision.player, meter, move.values
+    verb, words = spaced(action.name), flow.words
     *domains, condition = referee.domains[move.index]
     outside = next((i for i, test in enumerate(domains) if not test.value(*situation)), None)
     if node.pending and not offers(decision, move):
@@ -88,18 +89,19 @@ def _objections(
             yield from _forbidden(flow, node, decision, move, cause, 0)
         return
     if action.follow_up and not node.pending:
-        yield _against("offer", cause, f"{cause} is a follow-up, and is not on offer now", -1)
+        yield _against("offer", cause, f"nothing calls on you to {verb} now", -1)
         return
     usable = action.follow_up or bool(referee.tests[Form.MAY, move.index])
     start = 1 if usable else -_RULED * 2
     if outside is not None:
-        name, value = list(move.choices.items())[outside]
-        message = f"{cause} cannot have {value} as '{name}'"
-        message += f": it needs '{action.choices[outside].text}'"
+        value, wanted = list(move.choices.values())[outside], words.wanted(action, outside)
+        message = f"{value} will not do" + (f": to {verb}, {wanted}" if wanted else "")
         yield _against("choice", cause, message, start + outside)
         return
     if not condition.value(*situation):
-        yield _against("condition", cause, f"{cause} needs '{action.requirement}'", start + 500)
+        wanted = words.wanted(action, None)
+        message = f"to {verb}, {wanted}" if wanted else f"there is no such way to {verb}"
+        yield _against("condition", cause, message, start + 500)
         return
     found = list(_forbidden(flow, node, decision, move, cause, start + _RULED))
     yield from found
@@ -108,7 +110,7 @@ def _objections(
         if move not in before or move in moves:
             continue
         names = [f"'{other}'" for other in moves[:3]] + ["others"] * (len(moves) > 3)
-        message = f"{rule.quoted} calls for {listing(names, 'or')}"
+        message = f"{words.cited(rule)} calls for {listing(names, 'or')}"
         yield _against("must", rule, message, start + _RULED + 1)
 
 
@@ -117,19 +119,19 @@ def _forbidden(
 ) -> Iterator[Objection]:
     referee, meter, mover = flow.referee, Meter(), decision.player
     situation = node.world, mover, meter, move.values
-    refused = False
+    refused, verb, cited = False, spaced(move.action), flow.words.cited
     for test in referee.tests[Form.NEVER, move.index]:
         if not test.value(*situation):
             refused = True
-            yield _against("never", test.cause, f"{test.cause.quoted} forbids it", progress)
+            yield _against("never", test.cause, f"{cited(test.cause)} forbids it", progress)
     permits = referee.tests[Form.MAY, move.index]
     if referee.plans[move.index].permits is not None and not any(
         test.value(*situation) for test in permits
     ):
         for test in permits:
-            yield _against("may", test.cause, f"{test.cause.quoted} does not permit it", progress)
+            yield _against("may", test.cause, f"{cited(test.cause)} does not cover it", progress)
         if not permits:
-            yield _against("may", cause, f"no rule permits {cause}", progress)
+            yield _against("may", cause, f"no rule lets you {verb}", progress)
         return
     trace: list[Any] = []
     try:
@@ -139,11 +141,11 @@ def _forbidden(
             return
         raise
     if made.failure:
-        yield _against("effect", cause, f"{cause} cannot be done: {made.failure}", progress)
+        yield _against("effect", cause, f"it cannot be done: {made.failure}", progress)
         return
     for test in referee.tests[Form.ALWAYS, None]:
         if not test.value(made.world, mover, meter, (), node.world):
-            yield _against("always", test.cause, f"it would break {test.cause.quoted}", progress)
+            yield _against("always", test.cause, f"it would break {cited(test.cause)}", progress)
     running = cause
     for event in trace:
         if isinstance(event, Cause):
@@ -152,5 +154,5 @@ def _forbidden(
             if referee.offered(made.world, event, meter, 1):
                 continue
             needed = wording(flow, event) or "a follow-up"
-            message = f"{running.quoted} would call for {needed}, which could not be played"
+            message = f"{cited(running)} would call for {needed}, which could not be played"
             yield _against("follow-up", running, message, progress)

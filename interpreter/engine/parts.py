@@ -12,6 +12,7 @@ from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Int, Value, members
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.frame import PLAYING, VARIABLES, Conclusion, World
+from ruleboard.interpreter.engine.wording import Wording
 
 CHANCE = "chance"
 
@@ -69,7 +70,7 @@ class Outcome:
         return self.reason
 
 
-def outcome_of(core: Game, result: Conclusion, world: World) -> Outcome:
+def outcome_of(core: Game, words: Wording, result: Conclusion, world: World) -> Outcome:
     names = core.players.labels
     everyone = (1 << len(names)) - 1
     lost = everyone & ~(result.winners or world[PLAYING])
@@ -84,7 +85,11 @@ def outcome_of(core: Game, result: Conclusion, world: World) -> Outcome:
     else:
         verdict = f"{losers[0]} loses" if lost == everyone else "a draw"
     scores: dict[str, Value] = dict(zip(names, result.scores, strict=False))
-    reason = f"{verdict} by {result.cause.quoted}"
+    if len(winners) == 1 and losers and world[PLAYING] == result.winners:
+        # The rule put somebody out, and "green wins by" it would read as if green had done that.
+        out = losers[0] if len(losers) == 1 else "the last opponent"
+        verdict += f", since {out} is out"
+    reason = f"{verdict} by {words.cited(result.cause)}"
     payoffs = dict(zip(names, _payoffs(core, result.winners, world), strict=True))
     return Outcome(winners, losers, reason, result.cause.name, scores, payoffs)
 

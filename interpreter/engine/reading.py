@@ -156,7 +156,7 @@ class Reader:
         flow, node, text = self._flow, self._start, shortened(self._text)
         attempts = self._attempts
         if attempts and node.result is not None:
-            outcome = outcome_of(flow.core, node.result, node.world)
+            outcome = outcome_of(flow.core, flow.words, node.result, node.world)
             over = Objection("over", None, f"the game is over: {outcome}", None, 0)
             return Rejection(attempts[0], [over])
         most = max((len(attempt.steps) for attempt in attempts), default=-1)

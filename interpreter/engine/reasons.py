@@ -31,6 +31,8 @@ class Consequence:
     """Such as `rule 'capture'`."""
     span: Span | None
     changes: tuple[str, ...]
+    sentence: str = ""
+    """The rule or action in a player's words."""
 
 
 @frozen
@@ -105,7 +107,8 @@ def consequences(flow: Flow, trace: list[Any]) -> Iterator[Consequence]:
             runs[-1][1].append(change)
     for cause, changes in runs:
         if changes or cause.kind == "rule":
-            yield Consequence(cause.name, str(cause), cause.span, tuple(changes))
+            said = flow.words.sentence(cause)
+            yield Consequence(cause.name, str(cause), cause.span, tuple(changes), said)
 
 
 def _change(flow: Flow, event: Any) -> str | None:

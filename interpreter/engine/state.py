@@ -111,7 +111,7 @@ class State:
     def outcome(self) -> Outcome | None:
         if (result := self._node.result) is None:
             return None
-        return outcome_of(self._game.core, result, self._node.world)
+        return outcome_of(self._game.core, self._game._flow.words, result, self._node.world)
 
     @property
     def previous(self) -> State | None:

@@ -42,8 +42,7 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
         return f"no move {'goes to' if len(points) > 1 else 'starts at'} {''.join(points[-1:])}"
     best = max(verdicts, key=_nearness)
     if best.objections[0].kind in ("choice", "condition"):
-        about = core.actions[best.move.index].description
-        return f"'{best.move}' is illegal: {best.objections[0].message}. {about}".rstrip()
+        return f"'{best.move}' is illegal: {best.objections[0].message}"
     reasons = "; ".join(dict.fromkeys(objection.message for objection in best.objections[:3]))
     return f"'{best.move}' is illegal: {reasons}"
 

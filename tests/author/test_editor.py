@@ -142,7 +142,7 @@ def test_hover_reads_back_in_plain_text(editor, uri):
     editor.open(uri, f'{HEAD}drop duty\n"![x](y) <b>"\nrule x: never step when to is a1\n')
     assert editor.at("hover", "nev")["contents"] == {
         "kind": "plaintext",
-        "value": "A player may never step to a1.",
+        "value": "You may never step to a1.",
     }
     assert "Jumping is compulsory." in editor.at("hover", "drop du")["contents"]["value"]
     assert "To step, choose" in editor.at("hover", "never st")["contents"]["value"]

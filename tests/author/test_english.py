@@ -19,36 +19,69 @@ def said(text):
 
 SENTENCES = {
     "may place when piece is red and to in corners":
-        "A player may place a red disk on a corner point.",
-    "never place when to in gold & neighbours(red)":
-        "A player may never place a disk on a gold point next to a red disk.",
+        "You may place a red disk on a corner point.",
+    "never place when to in gold & neighbours(occupied)":
+        "You may never place a disk on a gold point next to a disk.",
+    "never place when to in centre and piece is not yellow":
+        "You may never place a disk that is not yellow on the centre.",
     "place only when to in edge | gold":
-        "A player may place a disk only on an edge point or a gold point.",
+        "You may place a disk only on an edge point or a gold point.",
+    "place only when to in neighbours(last place.to)":
+        "You may place a disk only next to the point of the last placement.",
     "may exchange when at is red and piece is green":
-        "A player may exchange a red disk for a green disk.",
+        "You may exchange a red disk for a green disk.",
     "may cover when piece is green and to is red":
-        "A player may cover a red disk with a green disk.",
+        "You may cover a red disk with a green disk.",
+    "never step when from is not red and direction(from, to) in diagonal":
+        "You may never step diagonally with a disk that is not red.",
+    "step only when distance(to, e5) < distance(from, e5)":
+        "You may step only if the destination is nearer to e5 than the starting point is.",
+    "never jump when colour(over) is not colour(from)":
+        "You may not jump if the disk jumped over is not the same colour as the disk on the "
+        "starting point.",
     "must jump when over is red":
-        "A player who can jump over a red disk must do so.",
+        "If you can jump over a red disk, you must.",
+    "any only when to in gold":
+        "You may make a move only to a gold point. A move with no destination is not affected.",
+    "may teleport(from in occupied, to in corners & empty): move(from, to)":
+        "You may teleport: move a disk to an empty corner point.",
     "always count(red) <= 3":
-        "After every move it must hold that there are at most 3 red disks.",
+        "After every move, there must be at most 3 red disks. Buried disks do not count.",
+    "always count(pieces(e5) & red) <= 3":
+        "After every move, there must be at most 3 red disks at any height on e5.",
+    "always count(yellow) % 2 == 0":
+        "After every move, the number of yellow disks must be even. Buried disks do not count.",
+    "always every p in red: p.x < 5":
+        "After every move, every red disk must be in columns a to d. Buried disks do not count.",
+    "always every p in occupied: some neighbours(p) & empty":
+        "After every move, for every disk, there must be an empty point next to that disk.",
+    "always no red & neighbours(green)":
+        "No move may leave a red disk next to a green disk. Buried disks do not count.",
     "after jump: remove(over)":
-        "After a player jumps, remove the disk passed over.",
-    "after place: turn_over(flanked(to))":
-        "After a player places a disk, turn over every disk caught between the destination and "
-        "a matching piece.",
-    "after lift: then may lift":
-        "After a player lifts a disk, the mover may go on to lift.",
-    "win when has_line(red, 3)":
-        "At the end of a turn, if there is a line of 3 red disks, the mover wins.",
-    "never place when to in next(red, north, 2)":
-        "A player may never place a disk on a point 2 steps along a line from a red disk "
-        "(going north).",
+        "After you jump, remove the disk jumped over.",
+    "after jump: then may jump(from: to)":
+        "After you jump, you may jump again with the same disk, and go on as long as you like.",
+    "after place when piece is red: then place":
+        "After you place a red disk, you must then place a disk, if possible. This repeats "
+        "whenever the further move fits the rule too.",
+    "after place when piece is green: turn_over(mirror(to))":
+        "After you place a green disk on a point, turn over the disk on the mirror image of that "
+        "point.",
+    "win when some p in board: height(p) >= 5":
+        "You win if, at the end of your turn, some point holds at least 5 disks.",
+    "never place when to in next(e5, orthogonal, 2)":
+        "You may never place a disk on a point 2 steps orthogonally along the lines from e5 (the "
+        "steps may turn or double back).",
+    "never place when next(to, north, 2) in occupied":
+        "You may not place a disk on a point if the point 2 steps north along a line from that "
+        "point holds a disk.",
     "lose when stuck":
-        "When the mover has no legal move, the mover loses.",
-    "may place when not (piece is yellow and to in gold)":
-        "A player may place a disk except when the new disk is yellow and the destination is a "
-        "gold point.",
+        "If you have no legal move, you lose.",
+    "lose when players == 2":
+        "You lose if, at the end of your turn, the number of players is 2.",
+    "may step when not (from is yellow and to in gold)":
+        "You may step unless the starting point holds a yellow disk and the destination is a gold "
+        "point.",
 }  # fmt: skip
 
 
@@ -66,10 +99,14 @@ def test_grouping_and_negation_are_never_lost():
         "every p in red: p in gold",
         "some p in red: p in gold",
         "no p in red: p in gold",
+        "some p in red: p in gold and p in edge",
+        "(some p in red: p in gold) and (some p in red: p in edge)",
+        "every p in red: p in gold or p in edge",
+        "(every p in red: p in gold) or (every p in red: p in edge)",
         "not every p in red: p in gold",
         "count(red) - (count(green) - 1) > 0",
         "count(red) - count(green) - 1 > 0",
-        "some red - gold",
+        "some red - edge",
         "some red & gold",
         "some red | gold",
         "some was(red)",
@@ -84,15 +121,26 @@ def test_after_a_move_its_destination_holds_the_piece_that_came():
 
 def test_a_description_in_lower_case_is_the_phrase_for_a_definition():
     rule = "def shadow(p) = next(p, north)\nnever place when to in shadow(red)"
-    assert said(f'"a point just above {{p}}"\n{rule}').endswith("on a point just above a red disk.")
+    assert said(f'"a point just above {{p}}"\n{rule}').count("a disk just above a red disk.") == 1
+
+
+def test_a_description_can_be_the_phrase_for_a_variable_and_agrees_with_you():
+    variable = '"{player} has a spare move"\nvar spare per player: bool'
+    assert said(f"{variable}\nnever step when not spare[mover]").endswith(
+        "if you do not have a spare move."
+    )
+    assert said(f"{variable}\nnever step when spare[opponent]").endswith(
+        "if the next player has a spare move."
+    )
 
 
 def test_nested_blocks_become_an_outline():
     rule = "after place:\n    if no red: remove(to)\n    else: turn_over(to)"
     assert said(rule).splitlines() == [
-        "After a player places a disk:",
-        "- If there is no red disk, remove the disk on the destination.",
-        "- Otherwise, turn over the disk on the destination.",
+        "After you place a disk on a point:",
+        "- If there is no red disk, remove the disk on that point.",
+        "- Otherwise, turn over the disk on that point.",
+        "Buried disks do not count.",
     ]
 
 

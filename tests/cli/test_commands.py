@@ -164,7 +164,7 @@ def test_a_record_is_replayed_and_drawn(cli, home):
     ran = cli("replay", "saved")
     assert ran.status == 1
     assert f"saved:{len(text.splitlines())}" in ran.err
-    assert "duty" in ran.err
+    assert "Jumping is compulsory" in ran.err
 
 
 @pytest.mark.parametrize("words", [["moves"], ["show"], ["test"], ["why", "b2-c3"], ["play"]])

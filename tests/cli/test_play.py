@@ -28,7 +28,7 @@ def test_two_people_play_to_the_end(cli):
 
 def test_a_bad_move_changes_nothing(cli):
     ran = cli("play", "alquerques", *PEOPLE, typed="b2-c3\nb3-b2\nhlep\nundo now\n")
-    assert "duty" in ran.err
+    assert "Jumping is compulsory" in ran.err
     assert "did you mean 'help'?" in ran.err
     assert history(saved(ran)) == ["step b2 c3"]
 
@@ -121,7 +121,7 @@ def test_the_computer_takes_a_win_and_hints_at_one(cli, home):
 def test_the_other_words_answer(cli):
     ran = cli("play", "alquerques", *PEOPLE, typed="help\nmoves d3\nwhy d3-c3\nrules\npieces\n")
     assert not ran.err
-    for part in ("undo", "[w]", "1 legal move:", "Permitted by walk", "Jumping is compulsory"):
+    for part in ("undo", "[w]", "1 legal move:", "Permitted by: A disk", "Jumping is compulsory"):
         assert part in ran.out
 
 

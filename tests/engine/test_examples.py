@@ -19,10 +19,10 @@ def test_a_passing_example_reports_the_rules_that_it_exercised():
 @pytest.mark.parametrize(
     ("step", "found", "rule"),
     [
-        ("play b3-b2", "rule 'duty'", "duty"),
-        ("legal b3-b2", "rule 'duty'", "duty"),
+        ("play b3-b2", "Jumping is compulsory", "duty"),
+        ("legal b3-b2", "Jumping is compulsory", "duty"),
         ("illegal d4xb2", "rule 'leap' permits it", "leap"),
-        ("illegal b3-b2 by walk", "rule 'duty'", "duty"),
+        ("illegal b3-b2 by walk", "Jumping is compulsory", "duty"),
         ("illegal b3-z9", "cannot read", None),
         ("moves 2", "there are 1: 'jump d4 b2'", None),
         ("expect mover is white", "it does not: mover is black", None),

@@ -125,10 +125,10 @@ def test_unreadable(text, says):
     ("moves", "rule", "says"),
     [
         (["b2-c3", "b3-b2"], "duty", "jump d4 b2"),
-        (["b4-c3"], "walk", "does not permit"),
-        (["step a1 a2"], "step", "cannot have a2 as 'to'"),
-        (["step c3 c4"], "step", "cannot have c3 as 'from'"),
-        (["huff a5"], "huff", "not on offer"),
+        (["b4-c3"], "walk", "does not cover it"),
+        (["step a1 a2"], "step", "a2 will not do: to step, the destination must be an empty point"),
+        (["step c3 c4"], "step", "c3 will not do: to step, the starting point must hold a disk"),
+        (["huff a5"], "huff", "nothing calls on you to huff"),
     ],
 )
 def test_illegal(moves, rule, says):

@@ -79,7 +79,7 @@ def test_records_read_as_people_save_them(tmp_path, data, warnings):
         ("player white: Zoë", "option jumps: never", 3, "huffing"),
         ("player white: Zoë", "option jmps: huffing", 3, "jumps"),
         ("player white: Zoë", "game: hex", 3, "twice"),
-        ("d4xb2", "b3-b2", 6, "rule 'duty'"),
+        ("d4xb2", "b3-b2", 6, "Jumping is compulsory"),
         ("moves:\n1. b2-c3\n2. d4xb2\n", "", 3, "cut short"),
     ],
 )

@@ -30,7 +30,7 @@ def test_every_turn_on_the_first_screen_can_be_typed_as_it_stands(cli):
 def test_one_person_plays_the_computer_and_the_table_is_saved(cli, home):
     ran = cli("lemma", "--seed", 1, typed=typed("may place", "lift e5", "place red e5", "rules"))
     said = ran.out
-    assert said.index("Reads as: A player may place a disk.") < said.index("Rule 1 is accepted.")
+    assert said.index("Reads as: You may place a disk") < said.index("Rule 1 is accepted.")
     assert "Refused: no good example." in said and "Rule 2 is accepted." in said
     [saved] = home.glob("state/ruleboard/*.lemma")
     assert (ran.status, said.splitlines()[-1]) == (0, f"Saved. To go on: ruleboard lemma {saved}")

@@ -12,7 +12,7 @@ def say(terminal, prompt, line, *expected):
 def test_three_people_play_resume_adjourn_and_play_their_game():
     table = Terminal("lemma", "--players", "Ann,Bob,Cy", "--save", "friday.lemma")
     table.answer("Ann>", "may place when piece is red and to in corn\t")
-    say(table, "in corners", "", "Reads as: A player may place a red disk on a corner")
+    say(table, "in corners", "", "Reads as: You may place a red disk on a corner")
     say(table, "example>", "place red a5", "Rule 1 is accepted.")
     say(table, "Bob>", "may place when piece is green => place green e5", "Rule 2 is accepted.")
 

@@ -95,7 +95,7 @@ def test_an_installed_copy_plays(package, source, tmp_path):
     assert "Game over" in run(*ruleboard, "play", "alquerques", *seats, cwd=home)
 
     (home / "gentle.game").write_text(VARIANT, encoding="utf-8")
-    assert "by rule 'brief'" in run(*ruleboard, "play", "gentle.game", *seats, cwd=home)
+    assert "by the rule" in run(*ruleboard, "play", "gentle.game", *seats, cwd=home)
 
     turn = "may place => place red e5\n"
     verdict = json.loads(run(*ruleboard, "lemma", "--json", cwd=home, typed=turn))

@@ -25,7 +25,7 @@ LAYERS = [
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 NOTEBOOK_HOOK = ("interpreter/engine/observation.py", "interpreter.drawing")
 """A notebook asks a state for its own picture, so that one method reaches up to the drawing."""
-RECURSIVE = {"dsl.english.calls", "dsl.english.conditions", "dsl.english.terms"}
+RECURSIVE = {f"dsl.english.{name}" for name in ("amounts", "calls", "conditions", "terms")}
 """A condition holds terms, a term holds calls, and a call holds conditions."""
 
 

@@ -25,4 +25,4 @@ def command(
     if as_json:
         console.emit(reasons.explanation_json(explained))
     else:
-        reasons.say_explanation(opened.core, explained)
+        reasons.say_explanation(opened, explained, lines=True)

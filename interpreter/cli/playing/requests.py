@@ -115,7 +115,7 @@ class Requests:
         else:
             before = as_mover_knows(state.previous) if self.hosted.has_secrets else state.previous
             explained = explain(before, state.history[-1])
-        reasons.say_explanation(state.game.core, explained, effects=not self.hosted.has_secrets)
+        reasons.say_explanation(state.game, explained, effects=not self.hosted.has_secrets)
 
     def hint(self) -> None:
         for advice in self.hosted.hint(self.hosted.people)[:3]:
@@ -129,8 +129,9 @@ class Requests:
             console.say(f"{number:4}. {mover}: {move}")
 
     def rules(self) -> None:
-        rules = {rule.name: reasons.wording(rule) for rule in self._state.game.core.rules}
-        console.say_table(rules.items())
+        game = self._state.game
+        for rule in game.core.rules:
+            console.say_wrapped(f"- {game.sentence(rule.name)}")
 
     def save(self, name: str = "") -> None:
         self.save_as(typed_path(name) if name else self.keeper.path or self.keeper.unused(Path()))
