@@ -133,7 +133,7 @@ def test_players_who_are_out_are_skipped_and_the_last_one_wins():
     assert (state.mover, state.turn, state.outcome) == ("r", 4, None)
     outcome = state.play("b3").outcome
     assert (outcome.winners, outcome.losers, outcome.rule) == (("p",), ("q", "r"), "trap")
-    assert outcome.reason.startswith("p wins, since the last opponent is out by the rule \"After")
+    assert outcome.reason.startswith('p wins, since the last opponent is out by the rule "After')
 
 
 def test_a_win_ends_the_game_at_once_and_counts_the_turn():
