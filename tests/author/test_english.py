@@ -25,7 +25,7 @@ SENTENCES = {
     "never place when to in centre and piece is not yellow":
         "You may never place a disk that is not yellow on the centre.",
     "place only when to in edge | gold":
-        "You may place a disk only on an edge point or a gold point.",
+        "You may place a disk only on an edge point or on a gold point.",
     "place only when to in neighbours(last place.to)":
         "You may place a disk only next to the point of the last placement.",
     "may exchange when at is red and piece is green":
