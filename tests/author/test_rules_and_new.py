@@ -12,7 +12,12 @@ from ruleboard.interpreter import load, loads
 def test_the_rulebook_has_its_credit_options_and_rules(cli):
     ran = cli("rules", "alquerques")
     assert ran.status == 0
-    for words in ("Kadon", "-jumps=enforced|huffing", "duty: Jumping is compulsory.", "you must jump if you can"):
+    for words in (
+        "Kadon",
+        "-jumps=enforced|huffing",
+        "duty: Jumping is compulsory.",
+        "you must jump if you can",
+    ):
         assert words in ran.out
     data = cli("rules", "alquerques", "--json").json
     assert data["options"]["jumps"]["values"] == ["enforced", "huffing"]
