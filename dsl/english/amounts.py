@@ -85,7 +85,8 @@ def _distances(topic: Topic, left: s.Expr, op: str, right: s.Expr, deny: bool) -
     if isinstance(right, s.Numeral):
         far = f"{_AMOUNT[op]} {right.value} step{'s' * (right.value != 1)}"
         return Saying(ends[1], "be", f"{far} from {ends[0]}", deny)
-    others = _ends(topic, right) or ()
+    if (others := _ends(topic, right)) is None:
+        return None
     for mark, subject in (ends[::-1], ends):
         if mark in others:
             rest = _FARTHER[op].format(mark, others[others[0] == mark])

@@ -30,7 +30,8 @@ def say_explanation(
     game: Game, explained: Explanation, *, effects: bool = True, lines: bool = False
 ) -> None:
     """`lines` adds each rule as it stands in the file, which is for authors and not for players."""
-    spans = {part.name: part.span for part in (*game.core.actions, *game.core.rules)}
+    parts: list[Rule | Action] = [*game.core.actions, *game.core.rules]
+    spans = {part.name: part.span for part in parts}
 
     def say(words: str, name: str | None) -> None:
         console.say_wrapped(words, "  ")
