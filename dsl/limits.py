@@ -19,6 +19,7 @@ PLAYERS = 16
 PIECE_TYPES = 4_096
 SET_MEMBERS = 10_000
 """Sets of numbers hold the numbers from 0 up to, but not including, this."""
+PLACINGS = 50_000
 TABLE_CELLS = 100_000
 STACK_HEIGHT = 64
 DIRECTIONS = 64

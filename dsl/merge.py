@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault, suggest
@@ -36,6 +36,38 @@ def key_of(declaration: s.Declaration) -> Key | None:
     return ("line", _ONCE[type(declaration)]) if type(declaration) in _ONCE else None
 
 
+def _names(declaration: s.Declaration) -> Iterator[str]:
+    """The names that a declaration brings in."""
+    if not (declaration.replaces or isinstance(declaration, (s.Setting, s.Example))):
+        for node in s.walk(declaration):
+            if isinstance(node, (s.Kinds, s.Use)):
+                yield from (name.key for name in node.names)
+            elif isinstance(node, (s.Named, s.Rule, s.Seat, s.EnumItem)) and node.name:
+                yield node.name.key
+
+
+def _giving_way(
+    inherited: Sequence[s.Declaration], own: Iterable[s.Declaration]
+) -> list[s.Declaration]:
+    """A parent's declarations, without the optional rules whose names a variant has taken.
+
+    So a game can gain an optional rule without breaking the variants that already add their own.
+    An option that does nothing but switch such rules goes with them.
+    """
+
+    def spoken(*nodes: s.Node) -> set[str]:
+        return {node.key for node in s.walk(*nodes) if isinstance(node, s.Name)}
+
+    optional = {d: spoken(d.switch) for d in inherited if isinstance(d, s.Rule) and d.switch}
+    taken = {name for declaration in own for name in _names(declaration)} if optional else set()
+    gone = {rule: words for rule, words in optional.items() if taken & {*words, *_names(rule)}}
+    if not gone:
+        return list(inherited)
+    kept = [d for d in inherited if d not in gone]
+    idle = set().union(*gone.values()) - spoken(*(d for d in kept if not isinstance(d, s.Option)))
+    return [d for d in kept if not (isinstance(d, s.Option) and d.name.key in idle)]
+
+
 class Declarations:
     """A variant's own board, players, stacks, setup or play block takes the place of its parent's.
     Anything with a name has to say `replace`."""
@@ -48,11 +80,11 @@ class Declarations:
     def ordered(self) -> tuple[s.Declaration, ...]:
         return tuple(self._all.values())
 
-    def inherit(self, declarations: Iterable[s.Declaration]) -> None:
-        for declaration in declarations:
+    def inherit(self, declarations: Sequence[s.Declaration], own: Sequence[s.Declaration]) -> None:
+        for declaration in _giving_way(declarations, own):
             if not (isinstance(declaration, s.Note) and declaration.word == "about"):
                 self._all[key_of(declaration) or id(declaration)] = declaration
-                self._rules += isinstance(declaration, s.Rule)
+                self._rules += isinstance(declaration, s.Rule) and declaration.switch is None
         self._inherited = set(self._all)
 
     def borrow(self, declaration: s.Declaration, use: s.Use) -> None:
@@ -70,7 +102,7 @@ class Declarations:
             self._drop(declaration)
             return
         if isinstance(declaration, s.Rule) and not declaration.replaces:
-            self._rules += 1
+            self._rules += declaration.switch is None
             if declaration.name is None:
                 declaration = s.evolve(declaration, name=self._number(declaration.span))
         if isinstance(declaration, s.Board):

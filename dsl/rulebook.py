@@ -180,7 +180,7 @@ class _Reader:
         if header and header.parent:
             try:
                 parent = self._follow(header.parent, key, library=False)
-                merged.inherit(parent.declarations)
+                merged.inherit(parent.declarations, parsed.declarations)
             except GameFileError as error:
                 raise GameFileError([*self.faults, *error.diagnostics]) from None
         elif header is None and "extends" in parsed.spoilt:

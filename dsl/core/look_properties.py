@@ -42,6 +42,7 @@ SHAPES = (
     "horse",
     "card",
     "tile",
+    "block",
 )
 EDGES = ("north", "east", "south", "west")
 CORNERS = ("northwest", "northeast", "southwest", "southeast")
@@ -51,7 +52,7 @@ Values = tuple[str, ...] | Literal["colour", "symbol", "label"]
 
 PROPERTIES: dict[Target, dict[str, Values]] = {
     "board": {
-        "style": ("lines", "cells", "chequered"),
+        "style": ("lines", "cells", "chequered", "pits"),
         "colour": "colour",
         "ink": "colour",
         "coordinates": ("edges", "points", "none"),

@@ -80,6 +80,8 @@ def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bo
             words = f"{head} {geometry.beside('next to', origin, found)}"
         elif found.noun == "direction":
             extras.append(f"going {geometry.heading(found)}")
+        elif key == "skipping":
+            extras.append(f"leaving out {found.whole()}")
         elif key == "within":
             extras.append(f"by way of {found.bare(True)} only")
         else:

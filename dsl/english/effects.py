@@ -169,6 +169,9 @@ def _do(topic: Topic, call: s.Call) -> str:
             return f"remove {top(topic, place)}"
         case "remove", [piece, pile]:
             return f"remove {piece.some()} from {pile.value()}"
+        case "sow", _ if entry := topic.words.resolved.builtin(call.name):
+            values = calls.given(topic, entry.parameters, call.arguments)
+            return calls.filled(topic, entry.wording, values)
         case "setup", []:
             return "set up as usual"
     return _named(found, key, parts)

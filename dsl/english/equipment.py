@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
+
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english.conditions import claim
 from ruleboard.dsl.english.effects import Outline, steps, told
@@ -9,9 +11,11 @@ from ruleboard.dsl.english.phrases import thing
 from ruleboard.dsl.english.terms import term, value
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import capital, listed, quoted, spaced
+from ruleboard.dsl.prose import counted
 
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
 _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}
+_FREEDOMS = {"turns": "turned", "reflections": "flipped over"}
 _SEERS = {"owner": "only its owner", "nobody": "nobody"}
 
 
@@ -84,6 +88,28 @@ def _per(topic: Topic, keys: tuple[s.Expr, ...]) -> str:
     return f" for each {listed(each)}" if keys else ""
 
 
+def _track(topic: Topic, name: str, row: s.TableRow) -> str:
+    runs = row.values if isinstance(row.values, tuple) else ()
+    ends = [(run.low, run.high) if isinstance(run, s.Range) else (run,) for run in runs]
+    said = [[value(topic, end) for end in run] for run in ends]
+    legs = [f"from {' to '.join(run)}" if len(run) > 1 else f"through {run[0]}" for run in said]
+    if len(said) > 1 and said[-1][-1] == said[0][0]:
+        legs[-1] = f"{legs[-1]}, and round again" if len(said[-1]) > 1 else "round again"
+    whose = f" of {value(topic, row.key)}" if row.key else ""
+    return f'the track "{name}"{whose} runs {", then ".join(legs)}'
+
+
+def _shapes(node: s.Shapes) -> str:
+    sizes = Counter(symbol.value for row in node.diagram.rows for symbol in row.symbols)
+    by_size = defaultdict(list)
+    for name in sorted(filter(str.isidentifier, sizes.keys() - {"_"})):
+        by_size[sizes[name]].append(spaced(name))
+    groups = (f"{listed(by_size[n])} (covering {counted(n, 'cell')})" for n in sorted(by_size))
+    free = [_FREEDOMS.get(word.key, word.key) for word in node.freedoms]
+    how = f"may be {listed(free)}" if free else "always lies as it is drawn"
+    return f"the shapes are {listed(groups)}, and each {how}"
+
+
 def _data(topic: Topic, node: s.Declaration) -> str:
     name = spaced(node.name.key) if isinstance(node, s.Named) else ""
     match node:
@@ -124,6 +150,10 @@ def _data(topic: Topic, node: s.Declaration) -> str:
         case s.Pile():
             seer = _SEERS.get(node.seen_by.key if node.seen_by else "", "everyone")
             return f'there is a pile called "{name}"{_per(topic, node.keys)}, which {seer} may see'
+        case s.Track():
+            return "; ".join(_track(topic, name, row) for row in node.rows)
+        case s.Shapes():
+            return _shapes(node)
         case s.DataTable():
             return f'a table gives "{name}"{_per(topic, node.keys)}'
         case s.Option():

@@ -229,3 +229,9 @@ def definition(outer: Topic, node: s.Def | s.Phase) -> str:
         return told(Outline(f'"{said}" means that {claim(topic, node.body)}'))
     words = meaning.some() if said.startswith(("a ", "an ")) else meaning.value()
     return told(Outline(f'"{said}" means {unbracketed(words)}'))
+
+
+def switched(topic: Topic, switch: s.Expr) -> str:
+    """The sentence that follows an optional rule."""
+    on = f"the {spaced(switch.key)} option is on" if isinstance(switch, s.Name) else ""
+    return f"This rule is used only if {on or claim(topic, switch)}."

@@ -26,7 +26,9 @@ from ruleboard.dsl.lower import (
     program,
     repetition,
     rules,
+    shapes,
     statements,
+    tracks,
     unused,
 )
 from ruleboard.dsl.lower import options as settings
@@ -97,6 +99,8 @@ def _stages(
     defaults = [*game.of(s.Setting), *(step for step in steps if isinstance(step, s.Setting))]
     options = settings.declare(game, defaults, given)
     _declare_equipment(game)
+    tracks.declare(game)
+    rules.switch(game)
     actions.declare(game)
     piles = data.declare_piles(game)
     equipment.declare_pool(game)
@@ -107,7 +111,7 @@ def _stages(
     payoff = None
     with game.recovering():
         payoff = data.payoff(game)
-    past.watch(game, [*book.declarations, *steps, *filter(None, [position])])
+    past.watch(game, [*game.book.declarations, *steps, *filter(None, [position])])
 
     lowered_actions, lowered_rules = [], []
     for action in game.action_nodes.values():
@@ -173,7 +177,8 @@ def _stages(
 def _declare_equipment(game: Context) -> None:
     """Nothing else can be checked without the players, the board and the pieces."""
     whole = True
-    for declare in (equipment.declare_players, boards.declare, equipment.declare_enums):
+    stages = (equipment.declare_players, boards.declare, shapes.declare, equipment.declare_enums)
+    for declare in stages:
         try:
             declare(game)
         except GameFileError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -15,7 +15,9 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.board import Board
 from ruleboard.dsl.core.effects import Block
+from ruleboard.dsl.core.look import TrackPath
 from ruleboard.dsl.core.pieces import Pieces
+from ruleboard.dsl.core.shapes import ShapeSet
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.types import Enum, Scalar, Type
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Span, fault
@@ -27,6 +29,7 @@ T = TypeVar("T")
 
 NOTHING = Enum("none", ())
 """The type of the word `none`, which becomes any other type that is asked for."""
+NOT_NAMES = frozenset({"none", "chance", "mover", "yes", "no", "true", "false"})
 
 
 @frozen
@@ -98,6 +101,7 @@ class Storage:
     """What fills the variables whose entries start with different values."""
     slots: int = 0
     piles: dict[str, Keyed] = field(factory=dict)
+    tracks: dict[str, Keyed] = field(factory=dict)
     homes: dict[int, x.Expr] = field(factory=dict)
     """For a local drawn from a pile, that pile."""
     memory: dict[tuple[object, ...], int] = field(factory=dict)
@@ -144,6 +148,9 @@ class Context:
     kinds: Enum
     actions: Enum
     pile_type: Enum
+    track_type: Enum
+    routes: tuple[TrackPath, ...] = ()
+    shapes: ShapeSet | None = None
     facing: tuple[int | None, ...] = ()
     starter: x.Expr | None = None
     height = 1
@@ -160,13 +167,23 @@ class Context:
         self.static = Static(None, None)
         self.names = Namespace(book, self.static)
         self.action_nodes: dict[str, s.Action] = {}
+        self.left_out: set[str] = set()
+        """The optional rules that the options have switched off."""
         self.storage, self.expansion = Storage(), Expansion()
+        self.areas: dict[Type, list[int]] = {}
+        """For tracks and placings, the set of points that each value stands for."""
         self.piece_symbols: dict[str, int] = {}
         self.value_symbols: dict[tuple[Enum, str], int] = {}
         """With `piece_symbols`, what the symbols in diagrams stand for."""
 
     def of(self, kind: type[T]) -> list[T]:
         return self.once(kind, lambda: [d for d in self.book.declarations if isinstance(d, kind)])
+
+    def leave_out(self, rules: Sequence[s.Rule]) -> None:
+        kept = tuple(d for d in self.book.declarations if d not in rules)
+        self.book = attrs.evolve(self.book, declarations=kept)
+        self.left_out = {rule.name.key for rule in rules if rule.name}
+        self._done.pop(s.Rule, None)
 
     def equipment(self, kind: type[T], *words: str) -> list[T]:
         """The declarations of a kind, unless one was too faulty to read: it would hold `words`."""

@@ -111,6 +111,8 @@ def _single(game: Context, term: x.Expr, want: Type) -> x.Expr | None:
         return None if point is None else x.Const(POINT, point)
     if not (isinstance(have, Enum) and isinstance(want, Enum) and hasattr(game, "pieces")):
         return None
+    if (shapes := game.shapes) and (have, want) == (shapes.placing_type, shapes.type):
+        return build.mapped(game, "shape", want, term, lambda at: shapes.placings[at].shape)
     if have == game.pieces.type:
         field = field_of(game, want)
         return None if field is None else build.fold(game, x.FieldOf(want, term, field))
@@ -152,6 +154,10 @@ def _to_set(game: Context, term: x.Expr, want: SetOf) -> x.Expr | None:
         return build.gather(game, want.member, [term])
     if is_pile(game, term):
         return convert(game, Bag(((term, None),)), want) if want != POINTS else None
+    if have in game.areas and want == POINTS:
+        return build.mapped(game, "points", want, term, game.areas[have].__getitem__)
+    if (shapes := game.shapes) and (have, want.member) == (shapes.type, shapes.placing_type):
+        return build.mapped(game, "placings", want, term, shapes.laid)
     field = field_of(game, have)
     if field is not None and want == POINTS:
         return x.Having(POINTS, field, term)
@@ -167,7 +173,11 @@ def _to_set(game: Context, term: x.Expr, want: SetOf) -> x.Expr | None:
 
 def _set(game: Context, term: x.Expr, want: SetOf) -> x.Expr | None:
     have = build.member_type(term)
-    if isinstance(term, x.Const) and (isinstance(have, Int) or want == POINTS):
+    if (
+        isinstance(term, x.Const)
+        and (isinstance(have, Int) or want == POINTS)
+        and have not in game.areas
+    ):
         values = members(term.value or 0)
         items = [_to_set(game, build.constant(game, have, value), want) for value in values]
         known = [item for item in items if item is not None]

@@ -125,6 +125,10 @@ def keyed(scope: Scope, declaration: s.Named, use: Span) -> Keyed:
             if isinstance(declaration, s.Region):
                 points = _region(inner, declaration)
                 return Keyed((), lambda keys: points)
+        if isinstance(declaration, s.Track):
+            if declaration.name.key not in game.storage.tracks:
+                raise fault("a track cannot be used this early", use, "name its points")
+            return game.storage.tracks[declaration.name.key]
         if declaration.name.key not in game.storage.piles:
             raise fault("a pile cannot be used this early", use, "use a number or an option")
         return game.storage.piles[declaration.name.key]

@@ -19,14 +19,14 @@ from ruleboard.dsl.lower.context import Context, Scope, Spoilt
 from ruleboard.dsl.lower.terms import known, typed
 from ruleboard.dsl.spelling import normal
 
-_BLANKS = {".", "-", "_", "·"}
+BLANKS = {".", "-", "_", "·"}
 
 
 def declare_symbols(game: Context) -> None:
     for declaration in game.of(s.Symbols):
         for symbol, node in declaration.entries:
             with game.recovering():
-                if symbol.value in _BLANKS or not re.fullmatch(r"[^\s|/#]{1,3}", symbol.value):
+                if symbol.value in BLANKS or not re.fullmatch(r"[^\s|/#]{1,3}", symbol.value):
                     hint = "use one to three characters, other than . - _ | / # and spaces"
                     raise fault(f"'{symbol.value}' cannot be a symbol", symbol.span, hint)
                 piece = known(typed(Scope(game), node, game.pieces.type), node)
@@ -72,7 +72,7 @@ def cells(game: Context, diagram: s.Diagram, repeat: bool = False) -> Iterator[t
         ):
             if column in line:
                 yield line[column], symbol
-            elif symbol.value not in _BLANKS:
+            elif symbol.value not in BLANKS:
                 raise _off_board(symbol)
 
 
@@ -88,7 +88,7 @@ def _block(
             point = game.board.at(left + along * across, bottom + height * up)
             if point is not None:
                 yield point, symbol
-            elif symbol.value not in _BLANKS:
+            elif symbol.value not in BLANKS:
                 raise _off_board(symbol)
 
 
@@ -115,7 +115,7 @@ def lower(scope: Scope, diagram: s.Diagram) -> e.Block:
     )  # fmt: skip
     groups: dict[tuple[int, int], list[x.Expr]] = {}
     for point, symbol, owner in drawn:
-        stack = [] if symbol.value in _BLANKS else symbol.value.split("/")
+        stack = [] if symbol.value in BLANKS else symbol.value.split("/")
         if len(stack) > game.height:
             message = f"this stack is {len(stack)} high, but a point holds {game.height}"
             raise fault(message, symbol.span, f"declare 'stacks to {len(stack)}'", "diagram")

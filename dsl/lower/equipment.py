@@ -20,11 +20,10 @@ from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
 from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import build, convert, data
-from ruleboard.dsl.lower.context import NOTHING, Context, Scope, lacking
+from ruleboard.dsl.lower.context import NOT_NAMES, NOTHING, Context, Scope, lacking
 from ruleboard.dsl.lower.terms import known, typed, whole_number
 
 _FACING = {2: ("north", "south"), 4: ("north", "west", "south", "east")}
-_NOT_NAMES = {"none", "chance", "mover", "yes", "no", "true", "false"}
 
 
 def declare_words(game: Context) -> None:
@@ -36,7 +35,7 @@ def declare_words(game: Context) -> None:
 def _distinct(names: Sequence[tuple[str, s.Node]], what: str) -> tuple[str, ...]:
     seen: set[str] = set()
     for key, node in names:
-        if key in seen or key in _NOT_NAMES:
+        if key in seen or key in NOT_NAMES:
             problem = f"is already a {what}" if key in seen else "already means something else"
             raise fault(f"'{key}' {problem}", node.span, "choose another name", "duplicate")
         seen.add(key)

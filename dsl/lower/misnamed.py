@@ -16,7 +16,7 @@ def vocabulary(scope: Scope) -> set[str]:
     known = {*scope.names, *names.declared, *names.constants, *names.given, *game.book.prelude}
     if hasattr(game, "pieces"):
         known |= {field.name for field in game.pieces.fields}
-    return known | BUILTINS.keys()
+    return known | set(filter(names.has_builtin, BUILTINS))
 
 
 def check_equipment(game: Context, name: s.Name, found: Term) -> None:
@@ -50,7 +50,9 @@ def unknown(
         message = f"'always' looks only at the position, so it cannot see the move's '{key}'"
         hint = f"forbid the move with 'never {(choosers or ['any'])[0]} when ...'"
         return fault(message, name.span, hint, "unknown")
-    if key in BUILTINS:
+    if key in BUILTINS and (needs := BUILTINS[key].needs) and not game.of(needs):
+        hint = f"it comes with a '{needs.__name__.lower()}' declaration, and this game has none"
+    elif key in BUILTINS:
         hint = f"it takes something in brackets: {key}(...)"
     elif key == "action":
         hint = "only a rule about moves knows the 'action'; or write 'last.action'"

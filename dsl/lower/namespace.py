@@ -28,8 +28,9 @@ class Namespace:
         self.declared: dict[str, s.Named] = {
             d.name.key: d
             for d in book.declarations
-            if isinstance(d, (s.Def, s.Phase, s.Var, s.Pile, s.DataTable, s.Region))
+            if isinstance(d, (s.Def, s.Phase, s.Var, s.Pile, s.DataTable, s.Region, s.Track))
         }
+        self._sorts = {None, *map(type, book.declarations)}
         parts = (p for d in book.declarations for p in (d, *getattr(d, "parts", ())))
         self._settled = {p.name.key: p for p in parts if isinstance(p, (s.Option, s.Region))}
         """Declarations that lowering turns into constants, or learns of only with the board."""
@@ -76,9 +77,12 @@ class Namespace:
                     return meaning
         return None
 
+    def has_builtin(self, key: str) -> bool:
+        return key in BUILTINS and BUILTINS[key].needs in self._sorts
+
     def builtin(self, name: s.Name) -> Builtin | None:
         """The built-in that a call names. The game's own can hide it, but not from a library."""
-        if name.key not in BUILTINS:
+        if not self.has_builtin(name.key):
             return None
         found, in_library = self.callee(name), name.span.source in self._libraries
         hidden = found is not None and not (in_library and found is self.declared.get(name.key))

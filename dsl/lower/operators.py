@@ -279,6 +279,10 @@ def _holds(game: Context, left: Term, right: Term, left_span: Span, span: Span) 
         if isinstance(have, SetOf):
             return negate(build.some(game, item))
         return build.fold(game, x.IsNone(BOOL, item))
+    if have in game.areas and other in (POINT, POINTS, game.players, game.kinds):
+        # Like the set that it stands for, a placing is in some points when all of it is.
+        inside = _holds(game, convert.demand(game, item, POINTS, left_span), right, left_span, span)
+        return logic("and", [negate(build.fold(game, x.IsNone(BOOL, item))), inside])
     if isinstance(have, SetOf):
         for want in (have, (other and convert.set_of(other)) or have, POINTS):
             sides = [convert.convert(game, one, want) for one in (item, right)]

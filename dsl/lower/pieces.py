@@ -34,9 +34,22 @@ def _put(scope: Scope, call: s.Call) -> e.Block:
             kinds = (kinds[game.pieces.values[fixed][0] or 0],)
         if any(OWNER in kind.fields for kind in kinds):
             piece = x.WithField(game.pieces.type, piece, OWNER, x.Mover(game.players))
+    if ownerless and game.shapes:
+        piece = _in_shape(scope, piece, where)
     place = functions.place(scope, where)
     anywhere = build.some(game, place) if place.type == POINTS else YES
     return (*past.mark(scope, "put", anywhere), e.Put(piece, place))
+
+
+def _in_shape(scope: Scope, piece: x.Expr, where: s.Expr) -> x.Expr:
+    """A piece that is put on a placing takes its shape, if it has such an attribute."""
+    game, place = scope.game, term(scope, where, POINTS)
+    assert game.shapes is not None
+    field = convert.field_of(game, game.shapes.type)
+    if field is None or not isinstance(place, x.Expr) or place.type != game.shapes.placing_type:
+        return piece
+    shape = convert.demand(game, place, game.shapes.type, where.span)
+    return build.fold(game, x.WithField(game.pieces.type, piece, field, shape))
 
 
 def _source(scope: Scope, node: s.Expr) -> tuple[x.Expr, x.Expr | None]:

@@ -106,7 +106,7 @@ def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     if field_named(game, key) is not None:
         holder = match_arguments(call, ["piece"], 1)["piece"]
         return _attribute(scope, s.Attribute(call.span, holder, call.name), hint)
-    if key in BUILTINS:
+    if game.names.has_builtin(key):
         raise _is_an_effect(call)
     if key in scope.names or any(game.names.meanings(call.name)):
         message = f"'{key}' takes nothing in brackets"
@@ -141,7 +141,7 @@ def _index(scope: Scope, node: s.Index, hint: Type | None) -> Term:
     target = node.value
     if isinstance(target, s.Name):
         for found in scope.game.names.meanings(target):
-            if isinstance(found, (s.Var, s.DataTable, s.Pile)):
+            if isinstance(found, (s.Var, s.DataTable, s.Pile, s.Track)):
                 scope.game.names.meant[target] = found
                 keyed = data.keyed(scope, found, node.span)
                 return read(scope, keyed, node.keys, target.key, node.span)
@@ -155,10 +155,11 @@ def _index(scope: Scope, node: s.Index, hint: Type | None) -> Term:
 @form(s.Attribute)
 def _attribute(scope: Scope, node: s.Attribute, hint: Type | None) -> Term:
     game, key = scope.game, node.name.key
-    field = field_named(game, key)
+    # A placing has a shape as well as a piece, and the built-in knows them both.
+    field = None if key == "shape" and game.shapes else field_named(game, key)
     found = game.names.callee(node.name)
     if field is None and key not in ("x", "y"):
-        if found is None and (key not in BUILTINS or BUILTINS[key].result == EFFECT):
+        if found is None and (not game.names.has_builtin(key) or BUILTINS[key].result == EFFECT):
             known = [f.name for f in game.pieces.fields] if hasattr(game, "pieces") else []
             mend = suggest(key, [*known, *game.names.declared]) or f"pieces have {', '.join(known)}"
             raise fault(f"no attribute is called '{key}'", node.name.span, mend, "unknown")

@@ -25,18 +25,22 @@ class Builtin:
     """Its English, with a `{slot}` for a parameter. Where one template cannot say it, this is
     empty and `dsl/english` has a case for it."""
     lower: Callable[..., Any]
+    needs: type | None = None
+    """The declaration without which a game does not have it, and may use its name freely."""
 
 
 BUILTINS: dict[str, Builtin] = {}
 
 
-def builtin(usage: str, result: str = "", wording: str = "") -> Callable[[F], F]:
+def builtin(
+    usage: str, result: str = "", wording: str = "", *, needs: type | None = None
+) -> Callable[[F], F]:
     """`usage` is such as `next(points, directions?)`, where `?` marks what may be left out."""
     name, *parameters = re.findall(r"\w+", usage)
 
     def register(lower: F) -> F:
         required = len(parameters) - usage.count("?")
-        BUILTINS[name] = Builtin(tuple(parameters), required, result, wording, lower)
+        BUILTINS[name] = Builtin(tuple(parameters), required, result, wording, lower, needs)
         return lower
 
     return register

@@ -17,13 +17,25 @@ from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import actions, build, past, repetition, statements
 from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Term
 from ruleboard.dsl.lower.convert import NUMBER
-from ruleboard.dsl.lower.terms import condition, typed
+from ruleboard.dsl.lower.terms import condition, known, typed
 from ruleboard.dsl.parse.tokens import too_deep
 
 
 def _scope(game: Context, signature: ActionHead, moment: str) -> Scope:
     names: dict[str, Term] = {"action": x.Const(game.actions, signature.index), **signature.names}
     return Scope(game, names, moment)
+
+
+def switch(game: Context) -> None:
+    """Leaves out each optional rule that is off, so that not even the fingerprint knows of it."""
+    off = []
+    for rule in game.of(s.Rule):
+        if rule.switch is not None:
+            with game.recovering():
+                if not known(condition(Scope(game), rule.switch), rule.switch):
+                    off.append(rule)
+    if off:
+        game.leave_out(off)
 
 
 def lower_action(game: Context, node: s.Action) -> Action:
@@ -88,13 +100,13 @@ def _subjects(game: Context, node: s.Rule) -> Iterator[tuple[int | None, Scope]]
     game.spend(len(nodes), node.span)
     parts = [part for part in (node.condition, node.goal, *node.body) if part is not None]
     spoken = _free_names(parts)
-    known = {k: v for found in reversed(signatures) for k, v in found.names.items() if k in spoken}
+    shared = {k: v for found in reversed(signatures) for k, v in found.names.items() if k in spoken}
     for found in signatures:
-        if every and known and known.keys().isdisjoint(found.names):
+        if every and shared and shared.keys().isdisjoint(found.names):
             continue
         scope = _scope(game, found, "move")
-        for key in known.keys() - found.names.keys():
-            scope = scope.bind(key, build.nothing(game, known[key].type))
+        for key in shared.keys() - found.names.keys():
+            scope = scope.bind(key, build.nothing(game, shared[key].type))
         yield found.index, scope
 
 
@@ -107,13 +119,13 @@ def _free_names(parts: Sequence[s.Node]) -> set[str]:
 
 def overlaps(game: Context) -> tuple[frozenset[str], ...]:
     """A variant may drop a rule that its parent marked, so only the file's own marks are strict."""
-    known = game.book.rules.keys()
+    named = game.book.rules.keys() | game.left_out
     for node in game.of(s.Overlap):
         for name in node.names:
             with game.recovering():
                 own = node.span.source == game.book.source
-                if own and name.key not in known | game.book.spoilt:
-                    hint = suggest(name.key, known) or "name the rules that overlap"
+                if own and name.key not in named | game.book.spoilt:
+                    hint = suggest(name.key, named) or "name the rules that overlap"
                     raise fault(f"no rule is called '{name.key}'", name.span, hint, "unknown")
     return tuple(frozenset(name.key for name in node.names) for node in game.of(s.Overlap))
 

@@ -172,7 +172,7 @@ def _do(scope: Scope, call: s.Call) -> e.Block:
         for local, set_ in entered.lifted:
             body = (e.ForEach(local, set_, body),)
         return body
-    if key in BUILTINS and BUILTINS[key].result == EFFECT:
+    if game.names.has_builtin(key) and BUILTINS[key].result == EFFECT:
         effects: e.Block = BUILTINS[key].lower(scope, call)
         return effects
     if key in game.action_nodes:

@@ -136,6 +136,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "start_at": s.Start, "supply": s.Supply, "table": s.DataTable, "times": s.Times, "turn": s.Turn,
     "unary": s.Unary, "var": s.Var, "while_": s.While, "keyed_row": s.TableRow,
     "name": s.Name, "point_name": s.Name, "repetitions": s.Repetitions,
+    "shapes": s.Shapes, "track": s.Track,
     # Expressions
     "number": _number,
     "text": lambda span, text: s.Text(span, unquote(text)),
@@ -177,6 +178,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "result_when": lambda span, end, when: s.Rule(span, None, "after turn", (), when, (end,)),
     "result_stuck": lambda span, end, when: s.Rule(span, None, "when stuck", (), when, (end,)),
     "named_rule": lambda span, name, rule: s.evolve(rule, span=span, name=name),
+    "optional_rule": lambda span, name, on, rule: s.evolve(rule, span=span, name=name, switch=on),
     "replaced_rule": lambda span, name, rule: s.evolve(rule, span=span, name=name, replaces=True),
     # Other declarations
     "replaced": lambda span, declaration: s.evolve(declaration, span=span, replaces=True),

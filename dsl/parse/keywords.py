@@ -32,6 +32,10 @@ def is_keyword(word: str, ahead: Sequence[Token]) -> bool:
             return first == "since"
         case "times":
             return second == "this" or first in ("position", "board")
+        case "track":
+            return ahead[0].kind == "word" and second in (":", "per")
+        case "shapes":
+            return first in (":", "with")
         case "my":
             return first == "last"
         case "last":

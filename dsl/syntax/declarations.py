@@ -118,6 +118,17 @@ class DataTable(Named):
     rows: tuple[TableRow, ...]
 
 
+class Track(Named):
+    keys: tuple[Expr, ...]
+    rows: tuple[TableRow, ...]
+
+
+class Shapes(Declaration):
+    freedoms: tuple[Name, ...]
+    """`turns` and `reflections`."""
+    diagram: Diagram
+
+
 class Region(Named):
     """`region name = points`, or `region name where` a condition on `x` and `y`."""
 
@@ -201,6 +212,8 @@ class Rule(Declaration):
     goal: Rank | None = None
     defines: Action | None = None
     """The action that a `may` defines on the spot."""
+    switch: Expr | None = None
+    """A condition on the options. Unless it holds, the rule is no part of the game."""
 
 
 class Drop(Declaration):

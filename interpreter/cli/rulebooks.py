@@ -17,7 +17,19 @@ from ruleboard.interpreter import Game, RuleError, loads
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import spell_option
 
-_EQUIPMENT = (s.Board, s.Region, s.Kinds, s.Supply, s.Stacks, s.Enum, s.Pile, s.Var, s.DataTable)
+_EQUIPMENT = (
+    s.Board,
+    s.Region,
+    s.Kinds,
+    s.Supply,
+    s.Stacks,
+    s.Enum,
+    s.Pile,
+    s.Var,
+    s.DataTable,
+    s.Track,
+    s.Shapes,
+)
 _SECTIONS: dict[str, tuple[str, tuple[type, ...]]] = {
     "equipment": ("Equipment", _EQUIPMENT),
     "setup": ("Setup", (s.Setup,)),

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from ruleboard.dsl.core.look_properties import COLOURS
 
-_TO_ASCII = str.maketrans("·─│╱╲╳━┃╋×▐▌₀₁₂₃₄₅₆₇₈₉", ".-|/\\X=H#x  0123456789")
+_TO_ASCII = str.maketrans("·─│╱╲╳━┃╋×→▐▌₀₁₂₃₄₅₆₇₈₉", ".-|/\\X=H#x>  0123456789")
 _NEAREST = {
     COLOURS[name]: f"color({number})"
     for name, number in {

@@ -6,6 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import pairwise, product
+from math import hypot
 
 from attrs import frozen
 
@@ -15,7 +17,7 @@ from ruleboard.dsl.core.look import Style
 from ruleboard.dsl.core.look_properties import COLOURS, EDGES, colour_code
 from ruleboard.dsl.core.types import members
 from ruleboard.interpreter.drawing.colours import ink_on, mix
-from ruleboard.interpreter.drawing.tokens import declared_colour, one_line
+from ruleboard.interpreter.drawing.tokens import declared_colour, one_line, player_colours
 
 _COLUMN_AND_ROW = re.compile(r"([^\W\d]{1,3}|-?\d{1,6}(?=,)),?(-?\d{1,6})")
 _SHADE = "#7a4a1e"
@@ -42,6 +44,8 @@ class Ruler:
     text: str
     x: float
     y: float
+    far: bool = False
+    """It stands above its column or right of its row."""
 
 
 @frozen
@@ -60,6 +64,10 @@ class BoardPlan:
     rows: tuple[Ruler, ...]
     named: bool
     """Each point needs its own name beside it."""
+    arrows: tuple[tuple[Site, Site, str | None], ...]
+    """Each step of a track between points that touch, with a colour if only one player takes it."""
+    tracks: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each track's name, and the points where it starts, turns and ends."""
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -176,7 +184,32 @@ def _plan(game: Game, points: list[int], usual_style: str) -> BoardPlan:
         columns=columns,
         rows=rows,
         named=coordinates != "none" and not columns,
+        arrows=_arrows(game, sites),
+        tracks=tuple(
+            (one_line(route.name.replace(":", " for ")), _corners([sites[p] for p in route.walk]))
+            for route in game.look.routes
+        ),
     )
+
+
+def _arrows(game: Game, sites: dict[int, Site]) -> tuple[tuple[Site, Site, str | None], ...]:
+    takers: dict[tuple[int, int], set[int | None]] = defaultdict(set)
+    for route in game.look.routes:
+        for step in pairwise(route.walk):
+            takers[step].add(route.owner)
+    colours, found = player_colours(game.players.labels), []
+    for (start, end), (owner, *others) in takers.items():
+        a, b = sites[start], sites[end]
+        # An arrow would mislead where it crosses other points, or where tracks run both ways.
+        if hypot(a.x - b.x, a.y - b.y) < 1.5 and (end, start) not in takers:
+            found.append((a, b, None if others or owner is None else colours[owner]))
+    return tuple(found)
+
+
+def _corners(walk: list[Site]) -> tuple[str, ...]:
+    steps = [(round(b.x - a.x, 3), round(b.y - a.y, 3)) for a, b in pairwise(walk)]
+    turns = zip(walk, [None, *steps], [*steps, ()], strict=True)
+    return tuple(one_line(site.name) for site, coming, going in turns if coming != going)
 
 
 def _rulers(
@@ -193,10 +226,7 @@ def _rulers(
     if not cells or not _aligned([{cell.y for cell in row} for row in rows.values()]):
         return (), ()
     if lattice.lean:
-        return (
-            tuple(_below_slant(text, column, lattice) for text, column in columns.items()),
-            tuple(Ruler(text, min(c.x for c in row) - 1, row[0].y) for text, row in rows.items()),
-        )
+        return _slanted_rulers(columns, rows, lattice)
     if not _aligned([{cell.x for cell in column} for column in columns.values()]):
         return (), ()
     left, bottom = min(cell.x for cell in cells) - 1, min(cell.y for cell in cells) - 1
@@ -211,7 +241,28 @@ def _aligned(groups: list[set[float]]) -> bool:
     return all(len(group) == 1 for group in groups) and len(set().union(*groups)) == len(groups)
 
 
-def _below_slant(text: str, column: list[Site], lattice: Lattice) -> Ruler:
-    lowest, *above = sorted(column, key=lambda cell: cell.y)
-    lean = -lattice.lean if above and above[0].x < lowest.x else lattice.lean
-    return Ruler(text, lowest.x - lean, lowest.y - lattice.rise)
+def _slanted_rulers(
+    columns: dict[str, list[Site]], rows: dict[str, list[Site]], lattice: Lattice
+) -> tuple[tuple[Ruler, ...], tuple[Ruler, ...]]:
+    """Each name stands just past an end of its own line of cells.
+
+    Where a corner is cut off, a column and a row can end at the same spot, so the other ends are
+    tried in turn. If none will do, each point has to carry its own name.
+    """
+    for above, right in product((False, True), repeat=2):
+        across = tuple(
+            _past(text, line, lattice.spot(0, 1), above) for text, line in columns.items()
+        )
+        down = tuple(_past(text, line, (1, 0), right) for text, line in rows.items())
+        spots = [(round(ruler.x, 2), round(ruler.y, 2)) for ruler in (*across, *down)]
+        if len(set(spots)) == len(spots):
+            return across, down
+    return (), ()
+
+
+def _past(text: str, line: list[Site], step: tuple[float, float], far: bool) -> Ruler:
+    first, *_, last = sorted(line * 2, key=lambda cell: (cell.y, cell.x))
+    x, y = (-step[0] if last.x < first.x else step[0]), step[1]
+    return (
+        Ruler(text, last.x + x, last.y + y, far) if far else Ruler(text, first.x - x, first.y - y)
+    )

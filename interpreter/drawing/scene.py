@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from ruleboard.interpreter import State, View
+from ruleboard.interpreter.drawing.figures import Figures
 from ruleboard.interpreter.drawing.plan import BoardPlan, plan
 from ruleboard.interpreter.drawing.tables import SideTable, tables
 from ruleboard.interpreter.drawing.tokens import Face, hatches_of, one_line, tokens
@@ -23,6 +24,8 @@ class Scene:
     last: frozenset[int]
     tables: list[SideTable]
     hatches: dict[str, str]
+    figures: dict[int, str]
+    """What is written on each point that has a figure."""
 
 
 def status(state: State | Observation) -> str:
@@ -49,6 +52,8 @@ def scene(
     }
     lit = frozenset(point for name in highlight if (point := game.board.find(name)) is not None)
     drawn = plan(game, stacks, lit)
+    figures = Figures(seen)
+    on_points = figures.on_points()
     return Scene(
         title=one_line(game.title),
         status=status(seen),
@@ -56,15 +61,16 @@ def scene(
         stacks=stacks,
         lit=lit,
         # A view with secrets is drawn as its samples are, which have no last turn to mark.
-        last=frozenset() if isinstance(seen, View) and seen.hidden else _last_points(seen),
-        tables=[] if board_only and drawn.cells else tables(seen),
+        last=frozenset() if isinstance(seen, View) and seen.hidden else _last_points(figures),
+        tables=[] if board_only and drawn.cells else tables(figures),
         hatches=hatches_of(game),
+        figures=on_points,
     )
 
 
-def _last_points(seen: Observation) -> frozenset[int]:
+def _last_points(figures: Figures) -> frozenset[int]:
     """The points that the last player to move named in that turn, and changed."""
-    named: set[int] = set()
+    seen, named = figures.seen, set[int]()
     last, start = seen.beforehand, seen
     while last and (before := start.beforehand) and (move := start.last_move):
         if (before.turn, before.mover) != (last.turn, last.mover):
@@ -72,4 +78,11 @@ def _last_points(seen: Observation) -> frozenset[int]:
         named.update(at for at in map(seen.game.core.board.find, move.points) if at is not None)
         start = before
     old, new = start.known.stacks, seen.known.stacks
-    return frozenset(point for point in named if old.get(point) != new.get(point))
+    written = seen.game.core.look.figures
+
+    def changed(point: int) -> bool:
+        expr = written.get(point)
+        recounted = expr is not None and figures.value(expr, start) != figures.value(expr)
+        return recounted or old.get(point) != new.get(point)
+
+    return frozenset(filter(changed, named))

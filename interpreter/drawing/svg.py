@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing.colours import BLACK
+from ruleboard.interpreter.drawing.figures import NOTHING
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag, text_width
 from ruleboard.interpreter.drawing.scene import scene
 from ruleboard.interpreter.drawing.svg_board import BoardPicture
 from ruleboard.interpreter.drawing.svg_pieces import card_back, piece
-from ruleboard.interpreter.drawing.tables import NOTHING, Entry, Heap, SideTable
+from ruleboard.interpreter.drawing.tables import Entry, Heap, SideTable
 from ruleboard.interpreter.engine import Observation
 
 _PIXELS = 0.6
@@ -102,12 +103,15 @@ def _heap(heap: Heap, hatches: dict[str, str]) -> Box:
     if heap.groups is None and heap.size:
         items.append((card_back(), heap.size, f"{heap.size} hidden"))
     items += [(piece(token, hatches), count, token.description) for token, count in heap.spread()]
+    pitch = 70 if any(token.cells for token, _ in heap.spread()) else 52
     parts, x, y, width = [], 0.0, 0.0, 0.0
     for picture, count, title in items:
         if x > _HEAP_WIDTH:
             x, y = 0, y + _HEAP_LINE
-        parts.append(placed(x + 26, y + _HEAP_LINE / 2, tag("title", title), picture, scale=0.66))
-        x += 52
+        parts.append(
+            placed(x + pitch / 2, y + _HEAP_LINE / 2, tag("title", title), picture, scale=0.66)
+        )
+        x += pitch
         if count > 1 or heap.groups is None:
             parts.append(label(f"×{count}", x + 4, y + _HEAP_LINE / 2, _TEXT, BLACK, "start"))
             x += text_width(f"×{count}", _TEXT) + 16

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from math import cos, hypot, pi, sin
 
 from ruleboard.dsl.core.board import SQUARES
+from ruleboard.interpreter.drawing import svg_tracks
 from ruleboard.interpreter.drawing.colours import BLACK, HIGHLIGHT, LAST_MOVE, WHITE, ink_on, mix
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
 from ruleboard.interpreter.drawing.plan import Site
 from ruleboard.interpreter.drawing.scene import Scene
-from ruleboard.interpreter.drawing.svg_pieces import piece, polygon
+from ruleboard.interpreter.drawing.svg_pieces import joins, piece, polygon
 from ruleboard.interpreter.drawing.tokens import Face
 
 UNIT = 100
@@ -24,7 +26,14 @@ class BoardPicture:
         self.scene, self.plan = scene, scene.plan
         plan = scene.plan
         self.lined = plan.style == "lines"
+        self.pitted = plan.style == "pits"
         self.walled = not plan.endless and len(plan.sites) > len(plan.cells)
+        self.blocks: dict[Face, list[tuple[float, float]]] = defaultdict(list)
+        """Where each sort of block lies, since like blocks that touch are drawn as one."""
+        for cell in plan.cells:
+            for token in scene.stacks.get(cell.point, ())[-1:]:
+                if token.shape == "block":
+                    self.blocks[token].append((cell.x, cell.y))
         left, bottom, right, top = plan.bounds
         self.margin = (0.78 if self.lined and not plan.columns else 1.0) * UNIT
         self.margin += 0.25 * UNIT * bool(plan.lattice.lean or plan.edges)
@@ -34,7 +43,7 @@ class BoardPicture:
         self.left, self.top = left - spare[0], top + spare[1]
         self.width = (right - left + 2 * spare[0]) * UNIT + 2 * self.margin
         self.height = (top - bottom + 2 * spare[1]) * UNIT + 2 * self.margin
-        bare = self.lined or plan.endless
+        bare = self.lined or self.pitted or plan.endless
         self.frame = plan.colour if bare else mix(plan.colour, "#3a2410", 0.72)
 
     def place(self, x: float, y: float) -> tuple[float, float]:
@@ -49,6 +58,7 @@ class BoardPicture:
             tag("rect", x=3, y=3, rx=22, fill=self.frame, stroke=border, stroke_width=6, **size),
             *(self._lines() if self.lined else self._cells()),
             *self._edges(),
+            *self._arrows(),
             *self._rulers(),
             *map(self._point, plan.cells),
             *(self._point(site) for site in plan.sites if site.layer != "cells"),
@@ -64,7 +74,7 @@ class BoardPicture:
             width, height = (
                 _GROOVE if self._between(site, axis) else UNIT - _GROOVE for axis in (0, 1)
             )
-        elif self.lined or not lattice.sides:
+        elif self.lined or self.pitted or not lattice.sides:
             return tag("circle", r=47 - inset / 2, **paint)
         elif not lattice.square:
             return tag(
@@ -90,7 +100,9 @@ class BoardPicture:
             width, height = self.width - 2 * x, self.height - 2 * y
             yield tag("rect", x=x, y=y, width=width, height=height, fill=fill)
         for cell in plan.cells:
-            if plan.endless:
+            if self.pitted:
+                shape = svg_tracks.pit(plan.ground(cell))
+            elif plan.endless:
                 paint = {"fill": "none", "stroke_dasharray": "7 7", "stroke_opacity": 0.45}
                 shape = self._outline(cell, 7, stroke=plan.ink, stroke_width=2, **paint)
             else:
@@ -119,6 +131,11 @@ class BoardPicture:
                 yield tag(
                     "rect", x=x - 18, y=y - 18, width=side, height=side, rx=18, fill=cell.colour
                 )
+
+    def _arrows(self) -> Iterator[Markup]:
+        for start, end, colour in self.plan.arrows:
+            spots = self.place(start.x, start.y), self.place(end.x, end.y)
+            yield svg_tracks.arrow(*spots, colour or self.plan.ink)
 
     def _edges(self) -> Iterator[Markup]:
         """A band along each side of the board that has a colour."""
@@ -166,22 +183,28 @@ class BoardPicture:
         for rulers, across, down in ((plan.columns, 0, -pull), (plan.rows, pull, 0)):
             for ruler in rulers:
                 x, y = self.place(ruler.x, ruler.y)
-                yield label(ruler.text, x + across, y + down, 25, ink, aria_hidden="true")
+                sign = -1 if ruler.far else 1
+                yield label(
+                    ruler.text, x + sign * across, y + sign * down, 25, ink, aria_hidden="true"
+                )
 
     def _point(self, site: Site) -> Markup:
         scene = self.scene
         stack = scene.stacks.get(site.point, ())
-        title = f"{site.name}: {', '.join(token.description for token in stack) or 'empty'}"
-        parts = [tag("title", title)]
-        tiled = any(token.shape == "tile" for token in stack)
+        figure = scene.figures.get(site.point)
+        held = [*(token.description for token in stack), *filter(None, [figure])]
+        parts = [tag("title", f"{site.name}: {', '.join(held) or 'empty'}")]
+        tiled = any(token.shape in ("tile", "block") for token in stack)
         if site.point in scene.last and site.layer == "cells" and not tiled:
             paint = {"fill": WHITE, "fill_opacity": 0.45, "stroke_dasharray": "9 6"}
             inset = 52 if self.lined and not stack else 3
             parts.append(self._outline(site, inset, stroke=self.plan.ink, stroke_width=2, **paint))
         if site.layer == "cells":
-            parts += self._captions(site, occupied=bool(stack))
+            parts += self._captions(site, occupied=bool(stack or figure))
         if stack:
             parts.append(self._stack(site, stack))
+        if figure:
+            parts += self._figure(site, figure, occupied=bool(stack))
         if site.point in scene.last and tiled:
             parts.append(self._outline(site, 3, fill="none", stroke=LAST_MOVE, stroke_width=5))
         if site.point in scene.lit:
@@ -190,6 +213,19 @@ class BoardPicture:
         parts.append(self._outline(site, fill="none", pointer_events="all", class_="hit"))
         spot = self.place(site.x, site.y)
         return placed(*spot, *parts, class_="point", data_point=site.name, data_layer=site.layer)
+
+    def _figure(self, site: Site, text: str, *, occupied: bool) -> Iterator[Markup]:
+        if occupied:
+            yield from svg_tracks.badge(text)
+        elif self.pitted and text.isascii() and text.isdigit():
+            yield from svg_tracks.seeds(int(text))
+        else:
+            ground = self.plan.ground(site)
+            size = min(46 if site.layer == "cells" else 24, 130 / len(text))
+            halo = {"stroke": ground, "stroke_width": 14, "paint_order": "stroke"}
+            yield label(
+                text, 0, 0, size, ink_on(ground), font_weight="bold", class_="figure", **halo
+            )
 
     def _captions(self, cell: Site, *, occupied: bool) -> Iterator[Markup]:
         plan = self.plan
@@ -216,6 +252,9 @@ class BoardPicture:
             colour = mix(top.colour, BLACK, 0.25)
             paint = {"fill": colour, "stroke": colour, "stroke_width": 6}
             return self._outline(site, class_="piece", data_piece=top.name, **paint)
+        if top.shape == "block" and len(stack) == 1 and site.layer == "cells":
+            sides = self.plan.lattice.sides or 4
+            return piece(top, hatches, sides, joins((site.x, site.y), self.blocks[top], sides))
         scale = 0.4 if site.layer != "cells" else 0.88 if self.walled else 1
         if len(stack) == 1:
             return placed(0, 0, piece(top, hatches), scale=scale)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import cos, pi, sin
+from collections.abc import Container, Iterable
+from math import atan2, cos, hypot, pi, sin
 
 from rich.cells import cell_len
 
@@ -44,8 +45,14 @@ _LABEL_SPOTS = {"triangle": (0, 11), "pawn": (0, 24), "crown": (0, 14), "horse":
 _ROOM = {"triangle": 0.75, "star": 0.75, "pawn": 0.65, "cross": 0.6, "ring": 0.7, "diamond": 0.85}
 
 
-def piece(token: Face, hatches: dict[str, str]) -> Markup:
-    parts = _tile(token, hatches) if token.shape == "tile" else _counter(token)
+def piece(
+    token: Face, hatches: dict[str, str], sides: int = 4, joined: Container[int] = ()
+) -> Markup:
+    """A block fills a cell of so many sides, and runs on into its neighbours at those `joined`."""
+    if token.shape == "block":
+        parts = _whole_shape(token) if token.cells else block(token, sides, joined)
+    else:
+        parts = _tile(token, hatches) if token.shape == "tile" else _counter(token)
     if token.badge:
         parts += [
             tag("circle", cx=30, cy=30, r=14, fill=WHITE, stroke=BLACK, stroke_width=2),
@@ -81,6 +88,46 @@ def _counter(token: Face) -> list[Markup]:
         x, y = _LABEL_SPOTS.get(token.shape, (0, 0))
         parts.append(label(token.label, x, y, size, ink, font_weight="bold"))
     return parts
+
+
+def block(token: Face, sides: int, joined: Container[int]) -> list[Markup]:
+    """Sides are numbered anticlockwise from the east."""
+    radius = 50 / cos(pi / sides)
+    angles = ((2 * side - 1) * pi / sides for side in range(sides + 1))
+    corners = [f"{radius * cos(angle):.1f} {-radius * sin(angle):.1f}" for angle in angles]
+    rim = "".join(f"M{corners[n]}L{corners[n + 1]}" for n in range(sides) if n not in joined)
+    seam, outline = mix(token.colour, "#000000", 0.1), mix(token.colour, "#000000", 0.65)
+    parts = [
+        tag("path", d=f"M{'L'.join(corners)}Z", fill=token.colour, stroke=seam, stroke_width=2),
+        tag("path", d=rim, stroke=outline, stroke_width=6, stroke_linecap="round"),
+    ]
+    if token.label:
+        size = min(34, 70 / (cell_len(token.label) + 0.4))
+        parts.append(label(token.label, 0, 0, size, ink_on(token.colour), opacity=0.6))
+    return parts
+
+
+def joins(spot: tuple[float, float], others: Iterable[tuple[float, float]], sides: int) -> set[int]:
+    """The sides of a cell at which one of the others touches it."""
+    steps = ((x - spot[0], y - spot[1]) for x, y in others)
+    near = (atan2(y, x) for x, y in steps if abs(hypot(x, y) - 1) < 0.01)
+    return {round(angle * sides / 2 / pi) % sides for angle in near}
+
+
+def _whole_shape(token: Face) -> list[Markup]:
+    """Shapes of up to five cells across are all to one scale."""
+    xs, ys = zip(*token.cells, strict=True)
+    mid_x, mid_y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    scale = 0.96 / max(5, max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
+    return [
+        placed(
+            (x - mid_x) * 100 * scale,
+            (mid_y - y) * 100 * scale,
+            *block(token, token.sides, joins((x, y), token.cells, token.sides)),
+            scale=scale,
+        )
+        for x, y in token.cells
+    ]
 
 
 def _tile(token: Face, hatches: dict[str, str]) -> list[Markup]:

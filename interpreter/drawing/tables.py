@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -13,18 +12,15 @@ from attrs import frozen
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Game
-from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.look import Panel
-from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, Type, members
-from ruleboard.dsl.errors import RuleboardError
+from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, members
+from ruleboard.interpreter.drawing.blocks import shape_face
+from ruleboard.interpreter.drawing.figures import NOTHING, Figures, spell
 from ruleboard.interpreter.drawing.tokens import Face, one_line, tokens
 from ruleboard.interpreter.engine import Observation
 
-NOTHING = "-"
 _MOST_ENTRIES = 64
 _CARDS_SPREAD = 4
-_MOST_SECONDS = 2
-"""Figures not worked out by then are left unknown, so that no file can hang its own drawing."""
 
 
 @frozen
@@ -54,13 +50,12 @@ class SideTable:
     rows: tuple[tuple[Entry, ...], ...]
 
 
-def tables(seen: Observation) -> list[SideTable]:
-    game = seen.game.core
+def tables(figures: Figures) -> list[SideTable]:
+    seen, game = figures.seen, figures.seen.game.core
     families: list[tuple[str, Entries]] = list(_piles(seen).items())
-    deadline = time.thread_time() + _MOST_SECONDS
     for panel in game.look.panels or _usual_panels(game):
         entries: Entries = {
-            keys: _figure(seen, expr) if time.thread_time() < deadline else "?"
+            keys: _entry(figures, ":".join((panel.name, *keys)), expr)
             for keys, expr in panel.entries
         }
         families.append((panel.name, entries))
@@ -123,7 +118,7 @@ def _usual_panels(game: Game) -> tuple[Panel, ...]:
         entries = []
         for values in product(*domains):
             keys = tuple(map(x.Const, variable.keys, values))
-            labels = tuple(_spell(game, key.type, key.value) for key in keys)
+            labels = tuple(spell(game, key.type, key.value) for key in keys)
             entries.append((labels, x.Read(variable.type, index, keys)))
         panels.append(Panel(variable.name, tuple(entries)))
     return tuple(panels)
@@ -133,15 +128,10 @@ def _domain(key: Int | Enum) -> range:
     return range(key.low, key.high + 1) if isinstance(key, Int) else range(len(key.labels))
 
 
-def _figure(seen: Observation, expr: x.Expr) -> str:
-    try:
-        return one_line(_spell(seen.game.core, expr.type, seen.evaluate(expr)))
-    except RuleboardError:
-        return "?"
-
-
-def _spell(game: Game, type_: Type, value: object) -> str:
-    if isinstance(type_, SetOf) and isinstance(value, int | frozenset):
-        items = members(value) if isinstance(value, int) else sorted(value)
-        return " ".join(label(game.board, type_.member, item) for item in items) or NOTHING
-    return label(game.board, type_, value) if isinstance(value, int) else NOTHING
+def _entry(figures: Figures, name: str, expr: x.Expr) -> Entry:
+    """A set of shapes is shown as their pictures, and anything else in words."""
+    game, value = figures.seen.game.core, figures.value(expr)
+    if game.look.shapes and expr.type == SetOf(game.look.shapes.type) and isinstance(value, int):
+        faces = tuple((shape_face(game, shape), 1) for shape in members(value))
+        return Heap(name, len(faces), faces)
+    return one_line(spell(game, expr.type, value))

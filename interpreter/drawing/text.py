@@ -11,8 +11,9 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing import text_tiles
 from ruleboard.interpreter.drawing.canvas import PLAIN, Canvas, Pen
+from ruleboard.interpreter.drawing.figures import NOTHING
 from ruleboard.interpreter.drawing.scene import Scene, scene
-from ruleboard.interpreter.drawing.tables import NOTHING, Entry, SideTable
+from ruleboard.interpreter.drawing.tables import Entry, SideTable
 from ruleboard.interpreter.drawing.text_board import BoardText, chip
 from ruleboard.interpreter.drawing.tokens import Face, hatches_of, is_stray, one_line, tokens
 from ruleboard.interpreter.engine import Observation
@@ -46,6 +47,7 @@ def to_text(
     notes = [_stacks(shown, every=not parts)]
     if not board_only:
         notes = [_key(shown, width), *notes, *(_table(table, width) for table in shown.tables)]
+        notes.append(_tracks(shown, width))
     return _arrange(parts, [note for note in notes if note.rows], width).render(
         colour=colour, unicode=unicode
     )
@@ -93,7 +95,9 @@ def _arrange(boards: list[Canvas], notes: list[Canvas], width: int) -> Canvas:
     return _shelve([page, *below], width, first_alone=True)
 
 
-def _shelve(parts: list[Canvas], width: int, *, first_alone: bool = False) -> Canvas:
+def _shelve(
+    parts: list[Canvas], width: int, *, first_alone: bool = False, gap: int = _GAP
+) -> Canvas:
     """Sets the parts side by side, starting a new row whenever one would not fit."""
     page, column, row = Canvas(), 0, 0
     for number, part in enumerate(part for part in parts if part.rows):
@@ -101,7 +105,7 @@ def _shelve(parts: list[Canvas], width: int, *, first_alone: bool = False) -> Ca
         if number and (column + part_width > width or (first_alone and number == 1)):
             column, row = 0, _size(page)[1] + 1
         page.paste(part, column, row)
-        column += part_width + _GAP
+        column += part_width + gap
     return page
 
 
@@ -137,7 +141,11 @@ def _key(shown: Scene, width: int) -> Canvas:
     present: dict[Face, list[str]] = defaultdict(list)
     for cell in shown.plan.cells:
         for token in shown.stacks.get(cell.point, ()):
-            if token.shape != "tile":
+            # A block that is marked with the whole name of its shape explains itself.
+            plain = token.shape == "block" and token.description.startswith(
+                f"{token.symbol.lower()} "
+            )
+            if token.shape != "tile" and not plain:
                 present[token].append(one_line(cell.name))
     meanings = Counter(token.symbol for token in present)
     phrases = []
@@ -183,11 +191,34 @@ def _stacks(shown: Scene, *, every: bool) -> Canvas:
     return _sheet(lines)
 
 
+def _tracks(shown: Scene, width: int) -> Canvas:
+    lines = []
+    for name, (start, *corners) in shown.plan.tracks:
+        steps = ([(f"→ {corner}", PLAIN)] for corner in corners)
+        lines += _flow([[(f"{name}:", _BOLD), (f" {start}", PLAIN)], *steps], width, " ")
+    return _sheet(lines)
+
+
+def _shapes(faces: list[Face], width: int) -> list[Phrase]:
+    """Whole shapes side by side, two characters to a cell, in as many bands as it takes."""
+    pictures = []
+    for face in faces:
+        pictures.append(picture := Canvas())
+        heights = sorted({y for _, y in face.cells}, reverse=True)
+        for x, y in face.cells:
+            picture.write(round(2 * x), heights.index(y), f"{face.symbol} ", chip(face))
+    page = _shelve(pictures, width, gap=2)
+    _, top, right, bottom = page.bounds
+    return [[page.at(column, row) for column in range(right)] for row in range(top, bottom)]
+
+
 def _entry(entry: Entry, width: int) -> list[Phrase]:
     if isinstance(entry, str):
         return [[(entry, PLAIN)]]
     if not entry.size or entry.groups is None:
         return [[(f"{entry.size} hidden" if entry.size else NOTHING, PLAIN)]]
+    if entry.groups[0][0].cells:
+        return _shapes([face for face, _ in entry.groups], width + 12)
     phrases = [
         [(f"{count} × " * (count > 1 or token.shape != "card"), PLAIN), (token.symbol, chip(token))]
         for token, count in entry.spread()

@@ -49,6 +49,8 @@ class BoardText:
         self.walled = not self.tiled and len(plan.sites) > len(plan.cells)
         self.lined = plan.style == "lines" and not self.tiled
         self.width = max(1, *map(cell_len, self.glyphs.values()))
+        if scene.figures and not names:  # The board keeps its size as a number passes nine.
+            self.width = max(self.width, 2)
         self.pitch = self._pitch()
         graph = not plan.lattice.regular
         self.across = _steps(cell.x for cell in plan.cells) if graph else {}
@@ -57,10 +59,11 @@ class BoardText:
         self.origin = plan.bounds[:2]
 
     def _glyph(self, cell: Site) -> str:
+        figure = "" if self.names else self.scene.figures.get(cell.point, "")
         if stack := self.stacks.get(cell.point):
             height = str(len(stack)).translate(_SUBSCRIPTS) if len(stack) > 1 else ""
-            return stack[-1].symbol + height
-        return one_line(cell.name, 12) if self.names else cell.symbol
+            return stack[-1].symbol + height + f":{figure}" * bool(figure)
+        return one_line(cell.name, 12) if self.names else figure or cell.symbol
 
     def _pitch(self) -> tuple[int, int]:
         if self.tiled:
@@ -140,7 +143,9 @@ class BoardText:
                 return
             text_tiles.rounded(self.canvas, column, row, stack[-1])
         elif stack:
-            if self.blocks:
+            if stack[-1].shape == "block":
+                self._fill(column, row, self.pitch[0], stack[-1].colour)
+            elif self.blocks:
                 sides = "▐" + " " * cell_len(glyph) + "▌"
                 self.canvas.centre(column, row, sides, Pen(stack[-1].colour))
             self.canvas.centre(column, row, glyph, chip(stack[-1]))
@@ -196,7 +201,8 @@ class BoardText:
             canvas.centre(column, row, one_line(ruler.text), PLAIN)
         for ruler in plan.rows:
             column, row = self.place(ruler.x, ruler.y)
-            canvas.write((column + 2 if slanted else left - 1) - len(ruler.text), row, ruler.text)
+            end = column + 2 if slanted else left - 1
+            canvas.write(column - 1 if ruler.far else end - len(ruler.text), row, ruler.text)
         middle = (top + bottom) // 2
         places = {
             "north": ((left + right) // 2, top - 1),

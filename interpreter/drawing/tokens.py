@@ -19,6 +19,10 @@ from ruleboard.interpreter.drawing.colours import BLACK, WHITE, hatches
 
 _SEATS = ("white", "black", "red", "blue", "green", "yellow", "purple", "orange", "teal", "pink")
 _PLAIN_SHAPES = ("disk", "square", "diamond", "triangle", "hexagon", "star")
+_BLOCKS = (
+    *(COLOURS[name] for name in ("red", "blue", "yellow", "green", "orange", "purple", "teal")),
+    *(COLOURS["pink"], "#9cc653", "#79b8e8", "#a83a6b", COLOURS["grey"]),
+)
 
 
 @frozen
@@ -36,6 +40,10 @@ class Face:
     label: str = ""
     badge: str = ""
     """Its owner's initial or seat, where nothing else but colour would show the owner."""
+    cells: tuple[tuple[float, float], ...] = ()
+    """For the picture of a whole shape, the spot of each cell."""
+    sides: int = 4
+    """How many sides those cells have."""
 
 
 def one_line(text: str, longest: int = 80) -> str:
@@ -100,8 +108,14 @@ def _token(game: Game, piece: int) -> Face:
             colour = player_colours(game.players.labels)[owner]
             marks = initials(game.players.labels)[owner] + marks
     unowned = "grey" if len(pieces.kinds) > 1 or OWNER in kind.fields else "black"
+    made = shape_of(game, piece)
+    if made is not None and colour is None:
+        colour = _BLOCKS[made % len(_BLOCKS)]
+        marks = marks.upper()
     colour = declared_colour(style, "colour", colour or COLOURS[unowned])
-    shape = style.get("shape", kind.name)
+    # A kind that is merely called `block` stays a counter: no two of them need belong together.
+    usual = "block" if made is not None else "" if kind.name == "block" else kind.name
+    shape = style.get("shape", usual)
     if shape in COLOURS:
         shape = "disk"
     elif shape not in SHAPES:
@@ -115,6 +129,13 @@ def _token(game: Game, piece: int) -> Face:
         corners=tuple(declared_colour(style, corner, colour) for corner in CORNERS),
         shaped="shape" in style,
     )
+
+
+def shape_of(game: Game, piece: int) -> int | None:
+    """Which of the game's shapes a piece is part of, if an attribute says."""
+    shapes = game.look.shapes
+    fields = zip(game.pieces.fields, game.pieces.values[piece], strict=True)
+    return next((value for field, value in fields if shapes and field.type == shapes.type), None)
 
 
 def _attributes(game: Game, piece: int) -> tuple[list[str], str]:

@@ -6,6 +6,7 @@ from attrs import frozen
 
 from ruleboard.dsl.core.board import Board
 from ruleboard.dsl.core.labels import label
+from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.core.types import POINT, Type, Value
 
 
@@ -66,9 +67,14 @@ class Move:
 
     @property
     def points(self) -> tuple[str, ...]:
-        """Internal: the names of the points that it chooses."""
-        chosen = self.choices
-        return tuple(chosen[name] for name, type_ in self._signature.choices if type_ == POINT)
+        """Internal: the names of the points that it chooses, or that its placings cover."""
+        chosen, found = self.choices, list[str]()
+        for name, type_ in self._signature.choices:
+            if type_ == POINT:
+                found.append(chosen[name])
+            elif is_placing(type_):
+                found += chosen[name].split(":")[1:]
+        return tuple(found)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Move):

@@ -8,6 +8,7 @@ from itertools import islice, product
 
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.core.types import Bool, Enum, Int, Point, Type, Value
 from ruleboard.dsl.errors import suggest
 from ruleboard.dsl.spelling import normal
@@ -147,9 +148,34 @@ class Vocabulary:
                 if not values and words[start] not in SEPARATORS:
                     return
                 start += 1
+                if values and is_placing(choice.local.type):
+                    last = choice is choices[-1]
+                    values, start = self._placing(choice.local.type, words, start - 1, last)
+                    if not values:
+                        return
             options.append(values)
         for filled in islice(product(*options), _MOST_READINGS):
             yield filled, start
+
+    def _placing(
+        self, type_: Type, words: list[str], start: int, last: bool
+    ) -> tuple[list[Value], int]:
+        """The placings that have the shape and points named from `start` on, and where those end.
+
+        Unless it is the move's `last` choice, it ends with the first word that settles it.
+        """
+        assert isinstance(type_, Enum)
+        found, named = set(self.values(type_, words[start])), set(words[start].split(":"))
+        for word in words[start + 1 :]:
+            more = set(self.values(type_, word))
+            if (len(found) == 1 and not last) or not (more or word in SEPARATORS):
+                break
+            start += 1
+            if found & more or word not in SEPARATORS:
+                found, named = found & more, named | set(word.split(":"))
+        # All the points of a small shape are also some of the points of a larger one.
+        exact = [at for at in found if named.issuperset(fold(type_.labels[at or 0]).split(":")[1:])]
+        return sorted(exact or found, key=lambda at: at or 0), start + 1
 
 
 def shortened(text: str) -> str:

@@ -96,7 +96,8 @@ def taken(book: Book) -> set[str]:
     fields = {field.name for field in book.kit.pieces.fields}
     called = {part.name.key for part in s.walk(*book.rules) if isinstance(part, s.Call)}
     steps = called & book.rulebook.prelude.keys()
-    return {*values(book), *_declared(book), *BUILTINS, *book.actions, *choices, *fields, *steps}
+    built_in = (key for key, entry in BUILTINS.items() if entry.needs is None)
+    return {*values(book), *_declared(book), *built_in, *book.actions, *choices, *fields, *steps}
 
 
 def seating(book: Book) -> set[str]:

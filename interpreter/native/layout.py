@@ -19,6 +19,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Begin, End, Form, Game, Jump, Run
 from ruleboard.dsl.core.identity import digests_a_turn
+from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.core.truth import NO
 from ruleboard.dsl.core.types import BOOL, SetOf, Type
 from ruleboard.dsl.core.walk import Node, walk
@@ -42,6 +43,8 @@ QUEUE_LENGTH = 64
 WIDEST_SET = 1024
 HISTORY_FILTER, HISTORY_TURNS = 512, 16_384
 """The bytes that head the history, and how many turns it has room for."""
+MOST_PLACINGS = 16_384
+"""A set of placings may be wider, since it is only joined with others and gone through."""
 _PLAIN_PLANES, _MOST_PLANES, _MOST_BYTES = 6, 128, 1 << 16
 
 Pattern = tuple[int, tuple[bool, ...]]
@@ -169,8 +172,10 @@ class MemoryLayout:
                 elif isinstance(node, e.Assign) and node.variable == SEAT:
                     self.chancy |= id(node) not in seating and not _never_none(node.value)
                 type_ = getattr(node, "type", None)
-                if isinstance(type_, SetOf) and 64 * self.words(type_) > WIDEST_SET:
-                    raise Declined(f"a set can have more than {WIDEST_SET:,} members", span)
+                if isinstance(type_, SetOf):
+                    most = MOST_PLACINGS if is_placing(type_.member) else WIDEST_SET
+                    if 64 * self.words(type_) > most:
+                        raise Declined(f"a set can have more than {most:,} members", span)
                 self.looks_back |= isinstance(node, x.Was)
         self.shapes = list(shapes)
         """The opening of a turn comes first."""

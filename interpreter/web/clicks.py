@@ -7,10 +7,12 @@ from itertools import islice
 
 from ruleboard.dsl.core.game import Action
 from ruleboard.dsl.core.labels import label
-from ruleboard.dsl.core.types import POINT, Value, members
+from ruleboard.dsl.core.shapes import is_placing
+from ruleboard.dsl.core.types import POINT, Type, Value, members
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import Explanation, explain
+from ruleboard.interpreter.web.placings import held_at
 
 _MOST_TRIED = 24
 _RANK = {"must": 4, "always": 3, "never": 3, "follow-up": 3, "effect": 2, "may": 1}
@@ -29,7 +31,7 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
     asked = [(core.actions[i], fixed) for i, fixed in pending[0].offers] if pending else offers
     verdicts: list[Explanation] = []
     for action, fixed in asked:
-        if not 0 < len(path) <= sum(choice.local.type == POINT for choice in action.choices):
+        if not 0 < len(path) <= sum(_is_clicked(choice.local.type) for choice in action.choices):
             continue
         try:
             for text in islice(_moves(state, action, fixed, path, picked, ()), _MOST_TRIED):
@@ -38,6 +40,8 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
             continue
     if any(verdict.legal for verdict in verdicts):
         return ""
+    if not verdicts and "way" in picked and core.look.shapes:
+        return f"on {points[-1]} that shape would stick out of the board"
     if not verdicts:
         return f"no move {'goes to' if len(points) > 1 else 'starts at'} {''.join(points[-1:])}"
     best = max(verdicts, key=_nearness)
@@ -45,6 +49,10 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
         return f"'{best.move}' is illegal: {best.objections[0].message}"
     reasons = "; ".join(dict.fromkeys(objection.message for objection in best.objections[:3]))
     return f"'{best.move}' is illegal: {reasons}"
+
+
+def _is_clicked(type_: Type) -> bool:
+    return type_ == POINT or is_placing(type_)
 
 
 def _nearness(verdict: Explanation) -> tuple[int, int]:
@@ -71,6 +79,8 @@ def _moves(
     options: Sequence[Value]
     if local.type == POINT and path:
         options, path = path[:1], path[1:]
+    elif is_placing(local.type) and path:
+        options, path = held_at(state.game.core, path[0], picked), path[1:]
     elif fixed[len(values)] is not None:
         options = [fixed[len(values)]]
     else:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from ruleboard.dsl.core.game import Game as Core
 from ruleboard.dsl.core.pieces import KIND, OWNER
-from ruleboard.dsl.core.types import POINT, Enum, Type
+from ruleboard.dsl.core.types import Enum, Type
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.drawing import to_svg
 from ruleboard.interpreter.drawing.markup import tag
@@ -18,6 +18,7 @@ from ruleboard.interpreter.drawing.tables import Entry
 from ruleboard.interpreter.drawing.tokens import Face, hatches_of, tokens
 from ruleboard.interpreter.engine import Observation
 from ruleboard.interpreter.web.messages import Json
+from ruleboard.interpreter.web.placings import clicks
 from ruleboard.interpreter.web.walls import walls
 
 MOST_MOVES = 20_000
@@ -29,6 +30,7 @@ def position(seen: Observation, moves: Sequence[Move] = (), trial: State | None 
     core, shown = seen.game.core, scene(seen, (), secrets=False, board_only=False)
     faces = _Faces(core)
     moves = moves[:MOST_MOVES]
+    listed, actions = _offered(core, moves, faces)
     return {
         "svg": to_svg(seen, board_only=True),
         "status": shown.status,
@@ -38,11 +40,8 @@ def position(seen: Observation, moves: Sequence[Move] = (), trial: State | None 
             {"head": table.head, "rows": [[faces.entry(e) for e in row] for row in table.rows]}
             for table in shown.tables
         ],
-        "moves": [
-            {"text": str(move), "action": move.action, "choices": list(move.choices.values())}
-            for move in moves
-        ],
-        "actions": _actions(core, moves, faces),
+        "moves": listed,
+        "actions": actions,
         "following": bool(seen.known.pending),
         "walls": walls(trial, moves) if trial else [],
         "faces": faces.pictures,
@@ -57,7 +56,13 @@ def own_face(core: Core, seat: int) -> Json | None:
 
 def _face(core: Core, token: Face | None) -> Json:
     drawn = piece(token, hatches_of(core)) if token else card_back()
-    svg = tag("svg", drawn, xmlns="http://www.w3.org/2000/svg", viewBox="-50 -50 100 100")
+    svg = tag(
+        "svg",
+        drawn,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox="-50 -50 100 100",
+        class_="whole" if token and token.cells else None,
+    )
     return {"svg": str(svg), "description": token.description if token else "hidden"}
 
 
@@ -82,22 +87,33 @@ class _Faces:
         return [{"piece": self.add(token), "count": count} for token, count in entry.spread()]
 
 
-def _actions(core: Core, moves: Sequence[Move], faces: _Faces) -> Json:
-    """For each action on offer, which choices are points, and the piece that shows any other."""
+def _offered(core: Core, moves: Sequence[Move], faces: _Faces) -> tuple[list[Json], Json]:
+    """The moves; and for each action, which choices are points and the pictures of the others."""
+    listed: list[Json] = []
     actions: Json = {}
     for move in moves:
+        asked = list(clicks(core, move, partial(_picture, core, move)))
+        choices = [click.value for click in asked]
+        listed.append({"text": str(move), "action": move.action, "choices": choices})
+        if len(asked) > len(move.values):
+            listed[-1]["covers"] = move.points
         if move.action not in actions:
             action = core.actions[move.index] if move.index >= 0 else None
-            named = zip(move.choices, move.types, strict=True)
             actions[move.action] = {
                 "about": action.description if action else "Decline, and go no further.",
-                "choices": [{"name": n, "point": t == POINT, "faces": {}} for n, t in named],
+                "choices": [{"name": c.name, "point": c.point, "faces": {}} for c in asked],
             }
-        choices = actions[move.action]["choices"]
-        for choice, type_, value in zip(choices, move.types, move.values, strict=True):
-            if isinstance(type_, Enum) and value in (shown := _pieces_for(core, type_)):
-                choice["faces"][type_.labels[value]] = faces.add(tokens(core)[shown[value]])
-    return actions
+        for choice, click in zip(actions[move.action]["choices"], asked, strict=True):
+            if click.face:
+                choice["faces"][click.value] = faces.add(click.face)
+    return listed, actions
+
+
+def _picture(core: Core, move: Move, at: int) -> Face | None:
+    type_, value = move.types[at], move.values[at]
+    if isinstance(type_, Enum) and value in (shown := _pieces_for(core, type_)):
+        return tokens(core)[shown[value]]
+    return None
 
 
 @lru_cache(maxsize=64)

@@ -24,6 +24,7 @@ PUBLISHED = {
     "english_draughts": [7, 49, 302, 1469, 7361, 36768, 179740],
     "amazons": [2176],
     "hex": [121, 14520],
+    "pentominoes": [2308],
 }
 
 

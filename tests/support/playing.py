@@ -3,6 +3,9 @@
 import functools
 from textwrap import dedent
 
+from ruleboard.dsl.core.expressions import Const, Read
+from ruleboard.dsl.core.labels import label
+from ruleboard.dsl.core.types import POINT
 from ruleboard.dsl.files import bundled_games
 from ruleboard.interpreter import load, loads
 
@@ -40,3 +43,14 @@ def played(state, *moves):
 
 def names(state):
     return [str(move) for move in state.moves]
+
+
+def entry(state, name, *keys):
+    """An entry of a variable, as a move would write it. Its keys are points or players."""
+    core = state.game.core
+    [(index, variable)] = [(n, v) for n, v in enumerate(core.variables) if v.name == name]
+    at = (
+        Const(type_, core.board.find(key) if type_ == POINT else type_.labels.index(key))
+        for type_, key in zip(variable.keys, keys, strict=True)
+    )
+    return label(core.board, variable.type, state.evaluate(Read(variable.type, index, tuple(at))))

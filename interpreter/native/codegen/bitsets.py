@@ -7,6 +7,9 @@ from contextlib import contextmanager
 
 from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Function, Val, bits, words
 
+_WIDE = 16
+"""A set of more words than this is too wide for a table with a row for each member."""
+
 
 def length(set_: Val) -> int:
     return bits(set_.type) // 64
@@ -78,6 +81,12 @@ def _by_member(member: Val, type_: str, pattern: int) -> Val:
     f, size = member.f, bits(type_) // 64
     if size == 1:
         return f.const(pattern) << member
+    if size > _WIDE:
+        places, home = lanes(f, range(size)), splat(member >> 6, size)
+        found = where_zero(places ^ home) & splat(f.const(pattern) << (member & 63), size)
+        if pattern < 0:
+            found |= f.emit(f"<{size} x i1>", f"icmp ugt {places}, {home.ref}").cast("sext", type_)
+        return found
     table = f.table([pattern << n for n in range(64 * size)], 8 * size)
     return table.at(member * (8 * size)).load(type_)
 
@@ -123,8 +132,13 @@ def first(set_: Val) -> Val:
     if size == 2:
         low, high = word(set_, 0), word(set_, 1)
         return low.ne(0).select(_trailing(low), _trailing(high) + 64, unpredictable=True)
-    used = f.emit(f"<{size} x i1>", f"icmp ne {set_}, zeroinitializer")
-    index = _trailing(used.cast("bitcast", f"i{size}").to(WORD) | 1 << size - 1)
+    if size > _WIDE:
+        places = lanes(f, range(size)) | where_zero(set_)
+        lowest = f.external(f"llvm.vector.reduce.umin.v{size}i64", WORD, places)
+        index = lowest.intrinsic("umin", size - 1)
+    else:
+        used = f.emit(f"<{size} x i1>", f"icmp ne {set_}, zeroinitializer")
+        index = _trailing(used.cast("bitcast", f"i{size}").to(WORD) | 1 << size - 1)
     return index * 64 + _trailing(word(set_, index))
 
 
@@ -173,6 +187,10 @@ def slide(set_: Val, offset: int) -> Val:
 def each(set_: Val) -> Iterator[Val]:
     """Loops over the members, lowest first."""
     f = set_.f
+    if length(set_) > _WIDE:
+        with f.count(length(set_)) as index, each(word(set_, index)) as bit:
+            yield index * 64 + bit
+        return
     rest = f.cell(set_)
     with f.loop() as done:
         left = rest.get()

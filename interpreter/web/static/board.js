@@ -124,7 +124,8 @@ export class Board {
     const matrix = this.element.querySelector("g.board")?.getScreenCTM();
     const spot =
       matrix && new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix.inverse());
-    const found = event.type === "click" ? this.#at(event.target) : {};
+    const point = event.target.closest("g.point")?.dataset.point;
+    const found = event.type === "click" ? this.#at(event.target) : { point };
     return { ...found, spot, touch: event.pointerType === "touch" };
   }
 

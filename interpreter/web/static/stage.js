@@ -60,6 +60,10 @@ export class Stage {
   /** Shows a move without making it. */
   propose(text) {
     this.picker.reset();
+    this.#preview(text);
+  }
+
+  #preview(text) {
     this.#proposed = text;
     this.#offer();
   }
@@ -96,11 +100,13 @@ export class Stage {
   #click({ point, piece, spot, touch }) {
     if (this.#busy) return;
     const { picker } = this;
-    const wall = spot && this.#wallAt(spot);
+    const wall = (spot && this.#wallAt(spot)) || this.#heldAt(point);
     if (wall) {
       // A finger hides what it touches, so its first tap only shows the place.
-      if (touch && wall.legal && this.#proposed !== wall.text) this.propose(wall.text);
-      else this.#play(wall.text);
+      if (touch && wall.legal && this.#proposed !== wall.text) {
+        if (wall.held) this.#preview(wall.text);
+        else this.propose(wall.text);
+      } else this.#play(wall.text);
     } else if (point === undefined) this.#cancel();
     else if (picker.clickPoint(point) || this.#pickPiece(piece)) this.#settle();
     else this.#explain(point);
@@ -141,16 +147,33 @@ export class Stage {
         .sort((a, b) => a - b);
       if ((near + next) / 2 < least) [best, least] = [wall, (near + next) / 2];
     }
+    if (!best) return null;
     const onlyWalls = this.picker.moves.every((m) => !m.path.length || this.#covers(m.text).length);
     const inGroove = best?.covers.some((name) => this.board.distance(name, spot) < REACH / 2);
     return onlyWalls || inGroove ? best : null;
   }
 
-  #covers(text) {
-    return this.position.walls.find((wall) => wall.text === text)?.covers ?? [];
+  /** The move that lays the shape in hand over a point, as near to its middle as there is room. */
+  #heldAt(point) {
+    const { candidates, action } = this.picker;
+    const turned = (move) => move.choices.filter((value) => !move.path.includes(value)).join();
+    if (action === null || !candidates[0]?.covers) return null;
+    if (candidates.some((move) => turned(move) !== turned(candidates[0]))) return null;
+    const over = candidates.filter((move) => move.covers.includes(point));
+    const move = over.find(({ path }) => path.at(-1) === point) ?? over[0];
+    return move ? { ...move, legal: true, held: true } : null;
   }
 
-  #hover({ spot }) {
+  #covers(text) {
+    const { walls, moves } = this.position;
+    return [...walls, ...moves].find((move) => move.text === text)?.covers ?? [];
+  }
+
+  #hover({ spot, point }) {
+    if (this.picker?.candidates[0]?.covers) {
+      this.board.ghost(this.#heldAt(point)?.covers ?? this.#covers(this.#proposed));
+      return;
+    }
     if (!this.position?.walls.length) return;
     const wall = spot && this.#wallAt(spot);
     this.board.ghost(wall?.covers ?? this.#covers(this.#proposed), wall?.legal ?? true);
@@ -195,6 +218,7 @@ export class Stage {
       ({ path }) => path.length > this.picker.points.length,
     );
     const doing = sentence([...new Set(placed.map((move) => words(move.action)))].join(" or "));
+    if (placed[0]?.covers) return `${doing}: choose a shape, which way round, and then where.`;
     if (kinds.has("quiet") && kinds.size === 1)
       return `${doing}: choose a place between the cells.`;
     return `${doing}: choose ${kinds.has("end") ? "a marked point" : "a ringed piece"}.`;
@@ -214,7 +238,8 @@ export class Stage {
         const move = this.picker.candidates.find(
           (m) => m.action === action && m.choices[index] === value,
         );
-        this.board.ghost(this.#covers(move?.text));
+        const unplaced = move?.covers && move.path.length > this.picker.points.length;
+        this.board.ghost(unplaced ? [] : this.#covers(move?.text));
       };
       const pick = () => {
         if (this.#busy) return;
