@@ -16,7 +16,7 @@ Backend = Literal["auto", "python", "native"]
 _declined: WeakKeyDictionary[core.Game, str] = WeakKeyDictionary()
 
 
-def select(game: Game, backend: Backend, *, repays: bool = True) -> tuple[NativeGame | None, str]:
+def select(game: Game, backend: Backend, *, repays: bool = True, optimise: bool = True) -> tuple[NativeGame | None, str]:
     """The game compiled, or None for the engine; and the reason."""
     if backend == "python":
         return None, "the engine was asked for"
@@ -27,7 +27,7 @@ def select(game: Game, backend: Backend, *, repays: bool = True) -> tuple[Native
     from ruleboard.interpreter.native import Declined, compile_game
 
     try:
-        return compile_game(game), "the game compiles to machine code"
+        return compile_game(game, optimise=optimise), "the game compiles to machine code"
     except (Declined, MissingExtraError) as error:
         if backend == "native":
             raise

@@ -70,7 +70,7 @@ def _layout(game: Game) -> MemoryLayout:
     return MemoryLayout(game.core if queues else evolve(game.core, setup=()))
 
 
-def _meaning(layout: MemoryLayout) -> str:
+def meaning(layout: MemoryLayout) -> str:
     return repr((fingerprint(layout.game), layout.variables, layout.fields, layout.capacity))
 
 
@@ -84,7 +84,7 @@ def compile_game(game: Game, *, optimise: bool = True) -> NativeGame:
     known = optimise in units
     if not known:
         units[optimise] = MachineCode(
-            _meaning(layout), partial(write_game, layout=layout), optimise
+            meaning(layout), partial(write_game, layout=layout), optimise
         )
     unit = units[optimise]
     return NativeGame(game, layout, unit, known or unit.cached, time.perf_counter() - began)
@@ -95,7 +95,7 @@ def is_cached(game: Game) -> bool:
     if True in _compiled.get(game.core, {}):
         return True
     try:
-        return has_extra("native") and CacheEntry(_meaning(_layout(game)), True).read() is not None
+        return has_extra("native") and CacheEntry(meaning(_layout(game)), True).read() is not None
     except Declined:
         return False
 

@@ -1,0 +1,89 @@
+"""Machine code for the transposition table.
+
+An entry is a word of bounds, a word of proof numbers and a key. Two entries make a bucket, and a
+newcomer takes the place of the one that cost less work. Losing an entry never changes a result.
+"""
+
+from __future__ import annotations
+
+from ruleboard.interpreter.native.codegen.context import CallContext
+from ruleboard.interpreter.native.codegen.ir import BIT, VOID, WORD, Val
+from ruleboard.interpreter.native.codegen.solving.blocks import NEVER, TABLE, UNLIMITED, Block
+from ruleboard.interpreter.native.codegen.solving.keys import KeyFormat
+
+_SAFE, _ROUND, _WORK = 20, 40, 58
+"""Where the fields of the first word start. `won` is kept as its distance from `NEVER`, so that
+an entry of zeros says nothing."""
+ROUNDS = 2 ** (_WORK - _ROUND) - 1
+_KEY = 16
+
+
+def entry_bytes(keys: KeyFormat) -> int:
+    return _KEY + 8 * keys.words
+
+
+class TableWriter:
+    def __init__(self, keys: KeyFormat, table: Block) -> None:
+        self.keys, self.table, self.f, self.size = keys, table, table.address.f, entry_bytes(keys)
+
+    def _bucket(self, hash_: Val) -> tuple[Val, Val]:
+        index = (hash_ >> 32) * self.table["buckets"] >> 32
+        first = self.table.pointer("entries").at(index * (2 * self.size))
+        return first, first.at(self.size)
+
+    def prefetch(self, hash_: Val) -> None:
+        hints = (self.f.const(n, "i32") for n in (0, 3, 1))
+        self.f.external("llvm.prefetch.p0", VOID, self._bucket(hash_)[0], *hints)
+
+    def recall(self, child: Block, round_: Val, *, numbers: bool = False) -> None:
+        """Adds what the table knows to a child's bounds, and perhaps its proof numbers."""
+        key, (first, second) = child.cell("key").address, self._bucket(child["hash"])
+        in_first = self.keys.same(first.at(_KEY), key)
+        with self.f.when((in_first | self.keys.same(second.at(_KEY), key)) & child["hash"].ne(0)):
+            entry = in_first.select(first, second)
+            word = entry.load()
+            won = child["won"].intrinsic("smin", ~word & NEVER)
+            assumed = (word >> _ROUND & ROUNDS).eq(round_) & won.eq(NEVER)
+            safe = (word >> _SAFE & NEVER).intrinsic("smax", assumed.select(UNLIMITED, 0))
+            child.set(won=won, safe=safe.intrinsic("smax", child["safe"]))
+            if numbers:
+                both = entry.at(8).load()
+                with self.f.when(both.ne(0)):
+                    child.set(proof=both >> 32, disproof=both & 2**32 - 1)
+
+    def _claim(self, key: Val, hash_: Val) -> Val:
+        """The entry for a key, which is made if there is none."""
+        f, (first, second) = self.f, self._bucket(hash_)
+        in_first = self.keys.same(first.at(_KEY), key)
+        found = in_first | self.keys.same(second.at(_KEY), key)
+        cheaper = first.load() >> _WORK <= second.load() >> _WORK
+        entry = found.select(in_first, cheaper).select(first, second)
+        self.table.cell("used").add(entry.load().eq(0).to(WORD))
+        with f.when(~found):
+            entry.store(f.const(0, "i128"))
+            f.copy(entry.at(_KEY), key, 8 * self.keys.words)
+        return entry
+
+    def store(self, node: Block, round_: Val, work: Val, *, numbers: bool = False) -> None:
+        with self.f.when(node["hash"].ne(0)):
+            entry = self._claim(node.cell("key").address, node["hash"])
+            old, assumed = entry.load(), node["safe"].eq(UNLIMITED)
+            won = (old & NEVER).intrinsic("smax", node["won"] ^ NEVER)
+            safe = (old >> _SAFE & NEVER).intrinsic("smax", assumed.select(0, node["safe"]))
+            since = assumed.select(round_, old >> _ROUND & ROUNDS)
+            size = (work | 1).intrinsic("ctlz", self.f.const(1, BIT)) ^ 63
+            cost = (old >> _WORK).intrinsic("smax", size + 1)
+            entry.store(won | safe << _SAFE | since << _ROUND | cost << _WORK)
+            if numbers:
+                entry.at(8).store(node["proof"] << 32 | node["disproof"])
+
+
+def write_refill(keys: KeyFormat, context: CallContext, table: Val, old: Val, count: Val) -> None:
+    """Enters in a table so many entries of an older one."""
+    f, writer = context.f, TableWriter(keys, Block(table, TABLE))
+    with f.count(count) as index:
+        entry = old.at(index * writer.size)
+        with f.when(entry.load().ne(0)):
+            key = entry.at(_KEY)
+            f.copy(writer._claim(key, keys.hash(key)), entry, _KEY)
+    f.ret()

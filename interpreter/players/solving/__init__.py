@@ -1,0 +1,1 @@
+"""Proves the result of a game with best play."""

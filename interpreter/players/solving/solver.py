@@ -1,0 +1,246 @@
+"""Turns questions about forced wins into a result, a best line and the rest of a solution."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Literal
+
+from attrs import evolve, field, frozen
+
+from ruleboard.dsl.errors import RuleboardError
+from ruleboard.interpreter.engine import Move, State
+from ruleboard.interpreter.players.backend import Backend
+from ruleboard.interpreter.players.solving.methods import Methods, check_solvable
+from ruleboard.interpreter.players.solving.questions import Bounds, Question, at_the_end
+
+Result = Literal["win", "draw", "loss"]
+MEGABYTES = 1_024
+"""The default size of the table."""
+_HOPE = 4
+"""While both are open, whether the mover wins gets this many times the work of the reverse."""
+_POLISH = 100
+"""The yields that may go on shortening a win, beyond a fifth of those that proved it."""
+_LONGEST_DRAW = 200
+
+
+@frozen
+class Solution:
+    """What has been proved of a position, from the side of the player to move."""
+
+    result: Result | None = None
+    line: tuple[Move, ...] = ()
+    """Moves that keep the result. That of a draw stops early if play comes round again."""
+    shortest: bool = False
+    """Whether the winner in `line` is as quick, and the loser as slow, as can be."""
+    no_win_within: float = 0
+    """The moves, by both sides, within which the mover cannot force a win. It may be infinite."""
+    no_loss_within: float = 0
+    values: Mapping[Move, Result | None] = field(factory=dict)
+    solutions: tuple[tuple[Move, ...], ...] = ()
+    complete: bool = False
+    """Whether all that was asked for has been found."""
+    positions: int = 0
+    seconds: float = 0
+
+
+class _Unanswered(Exception):
+    """The time or the room has run out."""
+
+
+class Solver:
+    """Solves one position. `solution` is true at every moment, so a run may be interrupted."""
+
+    def __init__(
+        self,
+        state: State,
+        *,
+        megabytes: int = MEGABYTES,
+        backend: Backend = "auto",
+        optimise: bool = True,
+    ) -> None:
+        self._began = time.perf_counter()
+        check_solvable(state)
+        self._state, self._players = state, state.game.players
+        self._seat, self._found = self._players.index(state.mover), Solution()
+        self.methods = Methods(state, megabytes << 20, backend, optimise=optimise)
+        self._win, self._loss = (Question(state=state, attacker=n) for n in self._sides)
+        self._yields, self._deadline = 0, math.inf
+        self._progress: Callable[[], object] = lambda: None
+
+    @property
+    def _sides(self) -> tuple[int, int]:
+        return self._seat, 1 - self._seat
+
+    @property
+    def solution(self) -> Solution:
+        win, loss = self._win, self._loss
+        return evolve(
+            self._found,
+            result=_result(win, loss),
+            no_win_within=math.inf if loss.wins() else win.safe,
+            no_loss_within=math.inf if win.wins() else loss.safe,
+            positions=self.methods.positions,
+            seconds=time.perf_counter() - self._began,
+        )
+
+    def run(
+        self,
+        seconds: float | None = None,
+        *,
+        values: bool = False,
+        solutions: int = 0,
+        progress: Callable[[], object] = lambda: None,
+    ) -> Solution:
+        """With `values`, also solves each move. Lists up to `solutions` of a puzzle's shortest."""
+        self._deadline = math.inf if seconds is None else self._began + seconds
+        self._progress = progress
+        if values:
+            self._found = evolve(self._found, values=dict.fromkeys(self._state.moves))
+        with suppress(_Unanswered):
+            self._decide(self._win, self._loss)
+            decisive = next((side for side in (self._win, self._loss) if side.wins()), None)
+            if decisive:
+                self._follow_win(decisive)
+            else:
+                self._follow_draw()
+            if values:
+                self._value_moves()
+            if solutions and decisive is self._win and len(self._players) == 1:
+                self._list_solutions(solutions)
+            self._found = evolve(self._found, complete=True)
+        return self.solution
+
+    def _spend(self, work: Iterable[None]) -> None:
+        for _ in work:
+            self._yields += 1
+            self._progress()
+            if time.perf_counter() >= self._deadline:
+                raise _Unanswered
+
+    def _ask(self, state: State, attacker: int, within: float = math.inf) -> Question:
+        question = Question(state=state, attacker=attacker, within=within)
+        self._spend(self.methods.inquire(question))
+        self._spend([None])
+        if not question.answered:
+            raise _Unanswered
+        return question
+
+    def _decide(self, win: Question, loss: Question) -> None:
+        def turns() -> Iterator[None]:
+            running = [self.methods.inquire(win)] * _HOPE + [self.methods.inquire(loss)]
+            while running and _result(win, loss) is None:
+                work = running.pop(0)
+                if next(work, True) is None:
+                    running.append(work)
+                    yield
+
+        self._spend(turns())
+        if _result(win, loss) is None:
+            raise _Unanswered
+
+    def _extend(self, state: State, move: Move) -> State:
+        self._found = evolve(self._found, line=(*self._found.line, move))
+        return state.play(move)
+
+    def _shorten(self, question: Question) -> Question:
+        """The same win, made as short as a little more work allows. A puzzle gets all it needs."""
+        allowed = math.inf if len(self._players) == 1 else self._yields * 6 // 5 + _POLISH
+        while question.safe + 1 < question.won:
+            attempt = evolve(question, within=question.safe + 1)
+            for _ in self.methods.inquire(attempt):
+                self._spend([None])
+                if self._yields > allowed:
+                    return question
+            if not attempt.answered:
+                return question
+            question.safe = attempt.safe
+            if attempt.wins(attempt.within):
+                question = attempt
+        return question
+
+    def _follow_win(self, question: Question) -> None:
+        self._extend(self._state, _winning_move(question))
+        question = self._shorten(question)
+        state, attacker, left = self._state, question.attacker, question.won
+        shortest = question.safe + 1 >= left
+        self._found = evolve(self._found, line=())
+        while True:
+            move = _winning_move(question)
+            left = question.branches[move].won
+            if shortest and left and self._players.index(state.mover) != attacker:
+                move = _holding_move(self._ask(state, attacker, left))
+            if (state := self._extend(state, move)).outcome:
+                break
+            question = self._ask(state, attacker, left)
+        self._found = evolve(self._found, shortest=shortest)
+
+    def _follow_draw(self) -> None:
+        state, seen = self._state, set()
+        while state.outcome is None and len(self._found.line) < _LONGEST_DRAW:
+            if (position := self.methods.identity(state)) in seen:
+                return
+            seen.add(position)
+            other = 1 - self._players.index(state.mover)
+            question = self._ask(state, other) if self._found.line else self._loss
+            state = self._extend(state, _holding_move(question))
+
+    def _value_moves(self) -> None:
+        for move in self._state.moves:
+            after = self._state.play(move)
+            win, loss = (Question(state=after, attacker=seat) for seat in self._sides)
+            if outcome := after.outcome:
+                for side in (win, loss):
+                    side.learn(at_the_end(outcome, self._players, side.attacker), {})
+            else:
+                # No move is worth more than the position.
+                win.safe = 0 if self._win.wins() else math.inf
+                loss.won = self._loss.won
+                self._decide(win, loss)
+            values = {**self._found.values, move: _result(win, loss)}
+            self._found = evolve(self._found, values=values)
+
+    def _list_solutions(self, most: int) -> None:
+        if not self._found.shortest:
+            raise _Unanswered
+        found: list[tuple[Move, ...]] = []
+        stack: list[tuple[State, tuple[Move, ...]]] = [(self._state, ())]
+        try:
+            while stack:
+                state, line = stack.pop()
+                left = len(self._found.line) - len(line)
+                if state.outcome and state.outcome.winners:
+                    if len(found) == most:
+                        raise _Unanswered
+                    found.append(line)
+                elif left and not state.outcome and self._ask(state, 0, left).wins(left):
+                    stack += [(state.play(move), (*line, move)) for move in reversed(state.moves)]
+        finally:
+            self._found = evolve(self._found, solutions=tuple(found))
+
+
+def _result(win: Bounds, loss: Bounds) -> Result | None:
+    if win.wins() or loss.wins():
+        return "win" if win.wins() else "loss"
+    return "draw" if win.fails() and loss.fails() else None
+
+
+def _winning_move(question: Question) -> Move:
+    """In a position that is won, the attacker's quickest known move or the defender's slowest."""
+    attacks = question.state.game.players.index(question.state.mover) == question.attacker
+    return (min if attacks else max)(question.branches, key=lambda m: question.branches[m].won)
+
+
+def _holding_move(question: Question) -> Move:
+    return max(question.branches, key=lambda move: question.branches[move].safe)
+
+
+def solve(
+    state: State, *, seconds: float | None = None, values: bool = False, solutions: int = 0
+) -> Solution:
+    """The result of a position for the player to move, if it can be proved within `seconds`."""
+    if seconds is not None and not seconds > 0:
+        raise RuleboardError(f"the seconds for solving must be more than 0, not {seconds}")
+    return Solver(state).run(seconds, values=values, solutions=solutions)
