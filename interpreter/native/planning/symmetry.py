@@ -73,7 +73,7 @@ def _candidates(board: FixedBoard) -> Iterator[Permutation]:
     middle = sum(spots.values()) / len(spots)
 
     def rounded(spot: complex) -> tuple[int, int]:
-        return round(spot.real * 997), round(spot.imag * 997)
+        return round(spot.real * 1200), round(spot.imag * 1200)
 
     at = {rounded(spot - middle): point for point, spot in spots.items()}
     seen = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.pieces import OWNER
 from ruleboard.dsl.core.types import members
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.context import CallContext
@@ -12,11 +13,13 @@ from ruleboard.interpreter.native.codegen.ir import WORD, Lvalue, Val
 from ruleboard.interpreter.native.codegen.solving.blocks import HISTORY_BITS, Block
 from ruleboard.interpreter.native.codegen.stepping import Stepper
 from ruleboard.interpreter.native.codegen.store import PositionRef
+from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.planning.patterns import winning
 
 _MOST_SHAPES = 200
 _THREAT, _REPLY, _PLACE = 1 << 14, 1 << 10, 1 << 9
 """What a move's rank gains for a threat, loses for each reply, and gains for a well placed piece."""
+_PIECE = 1 << 13
 _MEMORY = 1 << 10
 """A move's history stays within this of zero, and so what is recent counts most."""
 
@@ -75,8 +78,14 @@ class MoveOrder:
         if self.sees_threats:
             threats = bitsets.count(self.threats(context, now, player))
             return rank + threats * _THREAT, threats
+        rank += (self._lead(now, player) - self._lead(was, player)) * _PIECE
         theirs = now.decider.get().ne(player)
         return rank - theirs.select(self.replies(context, now), 0) * _REPLY, f.const(0)
+
+    def _lead(self, now: PositionRef, player: Val) -> Val:
+        """How many more points show a piece of this player than of the other."""
+        mine, theirs = (now.having(OWNER, Nullable.sure(seat)) for seat in (player, player ^ 1))
+        return bitsets.count(mine) - bitsets.count(theirs)
 
     def learn(self, table: Block, player: Val, move: Val, worked: Val) -> None:
         """Notes whether a move that was searched settled its position."""
