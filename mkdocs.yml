@@ -56,6 +56,7 @@ nav:
       - cookbook.md
       - checking.md
       - analyse.md
+      - solving.md
       - editors.md
   - Reference:
       - language.md

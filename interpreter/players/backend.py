@@ -16,7 +16,9 @@ Backend = Literal["auto", "python", "native"]
 _declined: WeakKeyDictionary[core.Game, str] = WeakKeyDictionary()
 
 
-def select(game: Game, backend: Backend, *, repays: bool = True, optimise: bool = True) -> tuple[NativeGame | None, str]:
+def select(
+    game: Game, backend: Backend, *, repays: bool = True, optimise: bool = True
+) -> tuple[NativeGame | None, str]:
     """The game compiled, or None for the engine; and the reason."""
     if backend == "python":
         return None, "the engine was asked for"

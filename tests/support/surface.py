@@ -41,13 +41,14 @@ REPORTS = {
     "perft": "perft alquerques 2 --divide",
     "test": "test {folder}/failing.game",
     "check": "check {folder}/clashing.game",
+    "solve": "solve tic_tac_toe a1 a2 b1 b2 --values --backend python",
     "bench": "bench tic_tac_toe --backend python --seconds 0.05",
     "analyse": "analyse tic_tac_toe --games 4 --simulations 2 --seed 1 --backend python "
     "--workers 1",
     "lemma": "lemma --save {folder}/table.lemma",
 }
 NAMED_BY_THE_GAME = {"options", "board", "piles", "scores", "players", "divide", "probabilities"}
-NAMED_BY_THE_GAME |= {"wins", "endings"}
+NAMED_BY_THE_GAME |= {"values", "wins", "endings"}
 
 
 def _signature(thing):

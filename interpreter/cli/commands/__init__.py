@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "check",
     "fmt": "fmt",
     "lsp": "lsp",
+    "solve": "solve",
     "analyse": "analyse",
     "bench": "bench",
     "serve": "serve",

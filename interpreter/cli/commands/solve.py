@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ruleboard.dsl.prose import counted
 from ruleboard.interpreter import Move, State
+from ruleboard.interpreter.cli import INTERRUPTED, console, positions
 from ruleboard.interpreter.cli import arguments as a
-from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.cli.signals import kill_as_interrupt
+from ruleboard.interpreter.players.solving.solution import MEGABYTES, Solution
 
 if TYPE_CHECKING:
-    from ruleboard.interpreter.players.solving.solver import Solution, Solver
+    from ruleboard.interpreter.players.solving.solver import PositionSolver
 
 _SOME_SOLUTIONS, _ALL_SOLUTIONS = 50, 1_000_000
 _REDRAW_SECONDS = 0.25
@@ -31,21 +32,21 @@ def command(
     ] = False,
     memory: Annotated[
         int, a.option("MB", "The most that the table of positions may take.", min=1, max=65_536)
-    ] = 1_024,
+    ] = MEGABYTES,
     settings: a.SetOption = None,
     position: a.PositionOption = None,
     backend: a.BackendOption = "auto",
     as_json: a.JsonOption = False,
 ) -> int:
     """Prove who wins with best play, and show how."""
-    from ruleboard.interpreter.players.solving.solver import Solver
+    from ruleboard.interpreter.players.solving.solver import PositionSolver
 
     a.check_seconds(seconds)
     opened = a.open_game(game, settings, position)
     state = positions.play_out(opened.start(), positions.typed_moves(opened, moves))
-    solver, interrupted = Solver(state, megabytes=memory, backend=backend), False
     if every and len(opened.players) > 1:
         raise console.UsageError("--all is for puzzles; --values gives the result of each move")
+    solver, interrupted = PositionSolver(state, size=memory << 20, backend=backend), False
     try:
         with kill_as_interrupt():
             _run(solver, state, seconds, values, _ALL_SOLUTIONS if every else _SOME_SOLUTIONS)
@@ -59,10 +60,12 @@ def command(
         late = seconds is not None and found.seconds >= seconds
         stopped = "Stopped" if interrupted else "The time ran out" if late else None
         _tell_work(solver, found, stopped, every=every)
-    return console.INTERRUPTED if interrupted else 0
+    return INTERRUPTED if interrupted else 0
 
 
-def _run(solver: Solver, state: State, seconds: float | None, values: bool, most: int) -> None:
+def _run(
+    solver: PositionSolver, state: State, seconds: float | None, values: bool, most: int
+) -> None:
     """Runs the solver, with a line on the terminal that says how far it has come."""
     if not sys.stderr.isatty():
         solver.run(seconds, values=values, solutions=most)
@@ -163,8 +166,10 @@ def _tell(state: State, found: Solution) -> None:
             console.say_list(moves)
 
 
-def _tell_work(solver: Solver, found: Solution, stopped: str | None, *, every: bool) -> None:
-    work = f"{found.positions:,} position{'s' * (found.positions != 1)} in {found.seconds:.1f} s"
+def _tell_work(
+    solver: PositionSolver, found: Solution, stopped: str | None, *, every: bool
+) -> None:
+    work = f"{counted(found.positions, 'position')} in {found.seconds:.1f} s"
     if stopped and not found.complete:
         console.say(f"{stopped} after {work}.", "dim")
     else:

@@ -83,9 +83,7 @@ def compile_game(game: Game, *, optimise: bool = True) -> NativeGame:
     units = _compiled.setdefault(game.core, {})
     known = optimise in units
     if not known:
-        units[optimise] = MachineCode(
-            meaning(layout), partial(write_game, layout=layout), optimise
-        )
+        units[optimise] = MachineCode(meaning(layout), partial(write_game, layout=layout), optimise)
     unit = units[optimise]
     return NativeGame(game, layout, unit, known or unit.cached, time.perf_counter() - began)
 

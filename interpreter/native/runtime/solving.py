@@ -110,7 +110,10 @@ class ExactSearch:
         layout = self._native.layout
         levels = max(200, _STACK_BYTES // (layout.capacity + blocks.FRAME_BYTES))
         self._positions, self._children = Memory(levels * layout.capacity), Memory(_STACK_BYTES)
-        self._frames, self._path = Memory(levels * blocks.FRAME_BYTES), Memory(8 << blocks.PATH_BITS)
+        self._frames, self._path = (
+            Memory(levels * blocks.FRAME_BYTES),
+            Memory(8 << blocks.PATH_BITS),
+        )
         self._job = JobBlock(
             blocks.JOB,
             table=shared.block,

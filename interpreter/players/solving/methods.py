@@ -127,7 +127,9 @@ class Methods:
     def _refute(self, question: Question) -> Iterator[None]:
         # Play beyond the limits may meet faults that the real game never does.
         with suppress(RuleboardError):
-            easier = Question(state=self._without_limits(question.state), attacker=question.attacker)
+            easier = Question(
+                state=self._without_limits(question.state), attacker=question.attacker
+            )
             yield from self._relaxed.inquire(easier)
             if easier.fails():
                 moves = {(move.index, move.values): move for move in question.state.moves}

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Literal
 
-from attrs import evolve, field, frozen
+from attrs import evolve
 
-from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine import Move, State
 from ruleboard.interpreter.players.backend import Backend
 from ruleboard.interpreter.players.solving.methods import Methods, check_solvable
 from ruleboard.interpreter.players.solving.questions import Bounds, Question, at_the_end
+from ruleboard.interpreter.players.solving.solution import MEGABYTES, Proved, Solution
 
-Result = Literal["win", "draw", "loss"]
-MEGABYTES = 1_024
-"""The default size of the table."""
 _HOPE = 4
 """While both are open, whether the mover wins gets this many times the work of the reverse."""
 _POLISH = 100
@@ -26,38 +22,18 @@ _POLISH = 100
 _LONGEST_DRAW = 200
 
 
-@frozen
-class Solution:
-    """What has been proved of a position, from the side of the player to move."""
-
-    result: Result | None = None
-    line: tuple[Move, ...] = ()
-    """Moves that keep the result. That of a draw stops early if play comes round again."""
-    shortest: bool = False
-    """Whether the winner in `line` is as quick, and the loser as slow, as can be."""
-    no_win_within: float = 0
-    """The moves, by both sides, within which the mover cannot force a win. It may be infinite."""
-    no_loss_within: float = 0
-    values: Mapping[Move, Result | None] = field(factory=dict)
-    solutions: tuple[tuple[Move, ...], ...] = ()
-    complete: bool = False
-    """Whether all that was asked for has been found."""
-    positions: int = 0
-    seconds: float = 0
-
-
 class _Unanswered(Exception):
     """The time or the room has run out."""
 
 
-class Solver:
+class PositionSolver:
     """Solves one position. `solution` is true at every moment, so a run may be interrupted."""
 
     def __init__(
         self,
         state: State,
         *,
-        megabytes: int = MEGABYTES,
+        size: int = MEGABYTES << 20,
         backend: Backend = "auto",
         optimise: bool = True,
     ) -> None:
@@ -65,7 +41,7 @@ class Solver:
         check_solvable(state)
         self._state, self._players = state, state.game.players
         self._seat, self._found = self._players.index(state.mover), Solution()
-        self.methods = Methods(state, megabytes << 20, backend, optimise=optimise)
+        self.methods = Methods(state, size, backend, optimise=optimise)
         self._win, self._loss = (Question(state=state, attacker=n) for n in self._sides)
         self._yields, self._deadline = 0, math.inf
         self._progress: Callable[[], object] = lambda: None
@@ -221,7 +197,7 @@ class Solver:
             self._found = evolve(self._found, solutions=tuple(found))
 
 
-def _result(win: Bounds, loss: Bounds) -> Result | None:
+def _result(win: Bounds, loss: Bounds) -> Proved | None:
     if win.wins() or loss.wins():
         return "win" if win.wins() else "loss"
     return "draw" if win.fails() and loss.fails() else None
@@ -235,12 +211,3 @@ def _winning_move(question: Question) -> Move:
 
 def _holding_move(question: Question) -> Move:
     return max(question.branches, key=lambda move: question.branches[move].safe)
-
-
-def solve(
-    state: State, *, seconds: float | None = None, values: bool = False, solutions: int = 0
-) -> Solution:
-    """The result of a position for the player to move, if it can be proved within `seconds`."""
-    if seconds is not None and not seconds > 0:
-        raise RuleboardError(f"the seconds for solving must be more than 0, not {seconds}")
-    return Solver(state).run(seconds, values=values, solutions=solutions)

@@ -17,9 +17,8 @@ from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.planning.patterns import winning
 
 _MOST_SHAPES = 200
-_THREAT, _REPLY, _PLACE = 1 << 14, 1 << 10, 1 << 9
-"""What a move's rank gains for a threat, loses for each reply, and gains for a well placed piece."""
-_PIECE = 1 << 13
+_THREAT, _PIECE, _REPLY, _PLACE = 1 << 14, 1 << 13, 1 << 10, 1 << 9
+"""The weights in a move's rank: of threats, pieces gained, replies left and where a piece lands."""
 _MEMORY = 1 << 10
 """A move's history stays within this of zero, and so what is recent counts most."""
 

@@ -143,7 +143,9 @@ def _proof_numbers(stack: SearchStack) -> None:
                 least.set(mine)
                 share.set(theirs)
         # Sums that count a position many times can grow without end, but must not look settled.
-        summed = hardest.get().eq(SETTLED).select(SETTLED, total.get().intrinsic("smin", SETTLED - 1))
+        summed = (
+            hardest.get().eq(SETTLED).select(SETTLED, total.get().intrinsic("smin", SETTLED - 1))
+        )
         my_limit, their_limit = turned(limits.load(), limits.at(8).load())
         with f.when((least.get() >= my_limit) | (summed >= their_limit) | frame["cut"].ne(0)):
             proof, disproof = turned(least.get(), summed)

@@ -73,7 +73,7 @@ class SearchStack:
         return after
 
     def _won_by(self, now: PositionRef, player: Val) -> Val:
-        """A shared win is nobody's. In a puzzle, the absent second player wins if the first loses."""
+        """A shared win is nobody's. A puzzle that is lost is won by an absent second player."""
         winners = now.winners.get()
         if len(self.layout.game.players.labels) == 1:
             winners |= (winners | now.still_in.get()).eq(0).select(2, 0)

@@ -1,0 +1,203 @@
+"""The solver against plain minimax and known results. `RANDOM_GAMES=200` makes the run longer."""
+
+import itertools
+import math
+import os
+import random
+
+import pytest
+from minimax import minimax, small_game, with_cycles
+from random_games import random_game
+from small_games import BETTING, GUESSING, NIM
+
+from ruleboard.dsl.errors import RuleboardError
+from ruleboard.interpreter import load, loads
+from ruleboard.interpreter.native.planning.symmetry import symmetries
+from ruleboard.interpreter.native.runtime import solving
+from ruleboard.interpreter.players import UnsolvableError, backend, solve
+from ruleboard.interpreter.players.solving import machine, methods
+from ruleboard.interpreter.players.solving.solver import PositionSolver
+
+pytest.importorskip("llvmlite")
+SEEDS = range(int(os.environ.get("RANDOM_GAMES", "4")))
+RESULTS = {1: "win", 0: "draw", -1: "loss"}
+WAYS = ["together", "deep", "numbers", "cramped", "engine"]
+
+
+def solved(state, way="together", **asked):
+    """Each search has to be right by itself, and with a table too small to remember anything."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(machine, "_MOVES", 20)
+        patch.setattr(methods, "_HEAD_START", 0 if way == "deep" else math.inf)
+        if way in machine._SHARES:
+            patch.setitem(machine._SHARES, way, (machine._SHARES[way][0], 10**4))
+            patch.setitem(machine._SHARES, "deep", ("alpha_beta", 10**4 if way == "deep" else 1))
+        patch.setattr(solving, "_FIRST_BYTES", 256)
+        backend = "python" if way == "engine" else "native"
+        size = 4_096 if way == "cramped" else 1 << 28
+        return PositionSolver(state, size=size, backend=backend, optimise=False).run(60, **asked)
+
+
+def some_positions(game, seed, skip=0):
+    rng, state, found = random.Random(seed), game.start(), []
+    while not state.outcome and len(found) < skip + 3:
+        found.append(state)
+        state = state.play(rng.choice(state.moves))
+    return found[-3:]
+
+
+def check(state, truth, ways=WAYS):
+    """`truth` gives any position's result for the mover of this one, and how long it takes."""
+    result, length = truth(state)
+    for way in ways:
+        found = solved(state, way, values=True)
+        assert (found.result, found.complete) == (RESULTS[result], True), way
+        assert found.values == {m: RESULTS[truth(state.play(m))[0]] for m in state.moves}, way
+        line = list(itertools.accumulate(found.line, type(state).play, initial=state))
+        assert len(line) > 1 and {truth(each)[0] for each in line} == {result}, way
+        if result:
+            assert line[-1].outcome and (not found.shortest or len(found.line) == length), way
+            assert min(found.no_win_within, found.no_loss_within) < length, way
+
+
+def check_to_the_end(game, seed, skip=0, ways=WAYS):
+    known = {player: {} for player in game.players}
+    for state in some_positions(game, seed, skip):
+        check(state, lambda s, player=state.mover: minimax(s, player, known[player]), ways)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_games_that_fill_the_board_agree_with_minimax(seed):
+    check_to_the_end(loads(small_game(seed, moving=False)), seed, skip=2)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_games_with_cycles_agree_with_minimax(seed):
+    game = loads(small_game(seed, moving=True))
+    truths = {player: with_cycles(game.start(), player) for player in game.players}
+    for state in some_positions(game, seed, skip=2):
+        check(state, truths[state.mover])
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_games_with_a_turn_limit_agree_with_minimax(seed):
+    limit = f"draw when turns >= {4 + seed % 3}"
+    check_to_the_end(loads(small_game(seed, moving=True, limit=limit)), seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS[1::2])
+def test_games_in_all_of_the_language_agree_with_minimax(seed):
+    for attempt in itertools.count(100 * seed):
+        text = random_game(attempt, tiny=True).replace("turns >= 30", "turns >= 3")
+        try:
+            game = loads(text)
+            methods.check_solvable(game.start())
+            if next(itertools.islice(_tree(game.start()), 500, None), None) is None:
+                backend.select(game, "native", optimise=False)
+                break
+        except (RuleboardError, RecursionError):
+            continue
+    check_to_the_end(game, seed, ways=["together", "engine"])
+
+
+def _tree(state, depth=0):
+    if depth > 30 or state.mover == "chance":
+        raise RecursionError
+    yield state
+    for move in state.moves:
+        yield from _tree(state.play(move), depth + 1)
+
+
+@pytest.mark.parametrize(("limit", "result"), [(4, "draw"), (5, "win")])
+def test_a_turn_limit_can_come_one_turn_too_soon(limit, result):
+    # From ten, the first player leaves eight, then four, and takes the last on the fifth turn.
+    game = loads(f"{NIM}draw when turns >= {limit}")
+    assert {solved(game.start(), way).result for way in WAYS} == {result}
+
+
+def test_every_shortest_solution_of_a_puzzle_is_listed():
+    found = solve(load("blast_off", options={"players": 1}).start(), solutions=100)
+    sets = ("e5", "d4", "f6"), ("e5", "d6", "f4")
+    wanted = [[f"blast {at}" for at in order] for s in sets for order in itertools.permutations(s)]
+    assert sorted([str(move) for move in line] for line in found.solutions) == sorted(wanted)
+    assert (found.result, found.shortest, found.complete) == ("win", True, True)
+
+
+def test_a_puzzle_can_be_lost():
+    state = load("blast_off", options={"players": 1}).start().play("blast a5")
+    assert solve(state).result == "loss"
+
+
+def test_the_first_player_wins_a_connection_game():
+    assert solved(load("hex", options={"size": 3}).start()).result == "win"
+
+
+def test_what_is_proved_so_far_is_true_and_no_result_is_claimed():
+    solver = PositionSolver(load("hex", options={"size": 7}).start(), optimise=False)
+
+    def interrupt():
+        if solver.solution.no_win_within >= 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        solver.run(progress=interrupt)
+    found = solver.solution
+    assert (found.result, found.line, found.complete) == (None, (), False)
+    assert 2 <= found.no_win_within < 13  # Seven stones, with six of the other's between.
+
+
+def test_an_open_board_is_solved_on_the_engine():
+    game = loads(
+        "game Pairs\nboard: open grid\nplayers one, two\npiece disk\n"
+        "setup: put(one disk, point(0, 0))\n"
+        "may place(to in neighbours(occupied) & empty): put(disk, to)\nwin when count(mine) == 3"
+    )
+    found = solve(game.start())
+    assert (found.result, len(found.line), found.shortest) == ("win", 3, True)
+
+
+def test_the_engine_answers_without_llvmlite(monkeypatch):
+    monkeypatch.setattr("ruleboard.interpreter.extras.find_spec", lambda name: None)
+    solver = PositionSolver(loads(NIM, options={"heap": 8}).start())
+    assert solver.run().result == "loss" and "native" in solver.methods.on_engine
+
+
+@pytest.mark.parametrize(
+    ("game", "reason"),
+    [
+        (lambda: loads(BETTING), "chance"),
+        (lambda: loads(GUESSING), "secrets"),
+        (lambda: loads(NIM.replace("second", "second, third")), "3 players"),
+    ],
+)
+def test_a_game_with_no_forced_result_is_refused(game, reason):
+    with pytest.raises(UnsolvableError, match=reason):
+        solve(game().start())
+
+
+def test_chance_is_noticed_where_a_rule_names_nobody():
+    game = loads(f"{NIM}follow-up spill(n in 0..1): left = n\nafter take: then spill by owner(a1)")
+    for way in ("together", "engine"):
+        with pytest.raises(UnsolvableError, match="chance"):
+            solved(game.start(), way)
+
+
+@pytest.mark.parametrize(
+    ("parent", "rule", "count"),
+    [
+        ("tic_tac_toe", "", 8),
+        ("tic_tac_toe", "never place when to is a1", 2),
+        ("tic_tac_toe", "never place when to in {a1, b1}", 1),
+        ("tic_tac_toe", "lose when some mine & next(mine, east)", 4),
+        ("tic_tac_toe", "lose when some mine & next(theirs, east)", 2),
+        ("tic_tac_toe", "after place: remove(next(to, north))", 2),
+        ("tic_tac_toe", "after place: remove(first p in theirs)", 1),
+        ("tic_tac_toe", "never place when to in neighbours(last.to)", 1),
+        ("connect_four", "", 2),
+        ("hex", "", 2),
+        ("blast_off", "", 8),
+        ("hounds_and_hares", "", 2),
+    ],
+)
+def test_symmetries_are_those_that_the_rules_keep(parent, rule, count):
+    assert len(symmetries(loads(f"game V extends {parent}\n{rule}").core)) + 1 == count
