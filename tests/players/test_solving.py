@@ -42,8 +42,15 @@ def some_positions(game, seed, skip=0):
     rng, state, found = random.Random(seed), game.start(), []
     while not state.outcome and len(found) < skip + 3:
         found.append(state)
-        state = state.play(rng.choice(state.moves))
+        later = [state.play(move) for move in state.moves]
+        # Going back and forth brings the rules about repetition into play.
+        back = [s for s in later for old in found[-3:-2] if _own(s, state) == _own(old, state)]
+        state = rng.choice(later + back * len(later))
     return found[-3:]
+
+
+def _own(state, of):
+    return {point for point, stack in state.board.items() if stack[-1].owner == of.mover}
 
 
 def check(state, truth, ways=WAYS):
@@ -83,6 +90,40 @@ def test_games_with_cycles_agree_with_minimax(seed):
 def test_games_with_a_turn_limit_agree_with_minimax(seed):
     limit = f"draw when turns >= {4 + seed % 3}"
     check_to_the_end(loads(small_game(seed, moving=True, limit=limit)), seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_games_with_a_rule_about_repetition_agree_with_minimax(seed):
+    rule = [
+        "draw when times position == 2",
+        "lose when times position == 2",
+        "draw when times position == 3",
+        "always times board == 1",
+        "draw when turns since remove >= 3",
+    ][seed // 2 % 5]
+    limit = f"{rule}\ndraw when turns >= 8"
+    check_to_the_end(loads(small_game(seed, moving=True, limit=limit)), seed, skip=4)
+
+
+WALK = """
+game Walk
+board: grid 4 x 1
+players walker
+piece disk
+use actions: step
+setup: put(walker disk, c1)
+may step
+win when some disk & {d1}
+draw when times position == 3
+"""
+
+
+def test_the_positions_already_played_count_toward_a_repetition():
+    # The only way to d1 is through c1, and a third time there is a draw.
+    state = loads(WALK).start().play("c1-b1")
+    assert {solved(state, way).result for way in WAYS} == {"win"}
+    state = state.play("b1-c1").play("c1-b1")
+    assert {solved(state, way).result for way in WAYS} == {"draw"}
 
 
 @pytest.mark.parametrize("seed", SEEDS[1::2])

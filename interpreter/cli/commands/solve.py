@@ -159,6 +159,8 @@ def _tell(state: State, found: Solution) -> None:
         slow = found.result != "draw" and not found.shortest
         console.say_wrapped(f"A best line{' (perhaps not the shortest)' * slow}:")
         console.say_wrapped(_written(found.line), indent="  ")
+    if state.game.core.payoff:
+        console.say("That is by who wins: the size of the payoffs is left out.")
     heads = {"win": "win", "draw": "draw", "loss": "lose", None: "are not solved"}
     for result, head in heads.items():
         if moves := [str(move) for move, value in found.values.items() if value == result]:

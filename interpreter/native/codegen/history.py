@@ -24,6 +24,7 @@ from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.layout import HISTORY_FILTER, NONE
 
 _WIDE = "i128"
+_SCRAMBLERS = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _TOP = 64 - (HISTORY_FILTER // 8 - 1).bit_length()
 """A digest's bits from here up pick its word of the filter."""
 
@@ -58,12 +59,20 @@ def attach(context: CallContext, position: PositionRef, copy: Val | None = None)
         context[HISTORY].set(history)
 
 
-def signature(position: PositionRef) -> Val:
-    """One word for a whole position's history, whatever its order."""
-    f, total = position.f, position.f.cell(0)
+def signature(position: PositionRef) -> list[Val]:
+    """Two words for a whole position's history, whatever its order.
+
+    A digest is close to linear in the pieces, so plain sums would agree for two histories that
+    differ only in when a piece stood where. Each digest is scrambled first.
+    """
+    f, totals = position.f, {by: position.f.cell(0) for by in _SCRAMBLERS}
     with f.count(_length(position).get()) as index:
-        total.add(position.arrays.at(index * 8 + position.layout.history + HISTORY_FILTER).load())
-    return total.get()
+        digest = position.arrays.at(index * 8 + position.layout.history + HISTORY_FILTER).load()
+        for by, total in totals.items():
+            mixed = (digest ^ digest >> 31) * by
+            mixed = (mixed ^ mixed >> 29) * by
+            total.add(mixed ^ mixed >> 32)
+    return [total.get() for total in totals.values()]
 
 
 def recall(context: CallContext, now: PositionRef, extent: Extent, player: Nullable) -> Val:

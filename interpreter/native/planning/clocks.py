@@ -6,24 +6,36 @@ of the turn never comes round again.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from attrs import evolve
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.game import TURNS, Form, Game, Rule
+from ruleboard.dsl.core.game import TURNS, Game
 from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.walk import children, walk
 from ruleboard.interpreter.native.layout import parts
 
 
-def _clocks(game: Game) -> set[int]:
+def clocks(game: Game) -> set[int]:
+    """The turn count, and the variables that remember the past."""
     return {TURNS, *(n for n, each in enumerate(game.variables) if each.origin == "past")}
+
+
+def _in_play(game: Game) -> list[Node]:
+    return [root for _, roots in parts(evolve(game, setup=())) for root in roots]
+
+
+def in_play(game: Game) -> Iterator[Node]:
+    """Every node that can run once the setup is done."""
+    return walk(*_in_play(game))
 
 
 def unread(game: Game) -> set[int]:
     """The turn count and memories of the past that nothing reads, but to bring them up to date."""
-    found = _clocks(game)
-    stack: list[tuple[Node, int | None]] = [(n, None) for _, roots in parts(game) for n in roots]
+    found = clocks(game)
+    stack: list[tuple[Node, int | None]] = [(n, None) for n in _in_play(game)]
     while stack:
         node, updating = stack.pop()
         if isinstance(node, x.Read) and node.variable != updating:
@@ -33,28 +45,8 @@ def unread(game: Game) -> set[int]:
     return found
 
 
-def without_limits(game: Game) -> Game | None:
-    """The game without the rules that call a draw on account of the past, if it has any.
-
-    Such a rule only cuts play short, so whoever cannot force a win without it cannot with it.
-    """
-    clocks = _clocks(game)
-
-    def is_limit(rule: Rule) -> bool:
-        if rule.form not in (Form.AFTER_TURN, Form.BEFORE_TURN) or len(rule.clauses) != 1:
-            return False
-        match rule.clauses[0].effects:
-            case (e.Finish(winners=x.Const(value=0)),):
-                asked = walk(rule.clauses[0].condition)
-                return any(isinstance(n, x.Read) and n.variable in clocks for n in asked)
-        return False
-
-    kept = tuple(rule for rule in game.rules if not is_limit(rule))
-    return evolve(game, rules=kept) if len(kept) < len(game.rules) else None
-
-
 def only_fills(game: Game) -> bool:
     """Whether every move adds a piece, and none is ever moved or taken."""
-    nodes = (node for _, roots in parts(evolve(game, setup=())) for node in walk(*roots))
+    nodes = in_play(game)
     adds = all(any(isinstance(step, e.Put) for step in action.body) for action in game.actions)
     return adds and not any(isinstance(node, e.Transfer | e.Carry) for node in nodes)

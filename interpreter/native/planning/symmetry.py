@@ -12,6 +12,7 @@ import cmath
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
+from typing import Any
 
 import attrs
 
@@ -68,18 +69,26 @@ def _moves(board: FixedBoard, type_: Type) -> bool:
     return (type_.member if isinstance(type_, SetOf) else type_) in (POINT, board.directions)
 
 
-def _candidates(board: FixedBoard) -> Iterator[Permutation]:
+def centred(board: FixedBoard) -> dict[int, complex]:
+    """Where each point is drawn, from the middle of the board."""
     spots = {point: complex(*board.spots[point]) for point in members(board.points)}
     middle = sum(spots.values()) / len(spots)
+    return {point: spot - middle for point, spot in spots.items()}
+
+
+def _candidates(board: FixedBoard) -> Iterator[Permutation]:
+    spots = centred(board)
 
     def rounded(spot: complex) -> tuple[int, int]:
         return round(spot.real * 1200), round(spot.imag * 1200)
 
-    at = {rounded(spot - middle): point for point, spot in spots.items()}
+    at = {rounded(spot): point for point, spot in spots.items()}
     seen = []
-    for flip, twelfths in product((complex, complex.conjugate), range(12)):
+    for flip, twelfths in product((1, -1), range(12)):
         turn = cmath.rect(1, twelfths * cmath.pi / 6)
-        image = {p: at.get(rounded(flip(spot - middle) * turn), -1) for p, spot in spots.items()}
+        image = {
+            p: at.get(rounded(complex(s.real, flip * s.imag) * turn), -1) for p, s in spots.items()
+        }
         if set(image.values()) == spots.keys() and image not in seen:
             seen.append(image)
             yield image
@@ -141,7 +150,7 @@ class _NormalForms:
             return tuple(self._part(item, names) for item in part)
         return self._node(part, names) if isinstance(part, Node) else part
 
-    def _fields(self, node: attrs.AttrsInstance, names: _Names) -> Hashable:
+    def _fields(self, node: Any, names: _Names) -> Hashable:
         if local := getattr(node, "local", None):
             names = {**names, local.slot: max(names.values(), default=0) + 1}
         kept = (field.name for field in attrs.fields(type(node)) if field.eq)
@@ -167,7 +176,7 @@ class _NormalForms:
                         return None
         return self._tables[id(node)]
 
-    def _entries(self, keys: list[Type], type_: Type, table: Mapping[tuple, Value]) -> Hashable:  # type: ignore[type-arg]
+    def _entries(self, keys: list[Type], type_: Type, table: Mapping[Any, Value]) -> Hashable:
         self._spend(len(table))
         return frozenset(
             (*map(self._image, keys, case), self._image(type_, value))

@@ -25,6 +25,7 @@ Method = Literal["alpha_beta", "proof_numbers"]
 _FIRST_BYTES, _GROWTH, _REFILL_BYTES = 1 << 18, 4, 1 << 24
 _STACK_BYTES = 1 << 25
 """The most that one search may use for its positions, and again for their children."""
+_HISTORY_BYTES = 1 << 15
 _CROWD = 4
 """Where pieces are only added, play soon loses all symmetry. It is sought for this many more."""
 
@@ -108,7 +109,9 @@ class ExactSearch:
         self._search = shared.code.unit.function(method, searches.SEARCH)
         self._stride = stack.child_bytes(shared.code.keys)
         layout = self._native.layout
-        levels = max(200, _STACK_BYTES // (layout.capacity + blocks.FRAME_BYTES))
+        # Most of the room for a history is never touched, and so costs nothing.
+        used = layout.history + _HISTORY_BYTES * layout.remembers
+        levels = _STACK_BYTES // (used + blocks.FRAME_BYTES)
         self._positions, self._children = Memory(levels * layout.capacity), Memory(_STACK_BYTES)
         self._frames, self._path = (
             Memory(levels * blocks.FRAME_BYTES),

@@ -22,7 +22,7 @@ from ruleboard.interpreter.players.solving.questions import (
     at_the_end,
 )
 
-_POSITION_BYTES, _PIECE_BYTES, _MOVE_BYTES = 3_000, 150, 200
+_POSITION_BYTES, _PIECE_BYTES, _MOVE_BYTES, _DIGEST_BYTES = 3_000, 150, 200, 16
 """Generous guesses at what the graph takes in memory."""
 _STRIDE = 256
 
@@ -57,6 +57,7 @@ class GraphInvestigator:
         if (vertex := self._vertices.get(plain)) is None:
             vertex = self._vertices[plain] = _Vertex(plain)
             self._room -= _POSITION_BYTES + _PIECE_BYTES * len(snapshot.stacks)
+            self._room -= _DIGEST_BYTES * len(snapshot.history)
             if plain.outcome is None:
                 self._unopened.append(vertex)
         return vertex

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from weakref import WeakKeyDictionary
 
-from attrs import evolve
-
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as core
-from ruleboard.dsl.core.walk import walk
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter.engine import CHANCE, Game, State
+from ruleboard.interpreter.engine import CHANCE, State
 from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.native import Declined
-from ruleboard.interpreter.native.layout import parts
-from ruleboard.interpreter.native.planning.clocks import without_limits
+from ruleboard.interpreter.native.planning.clocks import in_play
 from ruleboard.interpreter.players.backend import Backend, select
 from ruleboard.interpreter.players.solving.graph import GraphInvestigator
+from ruleboard.interpreter.players.solving.limits import DrawLimits
 from ruleboard.interpreter.players.solving.machine import MachineInvestigator
 from ruleboard.interpreter.players.solving.questions import (
     CHANCE_PLAYS,
@@ -31,9 +29,10 @@ from ruleboard.interpreter.players.solving.questions import (
     UnsolvableError,
 )
 
-_HEAD_START = 2_000
+_HEAD_START = 250
 """The yields for which a game is tried as it stands, before it is compiled without its limits."""
-_unlimited: WeakKeyDictionary[core.Game, Game | None] = WeakKeyDictionary()
+_TURN = 16
+_limits: WeakKeyDictionary[core.Game, DrawLimits] = WeakKeyDictionary()
 
 
 def check_solvable(state: State) -> None:
@@ -43,8 +42,7 @@ def check_solvable(state: State) -> None:
     if has_secrets(game):
         raise UnsolvableError("it has secrets, and best play may then have to be random")
     # Chance that only deals the start is no hindrance once it is done.
-    nodes = (node for _, roots in parts(evolve(game, setup=())) for node in walk(*roots))
-    if state.mover == CHANCE or any(map(_calls_on_chance, nodes)):
+    if state.mover == CHANCE or any(map(_calls_on_chance, in_play(game))):
         raise UnsolvableError(CHANCE_PLAYS)
     if state.outcome:
         raise UnsolvableError(f"it is already over: {state.outcome.reason}")
@@ -61,17 +59,16 @@ class Methods:
     """An `Investigator` that works in machine code where it can, and else on the engine.
 
     A rule such as "a draw after 100 turns" makes a position new each time that it comes round. So a
-    question is also put to the game without such rules, where only the answer no is believed.
+    question is also put to the game without such rules, which is far quicker to search.
     """
 
     def __init__(self, state: State, size: int, backend: Backend, *, optimise: bool) -> None:
         self._start, self._backend, self._optimise = state, backend, optimise
         game = state.game.core
-        if game not in _unlimited:
-            rules = without_limits(game)
-            _unlimited[game] = Game(rules) if rules else None
-        self._unlimited = _unlimited[game]
-        self._size = size // 2 if self._unlimited else size
+        if game not in _limits:
+            _limits[game] = DrawLimits(game)
+        self._limits = _limits[game]
+        self._size = size // 2 if self._limits.rules else size
         self._started: list[Investigator] = []
         self._exact, self.on_engine = self._investigator(state)
         """Why the engine does the work, if it does."""
@@ -93,11 +90,7 @@ class Methods:
 
     @cached_property
     def _relaxed(self) -> Investigator:
-        return self._investigator(self._without_limits(self._start))[0]
-
-    def _without_limits(self, state: State) -> State:
-        assert self._unlimited
-        return self._unlimited.restore(state.snapshot())
+        return self._investigator(self._limits.lifted(self._start))[0]
 
     @property
     def positions(self) -> int:
@@ -112,29 +105,42 @@ class Methods:
         if question.answered:
             return
         running = [self._exact.inquire(question)]
-        if self._unlimited and question.within == float("inf"):
+        if self._limits.rules:
             while self._patience and next(running[0], True) is None:
                 self._patience -= 1
                 yield
-            running.insert(0, self._refute(question))
+            running.insert(0, self._without_limits(question))
         while running and not question.answered:
             work = running.pop(0)
-            for number, _ in enumerate(islice(work, 16), 1):
+            for number, _ in enumerate(islice(work, _TURN), 1):
                 yield
-                if number == 16:
+                if number == _TURN:
                     running.append(work)
 
-    def _refute(self, question: Question) -> Iterator[None]:
+    def _without_limits(self, question: Question) -> Iterator[None]:
+        state, within = question.state, question.within
+        easier = Question(
+            state=self._limits.lifted(state), attacker=question.attacker, within=within
+        )
         # Play beyond the limits may meet faults that the real game never does.
         with suppress(RuleboardError):
-            easier = Question(
-                state=self._without_limits(question.state), attacker=question.attacker
-            )
-            yield from self._relaxed.inquire(easier)
-            if easier.fails():
-                moves = {(move.index, move.values): move for move in question.state.moves}
+            for _ in self._relaxed.inquire(easier):
+                if not easier.answered:
+                    question.safe = max(question.safe, easier.safe)
+                yield
+            while easier.wins(within) and not self._limits.out_of_reach(state, easier.won):
+                # A quicker win may come in time.
+                easier = Question(
+                    state=easier.state, attacker=easier.attacker, within=easier.won - 1
+                )
+                if not self._limits.out_of_reach(state, 1) or easier.within < 1:
+                    return
+                yield from self._relaxed.inquire(easier)
+            if easier.wins(within) or easier.fails(within):
+                moves = {(move.index, move.values): move for move in state.moves}
+                most = easier.won - 1 if easier.wins(within) else -1
                 branches = {
-                    moves[move.index, move.values]: Bounds(safe=bounds.safe)
-                    for move, bounds in easier.branches.items()
+                    moves[m.index, m.values]: Bounds(b.won if b.won <= most else math.inf, b.safe)
+                    for m, b in easier.branches.items()
                 }
-                question.learn(Bounds(safe=easier.safe), branches)
+                question.learn(Bounds(most + 1 or math.inf, easier.safe), branches)

@@ -1,7 +1,7 @@
 """Machine code for the key of a position: all of it that bears on play, packed into a few words.
 
 Keys are stored and compared whole. A hash only says where to look, so a collision can cost time
-but never change a result.
+but never change a result. The one thing too long to hold whole is a history of repetitions.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.types import Bool, SetOf
-from ruleboard.interpreter.native.codegen import bitsets
+from ruleboard.interpreter.native.codegen import bitsets, history
 from ruleboard.interpreter.native.codegen.ir import WORD, Function, Val
 from ruleboard.interpreter.native.codegen.solving.blocks import Block
 from ruleboard.interpreter.native.codegen.store import PositionRef
@@ -56,6 +56,7 @@ class KeyFormat:
         self.packed = -(-bits // 64)
         self.queue = layout.queues * _QUEUED * layout.entry // 8
         self.words = self.packed + sum(size for _, size in self.copied) // 8 + self.queue
+        self.words += 2 * layout.remembers
 
     def write(self, now: PositionRef, table: Block, attacker: Val, key: Val) -> Val:
         """Writes the key, and gives its hash, which is 0 for a position that has no key."""
@@ -73,6 +74,9 @@ class KeyFormat:
         for offset, size in self.copied:
             f.copy(key.at(at), now.registers.at(offset), size)
             at += size
+        for word in history.signature(now) if layout.remembers else ():
+            key.at(at).store(word)
+            at += 8
         for n in range(self.queue):
             used = now.queued.get() > 8 * n // layout.entry
             key.at(at + 8 * n).store(used.select(now.arrays.at(layout.size + 8 * n).load(), 0))

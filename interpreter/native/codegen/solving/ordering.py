@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.pieces import OWNER
-from ruleboard.dsl.core.types import members
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import WORD, Lvalue, Val
@@ -15,6 +14,7 @@ from ruleboard.interpreter.native.codegen.stepping import Stepper
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.planning.patterns import winning
+from ruleboard.interpreter.native.planning.symmetry import centred
 
 _MOST_SHAPES = 200
 _THREAT, _PIECE, _REPLY, _PLACE = 1 << 14, 1 << 13, 1 << 10, 1 << 9
@@ -40,9 +40,7 @@ class MoveOrder:
         # A point is worth the arrangements that use it, or else its nearness to the middle.
         self._worth = Counter(point for each in found for _, point in each)
         if not found:
-            spots = {point: complex(*board.spots[point]) for point in members(board.points)}
-            middle = sum(spots.values()) / len(spots)
-            self._worth.update({point: -int(abs(at - middle)) for point, at in spots.items()})
+            self._worth.update({point: -int(abs(at)) for point, at in centred(board).items()})
 
     def threats(self, context: CallContext, now: PositionRef, player: Val) -> Val:
         """The empty points where one more piece would complete an arrangement for a player."""

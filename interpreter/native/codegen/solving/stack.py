@@ -47,7 +47,8 @@ class SearchStack:
         self.job = Block(job, blocks.JOB)
         self.shared = Block(self.job.pointer("table"), blocks.TABLE)
         self.table, self.stride = TableWriter(keys, self.shared), child_bytes(keys)
-        self.cycles = TURNS not in keys.small and not only_fills(self.layout.game)
+        counts = TURNS in keys.small or self.layout.remembers
+        self.cycles = not counts and not only_fills(self.layout.game)
 
     def frame(self, level: Val) -> Block:
         return Block(self.job.pointer("frames").at(level * blocks.FRAME_BYTES), blocks.FRAME)
