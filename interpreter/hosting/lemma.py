@@ -4,13 +4,36 @@ from __future__ import annotations
 
 from random import Random
 
+from attrs import frozen
+
 from ruleboard.interpreter.hosting.hosted import Hosted, TurnError
 from ruleboard.interpreter.lemma import Suggestion, Table, Verdict
+from ruleboard.interpreter.lemma.interpreting.moves import plain_move
+from ruleboard.interpreter.lemma.interpreting.offers import offer_reading
 from ruleboard.interpreter.lemma.standing import Standing
 
 COMPUTER = "computer"
 RULES_ALONE = 50
 """With no person left in the game, the computers adjourn at this many rules."""
+
+
+@frozen
+class OfferedRule:
+    rule: str
+    reading: str
+
+
+@frozen
+class Phrasing:
+    """All that a front end shows of a rule that is being said in English."""
+
+    offers: tuple[OfferedRule, ...]
+    unknown: tuple[str, ...]
+    """The words that were not understood."""
+    note: str
+    phrases: tuple[str, ...]
+    """What can be added to the words so far if `begun`, and otherwise how a rule can start."""
+    begun: bool
 
 
 class HostedLemma(Hosted[Standing]):
@@ -40,6 +63,21 @@ class HostedLemma(Hosted[Standing]):
     def check_turn(self) -> None:
         if self.waiting:
             raise TurnError("it is the computer's turn")
+
+    def phrasing(self, text: str) -> Phrasing:
+        """Changes nothing. Adding a phrase and asking again builds a rule step by step."""
+        table = self.table
+        found, phrases = table.understand(text), table.next_phrases(text)
+        offers = tuple(
+            OfferedRule(rule, offer_reading(table.standing.book, rule)) for rule in found.offers
+        )
+        begun = bool(text.strip() and (offers or (phrases and not found.unknown)))
+        phrases = phrases if begun else table.next_phrases("")
+        return Phrasing(offers, found.unknown, found.note, tuple(phrases), begun)
+
+    def plain_move(self, text: str) -> str:
+        """An example such as 'put a red on e5', as a move is written."""
+        return plain_move(self.table.standing.book, text)
 
     def hint(self) -> Suggestion | None:
         """Asking again gives another idea, and yet a seed repeats the whole game."""

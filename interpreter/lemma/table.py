@@ -20,6 +20,8 @@ from ruleboard.interpreter.lemma.arbiter import Arbiter, refused
 from ruleboard.interpreter.lemma.book import STANDARD, Book
 from ruleboard.interpreter.lemma.examples import Example, Trial
 from ruleboard.interpreter.lemma.export import export
+from ruleboard.interpreter.lemma.interpreting.builder import next_phrases
+from ruleboard.interpreter.lemma.interpreting.offers import Interpretation, interpretation
 from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
 from ruleboard.interpreter.lemma.seats import checked_names
 from ruleboard.interpreter.lemma.standing import Ending, Happening, Rule, Standing
@@ -149,6 +151,20 @@ class Table:
         trial = self._trial(rule) or Trial(self.standing.book, self.state, None)
         return queries.why(self.standing, trial, move)
 
+    # English
+
+    def interpret(self, text: str) -> list[str]:
+        """Up to three rules in the language that some English might mean here, best first."""
+        return list(self.understand(text).offers)
+
+    def understand(self, text: str) -> Interpretation:
+        """The same offers, with the words that were not understood."""
+        return interpretation(self.standing.book, split_turn(text)[0])
+
+    def next_phrases(self, text: str) -> list[str]:
+        """The phrases that can follow these words, for building a rule in English."""
+        return next_phrases(self.standing.book, text)
+
     # Trying a rule
 
     def read_back(self, rule: str) -> Verdict:
@@ -186,7 +202,12 @@ class Table:
 
     def _offering(self, verdict: Verdict, text: str) -> Verdict:
         """The verdict, with what a line that cannot be read might mean."""
-        return verdict
+        if verdict.reason != "syntax":
+            return verdict
+        found = self.understand(text)
+        lines = [verdict.message, *[found.note] * bool(found.note)]
+        lines += [f"It might mean: {offer}" for offer in found.offers]
+        return attrs.evolve(verdict, message="\n".join(lines), suggestions=found.offers)
 
     def _fresh(self) -> Arbiter:
         self._arbiter.cancelled = False

@@ -21,10 +21,10 @@ def typed(*lines):
     return "\n".join(lines) + "\n"
 
 
-def test_every_turn_on_the_first_screen_can_be_typed_as_it_stands(cli):
-    turns = re.findall(r"^  (.* => .*)$", cli("lemma").out, re.MULTILINE)
-    assert len(turns) == 3
-    assert all(Table().submit(turn).accepted for turn in turns)
+def test_every_rule_on_the_first_screen_can_be_typed_as_it_stands(cli):
+    rules = re.findall(r"^  ([A-Z].*\.)$", cli("lemma").out, re.MULTILINE)
+    assert len(rules) == 3
+    assert all(Table().check(Table().interpret(rule)[0]).accepted for rule in rules)
 
 
 def test_one_person_plays_the_computer_and_the_table_is_saved(cli, home):
@@ -67,7 +67,7 @@ def test_a_seed_makes_the_computers_repeatable(cli):
         (["give up", "may lift => lift e5"], "The game is over: everyone else is out."),
         (["place red d5"], "That is a move."),
         (["rulez"], "did you mean 'rules'?"),
-        (["\x1b[2J may"], "Refused: it cannot be read."),
+        (["\x1b[2J may"], "does not understand"),
         (["export nowhere/ours"], "cannot save nowhere/ours.game"),
         (["save a", "save b", "save a"], "a already exists"),
     ],

@@ -12,12 +12,15 @@ from ruleboard.interpreter.lemma import Table
 from ruleboard.interpreter.lemma.table import split_turn
 
 if TYPE_CHECKING:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.key_binding import KeyPressEvent
     from prompt_toolkit.lexers import Lexer
 
 OPENERS = ("may", "never", "must", "always", "after", "before", "win", "lose", "draw", "rule")
 _KEYWORDS = ("when", "only", "and", "or", "not", "is", "in", "some", "no", "every", "then", "last")
 _BEFORE_AN_ACTION = ("may", "never", "must", "after", "before", "then", "can", "last", "declining")
 _REQUESTS = [found[0] for form in REQUESTS if (found := re.match("[a-z]+( [a-z]+)?", form))]
+_NOT_ENGLISH = ("def", "action", "region", "any", *_REQUESTS)
 _PARTIAL = re.compile(r"\w*\Z")
 
 
@@ -32,8 +35,11 @@ def next_words(table: Table, typed: str, pending: str = "") -> list[str]:
         return _next_in_example(table, rule, example)
     if pending and (found := _next_in_example(table, pending, typed)):
         return found
+    if words and words[0] not in (*OPENERS, *actions, *_NOT_ENGLISH):
+        return [f"{phrase} " for phrase in table.next_phrases(rule)]
     if not words:
-        return [*OPENERS, *actions, *(() if typed.strip() else _REQUESTS)]
+        english = [f"{phrase} " for phrase in table.next_phrases("")]
+        return [*english, *OPENERS, *actions, *(() if typed.strip() else _REQUESTS)]
     if words == ["words"]:
         return list(table.vocabulary())
     if words[0] == "why":
@@ -54,6 +60,29 @@ def _next_in_example(table: Table, rule: str, typed: str) -> list[str]:
 
 class RulePrompt(Prompt):
     """Its completions are given the text so far in one piece, since brackets part words too."""
+
+    keys = 0
+    """How many offers are open. On an empty line, the number of one takes it without Enter."""
+
+    def _open(self) -> PromptSession[str]:
+        from prompt_toolkit.filters import Condition
+        from prompt_toolkit.key_binding import KeyBindings
+
+        session, bindings = super()._open(), KeyBindings()
+
+        def bind(number: int) -> None:
+            @bindings.add(
+                str(number),
+                filter=Condition(lambda: number <= self.keys and not session.default_buffer.text),
+            )
+            def take(event: KeyPressEvent) -> None:
+                event.current_buffer.insert_text(str(number))
+                event.current_buffer.validate_and_handle()
+
+        for number in range(1, 10):
+            bind(number)
+        session.key_bindings = bindings
+        return session
 
     def _matches(self, text: str) -> tuple[str, list[str]]:
         typed = _PARTIAL.sub("", text, count=1)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from ruleboard.dsl.errors import RuleboardError, suggest
 from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.lemma import screen
+from ruleboard.interpreter.cli.lemma import offers, screen
 from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_words
 from ruleboard.interpreter.cli.lemma.session import LemmaSession
 from ruleboard.interpreter.cli.prompt import Quit, typed_path
@@ -35,6 +35,8 @@ class Repl:
         self._allowed = ""
         """A rule that the table has voted to allow."""
         self._doubtful: tuple[str, str | None] | None = None
+        self._offered: list[Callable[[], object]] = []
+        """What each number does, for the one line after a list of offers."""
         self._paused = False
         self._announced = session.keeper.path
         table = self._table
@@ -102,6 +104,7 @@ class Repl:
 
     def _ask(self) -> str | None:
         who = self._table.mover if not self._hosted.waiting else None
+        self._prompt.keys = len(self._offered)
         try:
             return self._prompt.ask("example> " if self._pending else f"{who or 'table'}> ")
         except KeyboardInterrupt:
@@ -117,7 +120,10 @@ class Repl:
         first, rest = [*line.split(None, 1), "", ""][:2]
         first = _SAME.get(first.casefold(), first.casefold())
         is_rule = bool(_ONLY.match(line)) or first in (*OPENERS, *_DEFINING)
-        if not line or line.startswith("#"):
+        offered, self._offered, self._prompt.keys = self._offered, [], 0
+        if offered and re.fullmatch(r"[0-9]\.?", line):
+            self._take(offered, int(line[0]))
+        elif not line or line.startswith("#"):
             self._pending, self._paused = self._pending if line else "", False
         elif whole in self._plain or first == "help":
             word = whole if whole in self._plain else first
@@ -127,10 +133,17 @@ class Repl:
             self._worded[first](rest)
         else:
             self._hosted.check_turn()
-            if self._pending and not is_rule and not (split_turn(line)[0] and "=>" in line):
+            if self._pending and not is_rule and not self._is_a_new_turn(line):
                 self._play(self._pending, line.removeprefix("=>"))
             else:
                 self._turn(line)
+
+    def _is_a_new_turn(self, line: str) -> bool:
+        """Whether a line is another rule, though the table has asked for an example."""
+        if split_turn(line)[0] and "=>" in line:
+            return True
+        named = set(self._table.points("board")) & set(re.findall(r"\w+", line.casefold()))
+        return not named and len(line.split()) > 2 and bool(self._table.interpret(line))
 
     def _agreed(self) -> bool:
         """People who share a keyboard are asked. A script speaks for the whole table."""
@@ -146,7 +159,7 @@ class Repl:
     def _turn(self, line: str) -> None:
         self._pending, self._doubtful = "", None
         rule, example = split_turn(line)
-        if not self._read_back(rule):
+        if not self._read_back(rule, lambda offer: self._adopt(offer, example)):
             return
         if example or rule.split()[0].casefold() in _DEFINING:
             self._play(rule, example or "")
@@ -155,20 +168,49 @@ class Repl:
         else:
             self._refusal(found, rule, None)
 
-    def _read_back(self, rule: str) -> bool:
+    def _read_back(self, rule: str, use: Callable[[str], object] | None = None) -> bool:
+        """`use` is what to do with an offer that is taken, if the line is read as English."""
         found = self._table.read_back(rule)
         if found.accepted:
             console.say_wrapped(f"Reads as: {found.reading}", style="italic")
             return True
         words = rule.casefold().split()
         actions = [action.name for action in self._table.state.game.core.actions]
-        if found.reason == "syntax" and words[:1] and words[0] in actions and "when" not in words:
+        named = words[-1:] and words[-1] in self._table.points("board") and len(words) < 4
+        if found.reason == "syntax" and named and words[0] in actions:
             console.say("That is a move. A turn starts with a new rule: RULE => MOVE. Try 'hint'.")
         elif len(words) == 1 and (near := suggest(words[0], [*self._plain, *self._worded])):
             console.say(f"That is not a rule: {near}")
-        else:
+        elif found.reason != "syntax":
             screen.verdict(found)
+            self._offer(found.suggestions, use)
+        else:
+            offers.unread(self._hosted.phrasing(rule), found, rule)
+            self._offer(found.suggestions, use, listed=True)
         return False
+
+    def _offer(
+        self, rules: Sequence[str], use: Callable[[str], object] | None, listed: bool = False
+    ) -> None:
+        if rules and use:
+            self._offered = [partial(use, rule) for rule in rules]
+            offers.invite(rules, listed)
+
+    def _take(self, offered: list[Callable[[], object]], number: int) -> None:
+        if 1 <= number <= len(offered):
+            offered[number - 1]()
+        else:
+            self._offered = offered
+            console.say(f"There is no offer {number}.")
+
+    def _adopt(self, rule: str, example: str | None) -> None:
+        """Shows the line as it would have been typed, since that is how the language is learnt."""
+        console.say(f"{rule} => {example}" if example else rule, "cyan")
+        before = self._table.standing
+        self._turn(f"{rule} => {example}" if example else rule)
+        # A rule that has been chosen is not lost for the sake of a poor example.
+        if example and self._table.standing is before and self._table.check(rule).accepted:
+            self._await_example(rule)
 
     def _await_example(self, rule: str) -> None:
         screen.examples(self._table, self._table.examples(rule), _FEW)
@@ -176,7 +218,7 @@ class Repl:
         self._pending = rule
 
     def _play(self, rule: str, example: str) -> None:
-        allow = rule == self._allowed
+        allow, example = rule == self._allowed, self._hosted.plain_move(example)
         found = self._session.kept(lambda: self._table.play(rule, example, allow))
         if not found.accepted:
             self._refusal(found, rule, example)
@@ -187,6 +229,7 @@ class Repl:
 
     def _refusal(self, found: Verdict, rule: str, example: str | None) -> None:
         screen.verdict(found)
+        self._offer(found.suggestions, lambda offer: self._adopt(offer, example))
         self._doubtful = (rule, example) if found.allowable else None
         if found.allowable:
             console.say("If the table is happy with it, 'allow' lets it stand.", "dim")
@@ -233,7 +276,8 @@ class Repl:
 
     def _try(self, line: str) -> None:
         rule, example = split_turn(line)
-        if self._read_back(rule):
+        rest = f" => {example}" if example else ""
+        if self._read_back(rule, lambda offer: self._try(offer + rest)):
             found = self._table.check(rule, example)
             screen.verdict(found)
             if found.state and example:
@@ -259,7 +303,7 @@ class Repl:
 
     def _examples(self, rule: str) -> None:
         rule = split_turn(rule)[0]
-        if not rule or self._read_back(rule):
+        if not rule or self._read_back(rule, self._examples):
             screen.examples(self._table, self._table.examples(rule or self._pending))
 
     def _why(self, move: str) -> None:

@@ -12,6 +12,7 @@ from ruleboard.interpreter.lemma.verdicts import META_RULES
 
 REQUESTS = {
     "RULE => MOVE": "Take a turn. Commas part several moves. Give the rule alone to be asked.",
+    "ENGLISH": "Say a rule in your own words, and choose from what it might mean.",
     "try RULE": "Its verdict, changing nothing. With => MOVE, the board that would result.",
     "def NAME = ...": "Name a set or a condition. That costs no turn.",
     "hint": "A turn that would be accepted.",
@@ -69,19 +70,17 @@ def welcome(table: Table) -> None:
 
 
 def first_steps(table: Table) -> None:
-    """Turns that can be typed as they stand, made from this table's own equipment."""
+    """Rules that can be typed as they stand, made from this table's own equipment."""
     core = table.state.game.core
     regions = [name for name in core.regions if len(table.points(name)) > 1]
     colours = [kind.name for kind in core.pieces.kinds]
-    rules = [f"may place when piece is {colours[0]}"]
-    rules += [f"place only when to in {name}" for name in regions[-1:]]
-    rules += [f"never place when to in neighbours({colours[-1]})"]
-    turns = [(rule, found) for rule in rules for found in [table.examples(rule)] if found]
-    if turns and not table.rules:
-        console.say("Type a rule, then => and your move. For instance:")
-        for rule, found in turns:
-            console.say(f"  {rule} => {found[len(found) // 2]}", "cyan")
-        console.say("There 'piece' is the disk that you place, and 'to' is where it goes.")
+    rules = [f"You may place a {colours[0]} disk anywhere."]
+    rules += [f"Disks can only go on the {name.replace('_', ' ')}." for name in regions[-1:]]
+    rules += [f"Nothing may be placed next to a {colours[-1]} disk."]
+    if not table.rules:
+        console.say("Say a rule in your own words, or press Tab to build one. For instance:")
+        for rule in rules:
+            console.say(f"  {rule}", "cyan")
     console.say("'hint' suggests a turn, 'words' lists what rules can say, 'help' has the rest.")
 
 

@@ -1,0 +1,446 @@
+"""What a description ('a red next to two greens') asks of the point that it is applied to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from string import Template
+
+from attrs import evolve, frozen
+
+from ruleboard.interpreter.lemma.interpreting import logic
+from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
+from ruleboard.interpreter.lemma.interpreting.lexicon import TableWords
+from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, either, negated
+from ruleboard.interpreter.lemma.interpreting.readings import Doubts, Senseless, need
+
+NEIGHBOURS = "neighbours($x)"
+_DISKS = {"disk", "colour", "state", "owned", "stack", "last", "it", "alike", "unlike", "role"}
+_STILL = [
+    "board",
+    "some",
+    "no",
+    "every",
+    "in",
+    "not",
+    "and",
+    "or",
+    "where",
+    "count",
+    "row",
+    "column",
+    "neighbours",
+    "distance",
+    "yes",
+]
+_LAST_PLACED = "last place.to"
+
+
+@frozen
+class Referent:
+    """What is being described. A disk on the move is at `point` but has its colour at `disk`."""
+
+    point: str
+    disk: str
+    anchor: Referent | None = None
+    """What 'it', 'adjacent' and 'the same colour' refer to."""
+    area: str = ""
+    """The row, region or group that the point stands for."""
+    held: bool = False
+    """Whether it is known to be a disk."""
+
+    @property
+    def colour(self) -> str:
+        return self.disk if self.disk.endswith("piece") else f"colour({self.disk})"
+
+
+def features(description: Tree) -> tuple[Tree, ...]:
+    return tuple(description[1:]) if description[0] == "all" else (description,)
+
+
+def tagged(description: Tree, *tags: str) -> list[Tree]:
+    return [found for found in features(description) if found[0] in tags]
+
+
+def without(description: Tree, *tags: str) -> Tree:
+    return joined("all", [found for found in features(description) if found[0] not in tags])
+
+
+def within(tree: Tree) -> Iterator[Tree]:
+    if isinstance(tree, tuple) and tree:
+        yield tree
+        for part in tree:
+            yield from within(part)
+
+
+def speaks_of(tree: Tree, *tags: str) -> bool:
+    return any(part[0] in tags for part in within(tree))
+
+
+def is_disk(noun: Tree) -> bool:
+    """Whether a noun phrase is about disks rather than places."""
+    found = features(noun[2])
+    if any(part[0] == "spot" for part in found):
+        return False
+    inner = (p for f in found if f[0] in ("either", "pair", "non") for p in f[1:])
+    return any(f[0] in _DISKS for f in found) or any(is_disk(("np", "a", p)) for p in inner)
+
+
+def fill(template: str, **values: str) -> str:
+    return Template(template).safe_substitute(values)
+
+
+class Describer:
+    def __init__(self, table: TableWords, doubts: Doubts) -> None:
+        self.table, self.doubts = table, doubts
+        self.action = ""
+        """The action that the rule is about, once that is known."""
+        self.done = False
+        """Whether the move has been made, as it has in an `after` rule."""
+        self._names = [name for name in "pqrstuvw" if name not in table.taken]
+
+    def fresh(self, anchor: Referent | None) -> Referent:
+        need(self._names)
+        name = self._names.pop(0)
+        return Referent(name, name, anchor)
+
+    def last(self, own: bool = False) -> Referent:
+        """The disk of the move before."""
+        prefix = "my " * own
+        moved = any("from" in self.table.choices[name] for name in self.table.book.introduced)
+        if moved and self.doubts.pick(self.action != "place", self.action == "place"):
+            return Referent(f"{prefix}last.to", f"{prefix}last.to", held=True)
+        return Referent(prefix + _LAST_PLACED, f"{prefix}last place.piece", held=True)
+
+    def single(self, noun: Tree, anchor: Referent | None) -> Referent | None:
+        """The one thing that a noun phrase names, if it does."""
+        match without(noun[2], "disk", "spot"):
+            case ("it",):
+                need(anchor)
+                return anchor
+            case ("last", *own):
+                return self.last(bool(own))
+            case ("all", ("last",), ("owned", "mine")) | ("all", ("owned", "mine"), ("last",)):
+                return self.last(own=True)
+            case ("point", name):
+                return Referent(name, name)
+            case ("region", name) if name in self.table.lone:
+                return Referent(self.table.lone[name], self.table.lone[name])
+            case ("role", name) if name in self.table.choices.get(self.action, ()):
+                return Referent(name, name, held=name == "over")
+        return None
+
+    def points(self, noun: Tree, anchor: Referent | None) -> str:
+        """The set that a noun phrase describes, whatever its article."""
+        each = self.fresh(anchor)
+        found = logic.as_set(each.point, self.holds(noun[2], each))
+        if not logic.mentions(found, each.point):
+            self._names.insert(0, each.point)
+        return found
+
+    def changeable(self, formula: Formula) -> bool:
+        """Whether a condition speaks of the disks at all: 'some corners' is always so."""
+        fixed = {*self.table.book.kit.regions, *_STILL}
+        return any(
+            name[1:] and name not in fixed for name in re.findall("[a-z_]+", logic.written(formula))
+        )
+
+    def sign(self, sign: str) -> str:
+        """A bare number may be a minimum or exact."""
+        return self.doubts.pick(">=", "==") if sign == "=" else sign
+
+    def quantified(
+        self, noun: Tree, anchor: Referent | None, claim: Callable[[Referent], Formula]
+    ) -> Formula:
+        """That as many of a noun as its article says meet a claim."""
+        _, article, description = noun
+        each = self.fresh(anchor)
+        if lanes := tagged(description, "lane"):
+            each = evolve(each, area=fill(lanes[0][1], x=each.point))
+        kind, asked = self.holds(description, each), claim(each)
+        if article == "every":
+            return negated(("exists", each.point, both(kind, negated(asked))))
+        if article == ("count", "=", 1) and not self.doubts.rather():
+            article = "a"
+        if isinstance(article, str):
+            found: Formula = ("exists", each.point, both(kind, asked))
+            return negated(found) if article == "no" else found
+        if lanes:
+            need(article[1:] in (("=", 1), (">=", 1)))
+            return ("exists", each.point, both(kind, asked))
+        return self.counted(logic.as_set(each.point, both(kind, asked)), article)
+
+    def counted(self, points: str, article: Tree) -> Formula:
+        return self.measured(f"count({points})", article)
+
+    def measured(self, amount: str, article: Tree) -> Formula:
+        match article:
+            case ("count", sign, number):
+                return ("compare", amount, self.sign(sign), str(number))
+            case ("parity", rest):
+                return ("compare", f"{amount} % 2", "==", str(rest))
+            case ("range", low, high):
+                return ("in", amount, f"{low}..{high}")
+        raise Senseless
+
+    def term(self, tree: Tree, subject: Referent) -> str:
+        """A template from the grammar, with its blanks filled."""
+        if not isinstance(tree, tuple):
+            return str(tree)
+        if tree[0] == "middle":
+            return self.table.middle[tree[1]]
+        if tree[0] == "np":
+            return self.points(tree, subject if subject.point else None)
+        _, template, *arguments = tree
+        need(subject.point or not ("$x" in template or "$c" in template))
+        choices = self.table.choices.get(self.action, ("from", "to"))
+        need(all(n in choices for n in ("from", "to") if logic.mentions(template, n)))
+        values = {"x": subject.point, "c": subject.colour}
+        for key, argument in zip("ab", arguments, strict=False):
+            if f"$point_{key}" in template:
+                found = self.single(argument, subject.anchor or subject)
+                values[f"point_{key}"] = found.point if found else ""
+                need(found)
+            else:
+                value = self.term(argument, subject)
+                alone = f"(${key})" in template or f"(${key}," in template
+                values[key] = value if alone else logic.bracketed(value)
+        return fill(template, **values)
+
+    def holds(self, description: Tree, subject: Referent) -> Formula:
+        point, area = subject.point, subject.area
+        match description:
+            case ("all", *parts):
+                if tagged(description, "size"):
+                    parts = [("disk",) if part == ("stack",) else part for part in parts]
+                if (lanes := tagged(description, "lane")) and not area:
+                    subject = evolve(subject, area=fill(lanes[0][1], x=point))
+                return both(*(self.holds(part, subject) for part in parts))
+            case ("either" | "pair", *parts):
+                return either(*(self.holds(part, subject) for part in parts))
+            case ("non", inner):
+                return negated(self.holds(inner, subject))
+            case ("test", *_):
+                return ("text", self.term(description, subject))
+            case ("some", *_):
+                return ("some", self.term(description, subject))
+            case ("compare", left, sign, right):
+                bound = self.term(right, subject)
+                if bound.endswith(".5"):
+                    # The middle of a board of even width lies between two columns.
+                    bound = str(int(bound[:-2]) + (sign == "<"))
+                return ("compare", self.term(left, subject), sign, bound)
+            case ("measure", amount, article):
+                return self.measured(self.term(amount, subject), article)
+            case ("way", directions):
+                need("from" in self.table.choices.get(self.action, ("from",)))
+                return ("in", "direction(from, to)", directions)
+            case ("spent", (_, colour)):
+                return negated(("in", colour, "pool"))
+            case ("cycle", *colours):
+                turns = zip(colours, [*colours[1:], colours[0]], strict=True)
+                wrong = (
+                    both(("is", "last place.piece", a[1]), ("not", ("is", "piece", b[1])))
+                    for a, b in turns
+                )
+                return ("not", either(*wrong))
+            case ("earlier", inner):
+                return self.holds(inner, self.last())
+            case ("joins", first, second, through):
+                path = self.points(through or ("np", "a", ("disk",)), None)
+                ends = [self.points(end, None) for end in (first, second)]
+                return ("some", f"reach({ends[0]}, {path}) & {logic.bracketed(ends[1], '|')}")
+            case ("maybe", *options):
+                return self.holds(self.doubts.pick(*options), subject)
+        need(point)
+        match description:
+            case ("spot",) | ("other",) | ("region", "board"):
+                return TRUE
+            case ("lane", template):
+                return ("in", point, "occupied") if "reach" in template else TRUE
+            case ("disk",):
+                return TRUE if subject.held else ("in", point, "occupied")
+            case ("vacant",):
+                return negated(("some", f"{area} & occupied")) if area else ("in", point, "empty")
+            case ("full",):
+                return negated(("some", f"{area} & empty")) if area else ("in", point, "occupied")
+            case ("colour" | "state" | "owned", value) if area and "reach" not in area:
+                return negated(("some", f"{area} - {value}"))
+            case ("colour", value):
+                return ("is", subject.disk, value)
+            case ("state", value):
+                need(not subject.disk.endswith("piece"))
+                return ("is", subject.disk, value)
+            case ("owned", value):
+                new = subject.disk == "piece"
+                need(not new or value == "mine")
+                return TRUE if new else ("in", subject.disk, value)
+            case ("whole",):
+                return TRUE
+            case ("stack",):
+                return ("compare", f"height({point})", ">", "1")
+            case ("region", name):
+                return ("in", point, name)
+            case ("point", name):
+                return ("in", point, f"{{{name}}}")
+            case ("member", *_):
+                return ("in", point, self.term(description, subject))
+            case ("size", article):
+                return self.measured(f"count({area})" if area else f"height({point})", article)
+        return self._related(description, subject)
+
+    def _related(self, description: Tree, subject: Referent) -> Formula:
+        """The descriptions that speak of something else too."""
+        point, anchor = subject.point, subject.anchor
+        match description:
+            case ("it",) if subject.held and not anchor:
+                return TRUE
+            case ("apart",) if anchor:
+                return negated(("in", point, anchor.point))
+            case ("last",) if subject.disk == "piece":
+                return ("is", "piece", "last place.piece")
+            case ("it",) | ("last", *_) | ("role", _):
+                other = self.single(("np", "the", description), anchor)
+                need(other)
+                assert other
+                return TRUE if other.point == point else ("in", point, f"{{{other.point}}}")
+            case ("caught", ends):
+                if not (anchor and anchor.point == "to"):
+                    return self._between(ends[2] if ends else ("disk",), subject)
+                more = f", {self.points(ends, subject)}" if ends else ""
+                more = more or ("" if self.done else f", {anchor.colour}")
+                return ("in", point, f"flanked(to{more})")
+            case ("at", noun):
+                return self._at(noun, subject)
+            case ("alike" | "unlike" as tag, noun):
+                return self._alike(noun, subject, tag == "alike")
+            case ("beside", relation, None) | ("mutual", relation):
+                return self._implied(relation, subject, description[0] == "mutual")
+            case ("beside", relation, noun):
+                return self._beside(relation, noun, subject)
+            case ("distant", article, noun):
+                return self._distant(article, noun, subject)
+            case ("between", (_, _, ends)):
+                return self._between(ends, subject)
+            case ("has", noun):
+                return self._has(noun, subject)
+            case ("beats", amount, sign, noun):
+                other = self.single(noun, anchor or subject) if noun else None
+                need(other or not noun)
+                if not noun:
+                    home = (anchor or subject).disk
+                    other = self.last() if home == "piece" else Referent(home, home)
+                assert other
+                need(other.point != point)
+                return ("compare", self.term(amount, subject), sign, self.term(amount, other))
+        raise Senseless
+
+    def _distant(self, article: Tree, noun: Tree, subject: Referent) -> Formula:
+        article = ("count", "==", article[2]) if article[:2] == ("count", "=") else article
+        point = subject.point
+        if other := self.single(noun, subject.anchor or subject):
+            return self.measured(f"distance({point}, {other.point})", article)
+        need(isinstance(noun[1], str) and noun[1] != "no")
+        # Being far from 'any' disk is being far from every one of them.
+        scope = "every" if article[1] in (">", ">=") else noun[1]
+        others = (
+            "np",
+            scope,
+            joined("all", [noun[2], ("apart",) if subject.disk == point else None]),
+        )
+        return self.quantified(
+            others, subject, lambda each: self.measured(f"distance({point}, {each.point})", article)
+        )
+
+    def _between(self, ends: Tree, subject: Referent) -> Formula:
+        first, second = ends[1:] if ends[0] == "pair" else (ends, ends)
+        sides = [self.points(("np", "a", end), subject) for end in (first, second)]
+        near = f"next({subject.point}, d) in {sides[0]}"
+        far = f"next({subject.point}, opposite(d)) in {sides[1]}"
+        return ("text", f"some d in directions: {near} and {far}")
+
+    def _at(self, noun: Tree, subject: Referent) -> Formula:
+        # A disk that is already standing cannot be asked what lies under it.
+        need(not is_disk(noun) or subject.disk != subject.point or speaks_of(noun, "stack", "lane"))
+        need(isinstance(noun[1], str) or noun[1][1:] == ("=", 1) or not is_disk(noun))
+        need(noun[2][0] != "lane")
+        spot = Referent(subject.point, subject.point, subject)
+        found = self.holds(noun[2], spot)
+        return negated(found) if noun[1] == "no" else found
+
+    def _alike(self, noun: Tree, subject: Referent, same: bool) -> Formula:
+        anchor = subject.anchor
+        if noun:
+            other = self.single(noun, anchor or subject)
+        else:
+            other = anchor if anchor and anchor.disk != subject.disk else self.last()
+        if other:
+            need(other.disk != subject.disk)
+            found: Formula = ("is", subject.disk, other.colour)
+            disk = TRUE if subject.held else ("in", subject.point, "occupied")
+            return found if same else both(disk, negated(found))
+        near = logic.bracketed(self.points(noun, subject), "|")
+        found = ("some", f"{near} & {subject.colour}")
+        return found if same else negated(found)
+
+    def _implied(self, relation: str, subject: Referent, mutual: bool) -> Formula:
+        """'Adjacent', with nothing said about to what."""
+        anchor = subject.anchor
+        if anchor and anchor.point != subject.point and not mutual:
+            return ("in", subject.point, fill(relation, x=anchor.point))
+        disks, last = ("np", "a", ("disk",)), ("np", "the", ("last",))
+        options = (disks, last) if relation == NEIGHBOURS else (last, disks)
+        return self._beside(relation, self.doubts.pick(*options), subject)
+
+    def _beside(self, relation: str, noun: Tree, subject: Referent) -> Formula:
+        _, article, description = noun
+        if description[0] == "pair" and not self.doubts.rather():
+            return both(
+                *(self._beside(relation, ("np", article, d), subject) for d in description[1:])
+            )
+        named = description[0] == "region" or tagged(description, "region")
+        if not named and (other := self.single(noun, subject.anchor or subject)):
+            need(other.point != subject.point)
+            return ("in", subject.point, fill(relation, x=other.point))
+        around = fill(relation, x=subject.point)
+        if article in ("every", "only"):
+            disks = " & occupied" * is_disk(noun)
+            return negated(
+                ("some", f"{around}{disks} - {logic.bracketed(self.points(noun, subject))}")
+            )
+        others = self.points(noun, subject)
+        # A row or a column holds the point itself, which is no company for the disk on it.
+        itself = relation.startswith(("row", "column", "reach")) and subject.disk == subject.point
+        near = f"{logic.bracketed(around, '|')} & {logic.bracketed(others, '|')}"
+        near = (around if others == "board" else near) + f" - {subject.point}" * itself
+        if article == ("count", "=", 1) and not self.doubts.rather():
+            article = "a"
+        if not isinstance(article, str):
+            return self.counted(near, article)
+        found: Formula = ("in", subject.point, fill(relation, x=others))
+        if itself or logic.mentions(others, subject.point) or "{" in others or "reach" in relation:
+            found = ("some", near)
+        return negated(found) if article == "no" else found
+
+    def _has(self, noun: Tree, subject: Referent) -> Formula:
+        _, article, description = noun
+        area = subject.area
+        if area:
+            return self.quantified(noun, subject.anchor, lambda each: ("in", each.point, area))
+        if near := [
+            f for f in tagged(description, "beside") if f[2] in (None, ("np", "the", ("it",)))
+        ]:
+            rest = joined("all", [f for f in features(description) if f != near[0]])
+            return self._beside(near[0][1], ("np", article, rest), subject)
+        kind = without(description, "disk", "other")
+        if kind == ("all",):
+            if isinstance(article, str):
+                return ("in", subject.point, "empty" if article == "no" else "occupied")
+            return self.measured(f"height({subject.point})", article)
+        need(kind[0] == "colour" or kind == ("alike", None))
+        colour = kind[1] or (subject.anchor or subject).colour
+        buried = f"pieces({subject.point}) & {colour}"
+        if not isinstance(article, str):
+            return self.counted(buried, article)
+        found = self.doubts.pick(("is", subject.point, colour), ("some", buried))
+        return negated(found) if article == "no" else found

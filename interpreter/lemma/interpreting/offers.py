@@ -1,0 +1,155 @@
+"""The rules that a line might mean, and the words in it that were not understood."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+
+from attrs import frozen
+
+from ruleboard.dsl import syntax as s
+from ruleboard.dsl.errors import printable
+from ruleboard.dsl.prose import listing
+from ruleboard.interpreter.lemma import validation
+from ruleboard.interpreter.lemma.book import Book
+from ruleboard.interpreter.lemma.interpreting.chart import Chart
+from ruleboard.interpreter.lemma.interpreting.grammar import english
+from ruleboard.interpreter.lemma.interpreting.lexicon import TableWords, table_words
+from ruleboard.interpreter.lemma.interpreting.readings import explore
+from ruleboard.interpreter.lemma.interpreting.repairs import looks_like_code, repairs
+from ruleboard.interpreter.lemma.interpreting.sentences import rule_of
+from ruleboard.interpreter.lemma.interpreting.tokens import Word
+from ruleboard.interpreter.lemma.standing import reading
+from ruleboard.interpreter.lemma.verdicts import Refusal
+
+MOST_OFFERS = 3
+_MOST_WORDS, _MOST_LETTERS = 60, 500
+_MOST_CHECKED = 10
+_FAR_BEHIND = 2.1
+"""A reading that costs this much more than the best one is no longer worth a person's look."""
+
+
+@frozen
+class Interpretation:
+    offers: tuple[str, ...] = ()
+    """Rules in the language, best first."""
+    unknown: tuple[str, ...] = ()
+    """The words that were not understood, as they were typed."""
+    note: str = ""
+    """A sentence on why there is no offer, or on the remark that the offers leave out."""
+
+
+class _Sieve:
+    """Keeps the rules that the table can read. Reading one takes a while, so few are tried."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._tried: set[str] = set()
+        self.kept: list[str] = []
+        self.obstacle = ""
+
+    @property
+    def full(self) -> bool:
+        return len(self.kept) >= MOST_OFFERS or len(self._tried) >= _MOST_CHECKED
+
+    def add(self, rule: str) -> bool:
+        if self.full or rule in self._tried:
+            return False
+        self._tried.add(rule)
+        try:
+            # The table may vote to allow a rule that counts turns, so such a one is offered.
+            counted = re.sub(r"\bturns\b(?! since)", "count(occupied)", rule)
+            sound = isinstance(validation.read(self._book, counted).node, s.Rule)
+        except Refusal as refusal:
+            grounds = refusal.objection
+            if grounds.reason in ("unintroduced", "outside") and not grounds.diagnostics:
+                self.obstacle = self.obstacle or f"That would be '{rule}', but {grounds.why}."
+            return False
+        self.kept += [rule] * sound
+        return sound
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return listing([f"'{word[:30]}'" for word in words[:6]], "or")
+
+
+def _trimmed(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
+    """The line whole, and then without a title or a remark that stands apart from the rule.
+
+    A remark has no word that could turn or narrow the meaning, and the player is told of it.
+    """
+    yield words, ()
+    weighty = set(english().lists["weighty"])
+    breaks = [at for at, word in enumerate(words) if word.forms & {".", ","}]
+    ends = [(words[at + 1 :], words[:at]) for at in breaks]
+    ends += [(words[:at], words[at + 1 :]) for at in breaks]
+    for rule, remark in sorted(ends, key=lambda split: len(split[1]))[:6]:
+        said = [word for word in remark if word.forms - {".", ","} or not word.forms]
+        light = not any(word.forms & weighty for word in remark)
+        if said and light and len(said) < len(rule) + 2:
+            yield rule, said
+
+
+def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation:
+    words = table.speller.words(text)
+    if len(words) > _MOST_WORDS:
+        return Interpretation(
+            note=f"That is too long: say one rule, in at most {_MOST_WORDS} words."
+        )
+    own = {word for phrase in table.phrases for word in phrase if word[1:]}
+    strays = [word for word in words if not word.forms]
+    readable = (
+        (rule, remark)
+        for rule, remark in _trimmed(words)
+        if all(word.forms for word in rule) and not any(word.forms & own for word in remark)
+    )
+    for rule, remark in islice(readable, 2):
+        chart, best = Chart(rule, table.phrases), None
+        for cost, found in explore(chart.cuts(), partial(rule_of, table)):
+            if sieve.full or (best is not None and cost > best + _FAR_BEHIND):
+                break
+            if sieve.add(found) and best is None:
+                best = cost
+        if sieve.kept:
+            left = " ".join(dict.fromkeys(word.typed for word in remark))
+            note = f"'{left}' was taken as a remark, and left out." if remark else ""
+            return Interpretation(tuple(sieve.kept), note=printable(note))
+        strays = strays or chart.strays()
+    unknown = tuple(dict.fromkeys(word.typed for word in strays if re.search(r"\w", word.typed)))
+    note = "The words are known, but not how they make one rule." if words else ""
+    note = sieve.obstacle or (
+        f"The table does not understand {_quoted(unknown)}." if unknown else note
+    )
+    return Interpretation((), unknown, printable(note))
+
+
+@lru_cache(maxsize=16)
+def interpretation(book: Book, text: str) -> Interpretation:
+    """Every step is bounded by a count, so that any line is answered soon, and always alike."""
+    if len(text) > _MOST_LETTERS:
+        return Interpretation(
+            note=f"That is too long: say one rule, in at most {_MOST_WORDS} words."
+        )
+    table, sieve = table_words(book), _Sieve(book)
+    if sieve.add(text.strip()):
+        return Interpretation(tuple(sieve.kept))
+    code = looks_like_code(text)
+    if not code and (found := _read_english(text, table, sieve)).offers:
+        return found
+    mended = _Sieve(book)
+    for line in repairs(text, table):
+        if mended.add(line) or mended.full:
+            break
+    if mended.kept:
+        return Interpretation(tuple(mended.kept))
+    return _read_english(text, table, sieve) if code else found
+
+
+def offer_reading(book: Book, offer: str) -> str:
+    """An offer in plain English, even one that the table would have to vote on."""
+    [rule] = validation.parsed(book, offer)
+    assert isinstance(rule, s.Rule)
+    after = book.with_rule(rule)
+    return printable(reading(after, after.rules[-1]))
