@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from attrs import evolve
+
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as core
@@ -129,13 +131,14 @@ class Methods:
                     question.safe = max(question.safe, easier.safe)
                 yield
             while easier.wins(within) and not self._limits.out_of_reach(state, easier.won):
-                # A quicker win may come in time.
-                easier = Question(
-                    state=easier.state, attacker=easier.attacker, within=easier.won - 1
-                )
-                if not self._limits.out_of_reach(state, 1) or easier.within < 1:
+                if easier.won == 1 or not self._limits.out_of_reach(state, 1):
                     return
+                # A quicker win may come in time.
+                easier = evolve(easier, within=easier.won - 1)
                 yield from self._relaxed.inquire(easier)
+                yield
+                if not easier.wins(easier.within):
+                    return
             if easier.wins(within) or easier.fails(within):
                 moves = {(move.index, move.values): move for move in state.moves}
                 most = easier.won - 1 if easier.wins(within) else -1
