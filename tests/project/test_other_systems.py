@@ -15,7 +15,8 @@ ROOT = Path(__file__).parents[2]
 COMMAND = "from ruleboard.interpreter.cli import main; sys.exit(main())"
 AS_ON_WINDOWS = """
 import multiprocessing.context, os, signal, sys
-import asyncio, filelock, psutil, subprocess, tempfile, uvicorn  # These choose by the real system.
+# These choose by the real system.
+import asyncio, filelock, platformdirs, psutil, subprocess, tempfile, uvicorn
 del multiprocessing.context.ForkServerContext, multiprocessing.context.ForkContext
 multiprocessing.get_all_start_methods = lambda: ["spawn"]
 del os.getuid, os.fork, signal.SIGHUP
