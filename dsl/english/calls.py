@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english import geometry, phrases, terms
+from ruleboard.dsl.english import geometry, phrases, terms, tracks
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import (
@@ -145,6 +145,10 @@ def call(topic: Topic, node: s.Call) -> Phrase:
             return geometry.line(topic, key, values)
         if key == "spread":
             return geometry.spread(values)
+        if key in ("ahead", "behind"):
+            return tracks.along(key, values)
+        if key == "placings":
+            return tracks.placings(values)
         if entry.wording:
             text = filled(topic, entry.wording, values)
             return phrases.described(text, words.plain) or thing(text, entry.result)
@@ -248,7 +252,13 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
     noun = type_.key if isinstance(type_, s.Name) else ""
     rows = found.rows if isinstance(found, s.DataTable) else ()
     first = rows[0].values if rows else None
-    if noun == "points" or (isinstance(first, tuple) and isinstance(first[0], s.Listed)):
+    if noun == "shapes" and not isinstance(found, s.DataTable):
+        return area(text, "shape")
+    if (
+        isinstance(found, s.Track)
+        or noun == "points"
+        or (isinstance(first, tuple) and isinstance(first[0], s.Listed))
+    ):
         return area(text)
     return thing(text, noun)
 

@@ -92,9 +92,10 @@ def _track(topic: Topic, name: str, row: s.TableRow) -> str:
     runs = row.values if isinstance(row.values, tuple) else ()
     ends = [(run.low, run.high) if isinstance(run, s.Range) else (run,) for run in runs]
     said = [[value(topic, end) for end in run] for run in ends]
-    legs = [f"from {' to '.join(run)}" if len(run) > 1 else f"through {run[0]}" for run in said]
+    legs = [f"from {' to '.join(run)}" if len(run) > 1 else f"to {run[0]}" for run in said]
     if len(said) > 1 and said[-1][-1] == said[0][0]:
         legs[-1] = f"{legs[-1]}, and round again" if len(said[-1]) > 1 else "round again"
+    legs[0] = legs[0] if len(said[0]) > 1 else f"from {said[0][0]}"
     whose = f" of {value(topic, row.key)}" if row.key else ""
     return f'the track "{name}"{whose} runs {", then ".join(legs)}'
 

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import geometry, phrases
-from ruleboard.dsl.english.phrases import Phrase, group, thing
+from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.terms import term
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import indefinite, listed, spaced
@@ -43,7 +43,9 @@ def enter(topic: Topic, actions: Sequence[s.Action]) -> Topic:
                 break
             key = part.name.key
             sort = term(topic, part.source if isinstance(part, s.Binder) else part.value)
-            if key in ROLES and (sort.noun != "pile" or len(actions) > 1):
+            if sort.noun == "placing":
+                meaning = area(f"the {spaced(key)}")
+            elif key in ROLES and (sort.noun != "pile" or len(actions) > 1):
                 name, top = ROLES[key]
                 meaning = thing(name, "point", top=top.format(plain))
             elif key == "piece":

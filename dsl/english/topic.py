@@ -173,6 +173,8 @@ class Topic:
         taken = any(phrase.name == f"that {noun}" for phrase in self.names.values())
         label = capital(spaced(key)) if taken else ""
         member = thing(f"{noun} {label}" if taken else f"that {noun}", noun, source.piece)
+        if noun == "placing":
+            member = area(member.name)
         if source.loose:
             member = evolve(self.words.sample(member.name), noun=noun)
         return self.bind(key, member), label

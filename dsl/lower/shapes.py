@@ -96,9 +96,7 @@ def _drawn(diagram: s.Diagram) -> Iterator[tuple[str, s.Text, Pose]]:
         yield name, symbols[name], geometry.pose_of(cells[name])
 
 
-@builtin(
-    "placings(shapes, within?)", "placing", "a way to lay {shapes} on the board", needs=s.Shapes
-)
+@builtin("placings(shapes, within?)", "placing", needs=s.Shapes)
 def _placings(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     """Strikes out those over each point that is barred, which beats trying each one in turn."""
     game, given = scope.game, named_arguments(call)

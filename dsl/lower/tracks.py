@@ -182,13 +182,11 @@ def _along(scope: Scope, call: s.Call) -> tuple[_Along, Mapping[str, s.Expr]]:
 @builtin(
     "ahead(point, steps?, track?, skipping?)",
     "point",
-    "the place one step along the track from {point}",
     needs=s.Track,
 )
 @builtin(
     "behind(point, steps?, track?)",
     "point",
-    "the place one step back along the track from {point}",
     needs=s.Track,
 )
 def _ahead(scope: Scope, call: s.Call, hint: Type | None) -> Term:
@@ -218,7 +216,9 @@ def _progress(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return along.place(typed(scope, given["point"], POINT))
 
 
-@builtin("nth(number, track?)", "point", "the point at place {number} on the track", needs=s.Track)
+@builtin(
+    "nth(number, track?)", "point", "the point whose place on the track is {number}", needs=s.Track
+)
 def _nth(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     along, given = _along(scope, call)
     return along.point(typed(scope, given["number"], NUMBER))
@@ -249,7 +249,7 @@ def _stretch(scope: Scope, call: s.Call, hint: Type | None) -> Term:
 @builtin(
     "sow(seeds, track?, skipping?)",
     EFFECT,
-    "take {seeds} and drop them one by one on the next places of the track",
+    "take up {seeds}, and drop one on each following point of the track until all are gone",
     needs=s.Track,
 )
 def _sow(scope: Scope, call: s.Call) -> e.Block:
