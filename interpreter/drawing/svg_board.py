@@ -205,7 +205,13 @@ class BoardPicture:
             parts.append(self._stack(site, stack))
         if figure:
             parts += self._figure(site, figure, occupied=bool(stack))
-        if site.point in scene.last and tiled:
+        if site.point in scene.last and tiled and stack[-1].shape == "block":
+            # A frame round each cell would cut the shape to pieces.
+            ink = ink_on(stack[-1].colour)
+            parts.append(
+                tag("circle", r=26, fill="none", stroke=ink, stroke_width=3, stroke_dasharray="7 5")
+            )
+        elif site.point in scene.last and tiled:
             parts.append(self._outline(site, 3, fill="none", stroke=LAST_MOVE, stroke_width=5))
         if site.point in scene.lit:
             paint = {"fill": HIGHLIGHT, "fill_opacity": 0.22, "class_": "highlight"}

@@ -45,7 +45,7 @@ def to_text(
     if parts and shown.plan.named:
         parts.append(BoardText(shown, blocks=False, names=True).draw())
     notes = [_stacks(shown, every=not parts)]
-    if not board_only:
+    if not board_only or board is None:
         notes = [_key(shown, width), *notes, *(_table(table, width) for table in shown.tables)]
         notes.append(_tracks(shown, width))
     return _arrange(parts, [note for note in notes if note.rows], width).render(
@@ -218,7 +218,7 @@ def _entry(entry: Entry, width: int) -> list[Phrase]:
     if not entry.size or entry.groups is None:
         return [[(f"{entry.size} hidden" if entry.size else NOTHING, PLAIN)]]
     if entry.groups[0][0].cells:
-        return _shapes([face for face, _ in entry.groups], width + 12)
+        return _shapes([face for face, _ in entry.groups], width)
     phrases = [
         [(f"{count} × " * (count > 1 or token.shape != "card"), PLAIN), (token.symbol, chip(token))]
         for token, count in entry.spread()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.core.types import POINT, Enum
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine.errors import (
@@ -189,6 +190,11 @@ class Reader:
             actions = offered or list(range(len(self._flow.core.actions)))
         shapes = vocabulary.patterns(dict.fromkeys(actions))
         like = [move for move in self._legal_now() if move.index in actions]
+        if like and any(map(is_placing, like[0].types)) and len(like[0].types) == 1:
+            return UnreadableMoveError(
+                f"cannot read '{text}': that makes none of the shapes. Name the points that one "
+                f"covers, such as '{' '.join(like[0].points)}'"
+            )
         sample = f", such as '{like[0]}'" if like else ""
         return UnreadableMoveError(f"cannot read '{text}': write it as {shapes}{sample}")
 

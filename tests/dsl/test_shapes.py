@@ -8,7 +8,13 @@ from itertools import product
 import pytest
 from lockstep import lockstep
 
-from ruleboard.interpreter import AmbiguousMoveError, GameFileError, MoveError, load, loads
+from ruleboard.interpreter import (
+    AmbiguousMoveError,
+    GameFileError,
+    UnreadableMoveError,
+    load,
+    loads,
+)
 from ruleboard.interpreter.native import compile_game
 
 GAME = """\
@@ -99,7 +105,7 @@ def test_a_few_points_do_if_they_leave_no_doubt():
     with pytest.raises(AmbiguousMoveError) as raised:
         state.play("d a1")
     assert sorted(raised.value.candidates) == ["lay d:a1:a2", "lay d:a1:b1"]
-    with pytest.raises(MoveError):
+    with pytest.raises(UnreadableMoveError):
         state.play("a1 d4")
 
 

@@ -46,6 +46,8 @@ def test_the_game_and_each_rule_are_described(name):
         ("djambi", 54),
         ("lava", 79),
         ("pony_express", 109),
+        ("oware", 45),
+        ("pentominoes", 45),
     ],
 )
 def test_the_file_stays_short(name, most):

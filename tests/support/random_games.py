@@ -50,6 +50,12 @@ RICH = {
         *("midpoint(<point>, <point>)", "point(<point>.x + 1, <point>.y)"),
         *("<edged>rotate(<point>)", "(first q in <few> by most q.x)"),
         "(<point> if <test> else <point>)",
+        *(
+            "ahead(<point>, <number>, <track>)",
+            "behind(<point>, 1, <track>)",
+            "nth(<number>, <track>)",
+        ),
+        "ahead(<point>, <n>, <track>, skipping: <point>)",
     ],
     "way": ["north", "east", "southwest", "facing(<player>)", "direction(<point>, <point>)"],
     "ways": ["orthogonal", "diagonal", "forward", "horizontal", "opposite(forward)", "{<way>}"],
@@ -64,6 +70,7 @@ RICH = {
     ],
     "set": [
         *("<few>", "<few>", "<few>", "<few>", "(<set> - <set>)", "(<set> | <set>)"),
+        *("stretch(<point>, <point>, <track>)", "(<track> & board)", "(board & <placing>)"),
         *("<edged>rays(<point>)", "<edged>sight(<few>, <ways>)", "<edged>row(<point>)"),
         *("<edged>far_row", "<edged>edge", "<edged>{q in board where <about_q>}"),
         *("<edged>at_distance(<point>, height(<point>))", "<edged>reach(<point>, <set>)"),
@@ -83,6 +90,7 @@ RICH = {
         *("max(q.y for q in <few>)", "min(height(q) for q in <few>)", "sum(q.x for q in <few>)"),
         "turns since <kind> moved",
         *("times position", "times board"),
+        *("progress(<point>, <track>)", "count(placings(<shapes>, <set>))"),
         *("turns since remove", "times place this turn", "sum(<cost>[c.kind] for c in <pile>)"),
     ],
     "test": [
@@ -103,6 +111,7 @@ RICH = {
         *("move(<kind>, <pile>, <point>)", "put(<kind>, <pile>)", "remove(<kind>, <pile>)"),
         *("move(<pile>, <pile>)", "<marker> = <point>", "<marked>[<point>] = <test>"),
         *("<seen> += <point>", "<luck> = <number> % 4", "<score>[<player>] = count(<few>) % 5 - 2"),
+        *("sow(<seeds>[<point>], <track>, skipping: <point>)", "put(<kind>, <placing>)"),
         *("let there = <point>; remove(there)", "<asking>", "<asking>", "<asking>"),
     ],
     "ending": [
@@ -211,6 +220,8 @@ def random_game(seed, *, tiny=False):
     board = TINY_BOARD if tiny else BOARDS[seed % len(BOARDS)]
     write, lines = _equipment(rng, board, plenty=0.15 if tiny else 0.5)
     actions = ["place", "act", *rng.sample(["step", "slide", "jump", "lift", "swap", "stack"], 2)]
+    if seed % 3 == 2 and not tiny and not board.startswith("open"):
+        lines += _tracks_and_shapes(write, board)
     lines += _actions(write)
     lines += [_rule(write, "may", action) for action in actions]
     forms = ["may", "never", "only", "must", "best", "always", "before", "after", "after"]
@@ -261,6 +272,17 @@ def _equipment(rng, board, plenty):
         lines.append(f"action place(piece in pool, to in {near}): put(piece, to)")
         lines.append("action slide(from in occupied, to in beyond(from)): move(from, to)")
     return write, [*lines, write.block("setup", "\n".join(setup))]
+
+
+def _tracks_and_shapes(write, board):
+    yield "track ring: a1..b1, b2, a1\ntrack way per player:\n    one: b2, a1\n    two: a1, b1, b2"
+    yield "var seeds per point: 0..99 = 1"
+    write.parts |= {"track": ["ring", "way", "way[<player>]"], "seeds": ["seeds"]}
+    write.parts["number"] = [*write.parts["number"], "seeds[<point>]"]
+    if "grid" in board:
+        yield "shapes with turns:\n    | duo duo . ell . |\n    | . . . ell ell |"
+        write.parts["shapes"] = ["shapes", "duo", "ell"]
+        write.parts["placing"] = ["(first s in placings(<shapes>) where <point> in s)"]
 
 
 def _actions(write):

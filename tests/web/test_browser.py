@@ -270,3 +270,18 @@ def test_the_lemma_table_can_vote_a_compound_rule_in(page, server):
     page.locator('[data-value="red"]').click()
     click(page, "c3")
     expect(page.locator(".laws li")).to_contain_text(["place red c3"])
+
+
+def test_a_shape_is_picked_turned_and_laid_where_its_shadow_falls(page, server):
+    visit(page, server.open("pentominoes", options={"size": "5"}))
+    page.locator('.heap span[data-piece="shape i 1"]').click()
+    press(page, "i 2")
+    point(page, "b5").hover(force=True)
+    shadow = page.locator("g.point[data-ghost]")
+    expect(shadow).to_have_count(5)
+    assert (
+        shadow.evaluate_all("all => all.map(one => one.dataset.point).join()") == "b1,b2,b3,b4,b5"
+    )
+    click(page, "b5")
+    made(page, 1)
+    assert history(page) == ["lay i:b1:b2:b3:b4:b5"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ruleboard.dsl.errors import suggest
 from ruleboard.dsl.spelling import normal
-from ruleboard.interpreter import State
+from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.cli import console, positions, reasons
 from ruleboard.interpreter.cli.prompt import Quit, typed_path
 from ruleboard.interpreter.engine import Observation, explain
@@ -31,6 +31,13 @@ HELP = {
 }
 _WITH_TEXT = {usage.split()[0] for usage in HELP if " " in usage}
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit"}
+_MOST_LISTED = 500
+"""More moves than this would only push the board off the screen."""
+
+
+def _words_of(move: Move) -> set[str]:
+    """The words of a move, and the parts of any such as `card:5:red`."""
+    return {*str(move).split(), *str(move).replace(":", " ").split()}
 
 
 class Requests:
@@ -98,11 +105,15 @@ class Requests:
 
     def moves(self, text: str = "") -> None:
         wanted = set(normal(text).split())
-        found = [move for move in self._state.moves if wanted <= set(str(move).split())]
+        found = [move for move in self._state.moves if wanted <= _words_of(move)]
         points = {point for move in found for point in move.points}
         if wanted and points:
             console.draw(self._view, highlight=points)
-        positions.say_moves(found)
+        if len(found) > _MOST_LISTED:
+            such = " ".join(found[0].points[:2]) or found[0].action
+            console.say(f"{len(found):,} legal moves: narrow them down, as in 'moves {such}'")
+        else:
+            positions.say_moves(found)
 
     def why(self, text: str = "") -> None:
         state = self._state

@@ -104,7 +104,7 @@ export class Board {
 
   #ring(element, kind) {
     const small = element.dataset.layer !== "cells";
-    const dot = kind === "end" && !element.querySelector(".piece");
+    const dot = kind === "end" && !element.querySelector(".piece, .figure");
     const r = small || dot ? 13 : 44;
     const style = `mark ${kind} ${dot ? "dot" : "ring"}`;
     element.append(

@@ -155,9 +155,9 @@ export class Stage {
 
   /** The move that lays the shape in hand over a point, as near to its middle as there is room. */
   #heldAt(point) {
-    const { candidates, action } = this.picker;
+    const { candidates, points } = this.picker;
     const turned = (move) => move.choices.filter((value) => !move.path.includes(value)).join();
-    if (action === null || !candidates[0]?.covers) return null;
+    if (!candidates[0]?.covers || candidates[0].path.length !== points.length + 1) return null;
     if (candidates.some((move) => turned(move) !== turned(candidates[0]))) return null;
     const over = candidates.filter((move) => move.covers.includes(point));
     const move = over.find(({ path }) => path.at(-1) === point) ?? over[0];
