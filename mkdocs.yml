@@ -51,6 +51,8 @@ nav:
       - games/lava.md
       - games/pony_express.md
       - games/classics.md
+      - games/chess.md
+      - games/go.md
   - Writing a game:
       - tutorial.md
       - cookbook.md

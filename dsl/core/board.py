@@ -95,6 +95,8 @@ class FixedBoard:
     layers: Mapping[Layer, int]
     steps: Mapping[Way, tuple[Mapping[int, int], ...]]
     """For each way and direction, a one-to-one map from points to the next point."""
+    wraps: tuple[int, int] = (0, 0)
+    """After how many columns, and rows, the board comes round again; 0 where it has an edge."""
 
     @property
     def lattice(self) -> Lattice:
@@ -117,6 +119,14 @@ class FixedBoard:
     def _by_coordinates(self) -> dict[tuple[int, int], int]:
         cells = self.layers["cells"]
         return {xy: point for point, xy in self.coordinates.items() if cells >> point & 1}
+
+    def _round(self, x: int, y: int) -> tuple[int, int]:
+        columns, rows = self.wraps
+        return x % columns if columns else x, y % rows if rows else y
+
+    @cached_property
+    def _all_round(self) -> dict[tuple[int, int], int]:
+        return {self._round(*xy): point for xy, point in self._by_coordinates.items()}
 
     @cached_property
     def _distances(self) -> dict[int, dict[int, int]]:
@@ -144,6 +154,11 @@ class FixedBoard:
     def at(self, x: int, y: int) -> int | None:
         return self._by_coordinates.get((x, y))
 
+    def leap(self, cell: int, across: int, up: int) -> int | None:
+        """The cell at an offset, whatever gaps or seams lie between."""
+        x, y = self.coordinates[cell]
+        return self._all_round.get(self._round(x + across, y + up))
+
     def step(self, point: int, way: Way, direction: int) -> int | None:
         return self.steps[way][direction].get(point)
 
@@ -166,8 +181,8 @@ class FixedBoard:
 
     def heading(self, start: int, end: int) -> int | None:
         """The direction from one point to another: along a line if one leads there, else straight
-        across the grid."""
-        if self.lattice.regular:
+        across the grid. Where several do, the shortest."""
+        if self.lattice.regular and not any(self.wraps):
             (x, y), (to_x, to_y) = self.spots[start], self.spots[end]
             guess = _BY_VECTOR.get((_sign(to_x - x), _sign(to_y - y)))
             if guess is None:
@@ -176,7 +191,7 @@ class FixedBoard:
         found = [
             (count, direction)
             for direction in range(len(self.directions.labels))
-            for count, point in enumerate(self.ray(start, Way.LINE, direction))
+            for count, point in enumerate(self.ray(start, Way.GRID, direction))
             if point == end
         ]
         return min(found)[1] if found else None

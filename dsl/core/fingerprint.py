@@ -29,7 +29,7 @@ FORMAT: dict[type, str] = {
     t.Enum: "Enum name labels",
     t.Point: "Point",
     t.SetOf: "SetOf member",
-    b.FixedBoard: "FixedBoard shape directions names coordinates layers steps",
+    b.FixedBoard: "FixedBoard shape directions names coordinates layers steps +wraps",
     b.OpenBoard: "OpenBoard directions lines kept",
     p.Field: "Field name type",
     p.Kind: "Kind name fields defaults supply",

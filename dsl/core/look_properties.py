@@ -46,9 +46,9 @@ SHAPES = (
 )
 EDGES = ("north", "east", "south", "west")
 CORNERS = ("northwest", "northeast", "southwest", "southeast")
-LONGEST = {"symbol": 3, "label": 12}
+LONGEST = {"symbol": 3, "label": 12, "glyph": 1, "picture": 4_000}
 
-Values = tuple[str, ...] | Literal["colour", "symbol", "label"]
+Values = tuple[str, ...] | Literal["colour", "symbol", "label", "glyph", "picture"]
 
 PROPERTIES: dict[Target, dict[str, Values]] = {
     "board": {
@@ -64,10 +64,14 @@ PROPERTIES: dict[Target, dict[str, Values]] = {
         "symbol": "symbol",
         "label": "label",
         "shape": SHAPES,
+        "glyph": "glyph",
+        "picture": "picture",
         **dict.fromkeys(CORNERS, "colour"),
     },
 }
 
+_PATH = re.compile(r"\s*[Mm][-MLHVCSQTAZmlhvcsqtaz0-9.,\s]+")
+"""SVG's path data. It has only numbers and these letters, so a picture can be nothing but lines."""
 _HEX = re.compile(r"#[0-9a-f]{6}")
 
 
@@ -93,7 +97,10 @@ def problem(target: Target, name: str, value: str) -> tuple[str, str] | None:
             hint = suggest(value, COLOURS) or f'write "#rrggbb" or one of {", ".join(COLOURS)}'
             return f"'{value}' is not a colour", hint
     elif len(value) > LONGEST[values]:
-        return f"a {values} has at most {LONGEST[values]} characters", ""
+        return f"a {values} has at most {LONGEST[values]} character{'s' * (values != 'glyph')}", ""
+    elif values == "picture" and not all(map(_PATH.fullmatch, value.split(";"))):
+        hint = 'write SVG paths parted by semicolons, such as "M-30 30L0-30 30 30Z;M0 0V20"'
+        return "this is not a picture", hint
     elif values == "symbol" and not value.strip():
         return "a symbol cannot be blank", ""
     return None

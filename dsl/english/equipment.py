@@ -63,6 +63,9 @@ def _part(topic: Topic, node: s.Node) -> str:
             ways = listed(_WAYS.get(name.key, name.key) for name in node.directions)
             where = f" {_where(topic, node.condition)}" if node.condition else ""
             return f"lines join the points {ways}{where}"
+        case s.Wraps():
+            ends = {"horizontal": "left and right", "vertical": "top and bottom"}
+            return listed(f"the {ends.get(n.key)} edges are joined" for n in node.directions)
         case s.Line():
             return f"a line runs through {_names(node.points)}"
         case s.PointNumbers():

@@ -20,6 +20,7 @@ from ruleboard.dsl.lower import (
     diagrams,
     equipment,
     examples,
+    leaping,  # noqa: F401 (it registers its built-ins)
     looks,
     past,
     pieces,  # noqa: F401 (it registers the built-in effects)

@@ -68,7 +68,7 @@ def declare(game: Context) -> None:
 def _build(scope: Scope, node: s.Board) -> Board:
     grids = [part for part in node.parts if isinstance(part, s.Grid)]
     listed = [part for part in node.parts if isinstance(part, (s.Line, s.Spot))]
-    gridded = [part for part in node.parts if isinstance(part, (s.Lines, s.PointNumbers))]
+    gridded = [part for part in node.parts if isinstance(part, (s.Lines, s.Wraps, s.PointNumbers))]
     if len(grids) > 1 or (grids and listed):
         hint = "a board is one grid, or else points and lines listed one by one"
         raise fault("this board already has a grid", [*grids, *listed][1].span, hint)
@@ -79,8 +79,11 @@ def _build(scope: Scope, node: s.Board) -> Board:
         return _graph(scope, listed)
     grid, lines = grids[0], [part for part in gridded if isinstance(part, s.Lines)]
     numbering = next((part for part in gridded if isinstance(part, s.PointNumbers)), None)
+    joined = [name for part in gridded if isinstance(part, s.Wraps) for name in part.directions]
     if lattice := LATTICES.get(grid.shape):
-        return _grid(scope, grid, lattice, lines, numbering)
+        return _grid(scope, grid, lattice, lines, numbering, joined)
+    if joined:
+        raise fault("an open grid has no edges to join", joined[0].span, "write 'grid 8 x 8'")
     mask = sum(1 << d for d in {d for part in lines for d in _family(part)})
     odd = numbering or next((part for part in lines if part.condition), None)
     if odd or (lines and mask not in (0x55, 0xAA, 0xFF)):
@@ -114,6 +117,22 @@ def _extent(scope: Scope, node: s.Expr | None) -> range:
     return range(1, whole_number(scope, node, 1, limits.POINTS, "the side of a grid") + 1)
 
 
+def _wraps(grid: s.Grid, joined: Sequence[s.Name], columns: range, rows: range) -> XY:
+    sizes = {"horizontal": len(columns), "vertical": len(rows)}
+    for name in joined:
+        if name.key not in sizes:
+            hint = suggest(name.key, sizes) or "write horizontal, vertical or both"
+            raise fault(f"a board cannot wrap '{name.key}'", name.span, hint, "unknown")
+        if grid.layers:
+            hint = "leave out its sides and corners"
+            raise fault("only a grid of plain cells can wrap", name.span, hint)
+        if sizes[name.key] < 3:
+            hint = "with fewer, both ways round would lead to the same point"
+            raise fault("a board has to be three points across to wrap", name.span, hint)
+    across, up = (size * any(name.key == key for name in joined) for key, size in sizes.items())
+    return across, up
+
+
 def _too_many(span: Span) -> Exception:
     message = f"this board passes the limit of {limits.POINTS:,} points"
     return fault(message, span, "make it smaller, or use an 'open grid'", "limit")
@@ -130,10 +149,12 @@ def _grid(
     lattice: Lattice,
     lines: Sequence[s.Lines],
     numbering: s.PointNumbers | None,
+    joined: Sequence[s.Name],
 ) -> FixedBoard:
     """Positions count half squares here, so that sides and corners fall between the cells."""
     columns, rows = _extent(scope, grid.columns), _extent(scope, grid.rows)
     kept, vectors = _layers(grid, lattice), lattice.vectors
+    wraps = _wraps(grid, joined, columns, rows)
     if len(columns) * len(rows) > limits.POINTS:
         raise _too_many(grid.span)
     every = dict(enumerate((column, row) for row in rows for column in columns))
@@ -157,11 +178,15 @@ def _grid(
         for hx, hy in names
     }  # fmt: skip
 
+    def onward(half: int, axis: int, by: int) -> int:
+        first, size = 2 * (columns, rows)[axis].start, 2 * wraps[axis]
+        return (half + by - first) % size + first if size else half + by
+
     def steps(vector: XY | None, length: int) -> dict[int, int]:
         if vector is None:
             return {}
         ends = (
-            (at, (hx + vector[0] * length, hy + vector[1] * length))
+            (at, (onward(hx, 0, vector[0] * length), onward(hy, 1, vector[1] * length)))
             for (hx, hy), at in index.items()
         )
         return {at: index[end] for at, end in ends if end in index}
@@ -174,9 +199,9 @@ def _grid(
     drawn: list[dict[int, int]] = [{} for _ in vectors]
     for directions, condition in families:
         scope.game.spend(len(own), grid.span)
-        joined = set(data.where(scope, condition, own))
+        lined = set(data.where(scope, condition, own))
         for d in directions:
-            drawn[d] |= {a: b for a, b in across[d].items() if a in joined and b in joined}
+            drawn[d] |= {a: b for a, b in across[d].items() if a in lined and b in lined}
     layers = dict.fromkeys(LAYERS, 0)
     for (hx, hy), at in index.items():
         layers[LAYERS[hx % 2 + hy % 2]] |= 1 << at
@@ -192,6 +217,7 @@ def _grid(
             Way.GRID: across,
             Way.HALF: tuple(steps(vector if margin else None, 1) for vector in vectors),
         },
+        wraps,
     )
 
 

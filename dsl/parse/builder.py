@@ -136,7 +136,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "start_at": s.Start, "supply": s.Supply, "table": s.DataTable, "times": s.Times, "turn": s.Turn,
     "unary": s.Unary, "var": s.Var, "while_": s.While, "keyed_row": s.TableRow,
     "name": s.Name, "point_name": s.Name, "repetitions": s.Repetitions,
-    "shapes": s.Shapes, "track": s.Track,
+    "shapes": s.Shapes, "track": s.Track, "wraps": s.Wraps,
     # Expressions
     "number": _number,
     "text": lambda span, text: s.Text(span, unquote(text)),

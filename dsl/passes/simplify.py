@@ -13,6 +13,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, cast
 
+from attrs import evolve
+
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
@@ -130,6 +132,8 @@ class Simplifier:
                 return node.operand
             case x.Shift(directions=x.Const(value=0)) | x.Shift(points=x.Const(value=0)):
                 return x.Const(POINTS, 0)
+            case x.Shift() | x.Rays() if guarded := self._of_one(node, "points"):
+                return guarded
             case x.Having(value=x.Const(value=value)):
                 shown = {piece[node.field] for piece in self.facts.game.pieces.values}
                 if value is None or value not in shown:
@@ -154,6 +158,23 @@ class Simplifier:
                 # A search stops at the first member that passes.
                 return x.Fold(BOOL, "some", source.local, source.set, source.condition)
         return node
+
+    def _of_one(self, node: x.Shift | x.Rays | x.Fold, operand: str) -> x.Expr | None:
+        """Where one point leads if it is in a set, with that test made first.
+
+        A definition that says how all of some pieces move is often asked about one. Each of its
+        cases then starts from a single point, and so is a look-up or is skipped.
+        """
+        points = getattr(node, operand)
+        if not isinstance(points, x.Combine) or points.op != "&":
+            return None
+        for part in points.operands:
+            if isinstance(item := only(part), x.Local):
+                rest = combine(POINTS, "&", (p for p in points.operands if p is not part))
+                led = evolve(node, **{operand: cast(Any, part)})
+                test = x.Member(BOOL, item, rest)
+                return self.simplify(x.Choose(POINTS, test, led, x.Gather(POINTS, ())))
+        return None
 
     def _member(self, node: x.Member) -> x.Expr:
         """Asks about the one item, so that the set need not be built."""

@@ -150,6 +150,10 @@ class Lines(Node):
     condition: Expr | None
 
 
+class Wraps(Node):
+    directions: tuple[Name, ...]
+
+
 class Line(Node):
     points: tuple[Name, ...]
 
@@ -168,7 +172,7 @@ class PointNumbers(Node):
 
 class Board(Declaration):
     name: Name | None
-    parts: tuple[Grid | Lines | Line | Spot | PointNumbers | Region, ...]
+    parts: tuple[Grid | Lines | Wraps | Line | Spot | PointNumbers | Region, ...]
 
 
 class Setup(Declaration):

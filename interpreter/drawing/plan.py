@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise, product
-from math import hypot
+from math import dist, hypot
 
 from attrs import frozen
 
@@ -68,6 +68,8 @@ class BoardPlan:
     """Each step of a track between points that touch, with a colour if only one player takes it."""
     tracks: tuple[tuple[str, tuple[str, ...]], ...]
     """Each track's name, and the points where it starts, turns and ends."""
+    seams: tuple[tuple[Site, str], ...]
+    """On a board that wraps, the ends of its rows or columns, each with the edge that it is on."""
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -162,11 +164,14 @@ def _plan(game: Game, points: list[int], usual_style: str) -> BoardPlan:
             one_line(style.get("label", "")),
         )
     cells = tuple(site for site in sites.values() if site.layer == "cells")
+    wraps = board.wraps if isinstance(board, FixedBoard) else (0, 0)
+    # A line over a seam would be drawn right across the board. Arrows stand for those.
     joined = {
         (min(cell.point, end), max(cell.point, end))
         for cell in cells
         for direction in range(len(board.directions.labels))
         if (end := board.step(cell.point, Way.LINE, direction)) is not None and end in sites
+        if not (any(wraps) and dist(board.spot(cell.point), board.spot(end)) > 1.5)
     }
     coordinates = look.get("coordinates", "edges")
     columns, rows = _rulers(cells, board.lattice) if coordinates == "edges" else ((), ())
@@ -184,6 +189,7 @@ def _plan(game: Game, points: list[int], usual_style: str) -> BoardPlan:
         columns=columns,
         rows=rows,
         named=coordinates != "none" and not columns,
+        seams=tuple(_seams(game, cells, wraps)),
         arrows=_arrows(game, sites),
         tracks=tuple(
             (one_line(route.name.replace(":", " for ")), _corners([sites[p] for p in route.walk]))
@@ -210,6 +216,16 @@ def _corners(walk: list[Site]) -> tuple[str, ...]:
     steps = [(round(b.x - a.x, 3), round(b.y - a.y, 3)) for a, b in pairwise(walk)]
     turns = zip(walk, [None, *steps], [*steps, ()], strict=True)
     return tuple(one_line(site.name) for site, coming, going in turns if coming != going)
+
+
+def _seams(
+    game: Game, cells: tuple[Site, ...], wraps: tuple[int, int]
+) -> Iterator[tuple[Site, str]]:
+    for axis, edges in enumerate((("west", "east"), ("south", "north"))):
+        if wraps[axis]:
+            along = [game.board.coordinate(cell.point)[axis] for cell in cells]
+            for end, edge in zip((min(along), max(along)), edges, strict=True):
+                yield from ((c, edge) for c, at in zip(cells, along, strict=True) if at == end)
 
 
 def _rulers(

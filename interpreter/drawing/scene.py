@@ -40,11 +40,16 @@ def status(state: State | Observation) -> str:
 
 
 def scene(
-    position: State | Observation, highlight: Iterable[str], *, secrets: bool, board_only: bool
+    position: State | Observation,
+    highlight: Iterable[str],
+    *,
+    secrets: bool,
+    board_only: bool,
+    glyphs: bool = False,
 ) -> Scene:
     seen = position.observe(secrets=secrets) if isinstance(position, State) else position
     game = seen.game.core
-    looks = tokens(game)
+    looks = tokens(game, glyphs=glyphs)
     stacks = {
         point: tuple(looks[piece] for piece in stack)
         for point, stack in seen.known.stacks.items()
@@ -62,7 +67,7 @@ def scene(
         lit=lit,
         # A view with secrets is drawn as its samples are, which have no last turn to mark.
         last=frozenset() if isinstance(seen, View) and seen.hidden else _last_points(figures),
-        tables=[] if board_only and drawn.cells else tables(figures),
+        tables=[] if board_only and drawn.cells else tables(figures, glyphs=glyphs),
         hatches=hatches_of(game),
         figures=on_points,
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from math import cos, hypot, pi, sin
 
 from ruleboard.dsl.core.board import SQUARES
+from ruleboard.dsl.core.look_properties import EDGES
 from ruleboard.interpreter.drawing import svg_tracks
 from ruleboard.interpreter.drawing.colours import BLACK, HIGHLIGHT, LAST_MOVE, WHITE, ink_on, mix
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
@@ -59,6 +60,7 @@ class BoardPicture:
             *(self._lines() if self.lined else self._cells()),
             *self._edges(),
             *self._arrows(),
+            *self._seams(),
             *self._rulers(),
             *map(self._point, plan.cells),
             *(self._point(site) for site in plan.sites if site.layer != "cells"),
@@ -152,6 +154,14 @@ class BoardPicture:
             paint = {"fill": "none", "stroke_linecap": "round"}
             yield tag("path", d=path, stroke=ink_on(colour), stroke_width=17, opacity=0.5, **paint)
             yield tag("path", d=path, stroke=colour, stroke_width=13, **paint)
+
+    def _seams(self) -> Iterator[Markup]:
+        """An arrowhead wherever a row or column goes on from the opposite edge."""
+        for cell, edge in self.plan.seams:
+            x, y = self.place(cell.x, cell.y)
+            turn = f"translate({x:.1f} {y:.1f}) rotate({90 * EDGES.index(edge)})"
+            ink = ink_on(self.frame)
+            yield tag("path", d="M-13-52L0-63 13-52Z", fill=ink, transform=turn, class_="seam")
 
     def _rim(self, cell: Site, edge: str, rows: dict[float, list[Site]]) -> str:
         """The path along those sides of a cell that face the edge and touch no other cell."""

@@ -70,12 +70,23 @@ def card_back() -> Markup:
 
 
 def _counter(token: Face) -> list[Markup]:
-    path, colour = _PATHS[token.shape], token.colour
+    paths, colour = token.picture or (_PATHS[token.shape],), token.colour
     outline = mix(colour, "#000000", 0.55)
-    parts = [
-        placed(1.5, 4, tag("path", d=path, opacity=0.28, fill_rule="evenodd")),
-        tag("path", d=path, fill=colour, stroke=outline, stroke_width=2.5, fill_rule="evenodd"),
-    ]
+    parts = (
+        _picture(paths, colour)
+        if token.picture
+        else [
+            placed(1.5, 4, tag("path", d=paths[0], opacity=0.28, fill_rule="evenodd")),
+            tag(
+                "path",
+                d=paths[0],
+                fill=colour,
+                stroke=outline,
+                stroke_width=2.5,
+                fill_rule="evenodd",
+            ),
+        ]
+    )
     if token.shape == "ring" and token.label:
         parts.append(tag("circle", r=20, fill=WHITE))
     if token.shape == "disk":
@@ -128,6 +139,18 @@ def _whole_shape(token: Face) -> list[Markup]:
         )
         for x, y in token.cells
     ]
+
+
+def _picture(paths: tuple[str, ...], colour: str) -> list[Markup]:
+    """A closed path is a part of the piece, and an open one a line drawn on it."""
+    edge, line = mix(colour, "#000000", 0.85), mix(colour, ink_on(colour), 0.8)
+    parts = (
+        tag("path", d=path, fill=colour, stroke=edge)
+        if path.rstrip()[-1] in "Zz"
+        else tag("path", d=path, fill="none", stroke=line)
+        for path in paths
+    )
+    return [tag("g", *parts, stroke_width=3, stroke_linejoin="round", stroke_linecap="round")]
 
 
 def _tile(token: Face, hatches: dict[str, str]) -> list[Markup]:

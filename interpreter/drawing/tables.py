@@ -50,9 +50,9 @@ class SideTable:
     rows: tuple[tuple[Entry, ...], ...]
 
 
-def tables(figures: Figures) -> list[SideTable]:
+def tables(figures: Figures, *, glyphs: bool = False) -> list[SideTable]:
     seen, game = figures.seen, figures.seen.game.core
-    families: list[tuple[str, Entries]] = list(_piles(seen).items())
+    families: list[tuple[str, Entries]] = list(_piles(seen, glyphs).items())
     for panel in game.look.panels or _usual_panels(game):
         entries: Entries = {
             keys: _entry(figures, ":".join((panel.name, *keys)), expr)
@@ -92,9 +92,9 @@ def _grid(title: str, entries: Entries) -> SideTable:
     )
 
 
-def _piles(seen: Observation) -> dict[str, Entries]:
+def _piles(seen: Observation, glyphs: bool) -> dict[str, Entries]:
     game = seen.game.core
-    looks = tokens(game)
+    looks = tokens(game, glyphs=glyphs)
     families: dict[str, Entries] = defaultdict(dict)
     for index, (pile, held) in enumerate(zip(game.piles, seen.known.piles, strict=True)):
         if held or pile.keys:

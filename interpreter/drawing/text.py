@@ -39,7 +39,7 @@ def to_text(
     `highlight` names points to light up. Tables go beside the board where `width` leaves room.
     `secrets` shows a state's hidden piles too, and `board_only` leaves out the key and tables.
     """
-    shown = scene(position, highlight, secrets=secrets, board_only=board_only)
+    shown = scene(position, highlight, secrets=secrets, board_only=board_only, glyphs=unicode)
     board = BoardText(shown, blocks=colour and unicode) if shown.plan.cells else None
     parts = [board.draw()] if board and board.fits else []
     if parts and shown.plan.named:
@@ -55,7 +55,8 @@ def to_text(
 
 def piece_key(game: Game, *, colour: bool, unicode: bool, width: int) -> str:
     """Every piece of a game as it is drawn, with its name."""
-    looks = [token for piece, token in enumerate(tokens(game)) if not is_stray(game, piece)]
+    every = tokens(game, glyphs=unicode)
+    looks = [token for piece, token in enumerate(every) if not is_stray(game, piece)]
     tiles = [token for token in looks if token.shape == "tile"]
     page = _sheet(_flow((_named(t) for t in looks if t.shape != "tile"), width, "   "))
     top, hatches = _size(page)[1], hatches_of(game)

@@ -96,6 +96,7 @@ class BoardText:
         for site in self.plan.sites:
             if site.layer != "cells" and not self.names:
                 self._wall(site)
+        self._seams()
         if not (self.tiled and self.blocks and self.plan.endless):
             self._margins()
         return self.canvas
@@ -190,6 +191,15 @@ class BoardText:
         level = {(x - 0.5, y), (x + 0.5, y)} <= self.built
         upright = {(x, y - 0.5), (x, y + 0.5)} <= self.built
         return "╋" if level == upright else "━" if level else "┃"
+
+    def _seams(self) -> None:
+        """An arrowhead wherever a row or column goes on from the opposite edge."""
+        side = self.width // 2 + 2
+        arrows = {"west": (-side, 0, "<"), "east": (side, 0, ">")}
+        arrows |= {"north": (0, -1, "^"), "south": (0, 1, "v")}
+        for cell, edge in self.plan.seams:
+            (column, row), (across, down, arrow) = self.place(cell.x, cell.y), arrows[edge]
+            self.canvas.write(column + across, row + down, arrow)
 
     def _margins(self) -> None:
         plan, canvas = self.plan, self.canvas

@@ -44,6 +44,8 @@ class Face:
     """For the picture of a whole shape, the spot of each cell."""
     sides: int = 4
     """How many sides those cells have."""
+    picture: tuple[str, ...] = ()
+    """The game's own outlines for it, which take the place of `shape`."""
 
 
 def one_line(text: str, longest: int = 80) -> str:
@@ -78,8 +80,12 @@ def player_colours(players: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def tokens(game: Game) -> tuple[Face, ...]:
-    """The look of every piece of a game, by its index."""
+def tokens(game: Game, *, glyphs: bool = False) -> tuple[Face, ...]:
+    """The look of every piece of a game, by its index. With `glyphs`, those stand for symbols."""
+    if glyphs:
+        given = (game.look.pieces.get(at, {}).get("glyph") for at in range(len(tokens(game))))
+        pairs = zip(tokens(game), given, strict=True)
+        return tuple(evolve(t, symbol=one_line((f or "").strip()) or t.symbol) for t, f in pairs)
     plain = [_token(game, piece) for piece in range(len(game.pieces.values))]
     return _with_badges(game, _with_labels(game, plain))
 
@@ -116,7 +122,9 @@ def _token(game: Game, piece: int) -> Face:
     # A kind that is merely called `block` stays a counter: no two of them need belong together.
     usual = "block" if made is not None else "" if kind.name == "block" else kind.name
     shape = style.get("shape", usual)
-    if shape in COLOURS:
+    if "picture" in style:
+        shape = style["picture"]  # Pieces are told apart by their outlines, whoever drew them.
+    elif shape in COLOURS:
         shape = "disk"
     elif shape not in SHAPES:
         shape = "tile" if style.keys() & CORNERS else _PLAIN_SHAPES[number % len(_PLAIN_SHAPES)]
@@ -127,7 +135,8 @@ def _token(game: Game, piece: int) -> Face:
         shape=shape,
         colour=colour,
         corners=tuple(declared_colour(style, corner, colour) for corner in CORNERS),
-        shaped="shape" in style,
+        shaped="shape" in style or "picture" in style,
+        picture=tuple(style["picture"].split(";")) if "picture" in style else (),
     )
 
 

@@ -45,7 +45,7 @@ HISTORY_FILTER, HISTORY_TURNS = 512, 16_384
 """The bytes that head the history, and how many turns it has room for."""
 MOST_PLACINGS = 16_384
 """A set of placings may be wider, since it is only joined with others and gone through."""
-_PLAIN_PLANES, _MOST_PLANES, _MOST_BYTES = 6, 128, 1 << 16
+_PLAIN_PLANES, _MOST_PLANES, _MOST_BYTES = 10, 128, 1 << 16
 
 Pattern = tuple[int, tuple[bool, ...]]
 """An action, and which of its choices are fixed."""

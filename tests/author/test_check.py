@@ -3,8 +3,8 @@
 import time
 
 import pytest
+from playing import DISTINCT
 
-from ruleboard.dsl.files import bundled_games
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.interpreter import RuleError, load
 from ruleboard.interpreter.check import random_play
@@ -150,7 +150,7 @@ def test_running_out_of_time_is_said_and_is_no_fault(cli):
     assert "time ran out" in ran.out
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", DISTINCT)
 def test_a_quick_proof_finds_no_fault_in_a_bundled_game(name):
     """Their examples and random play have tests of their own."""
     game = load(name)

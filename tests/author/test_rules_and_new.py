@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
+from playing import DISTINCT
 
 from ruleboard.dsl.core.fingerprint import fingerprint
-from ruleboard.dsl.files import bundled_games
 from ruleboard.interpreter import load, loads
 
 
@@ -24,7 +24,7 @@ def test_the_rulebook_has_its_credit_options_and_rules(cli):
     assert [rule["name"] for rule in data["rules"]][:3] == ["walk", "leap", "capture"]
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", DISTINCT)
 def test_the_flat_file_is_the_same_game(cli, name):
     ran = cli("rules", name, "--flat")
     assert (ran.status, ran.err) == (0, "")
@@ -86,7 +86,7 @@ def test_a_new_game_plays_and_is_clean(cli):
     assert cli("fmt", "--check", "my_idea.game").status == 0
 
 
-@pytest.mark.parametrize("parent", bundled_games())
+@pytest.mark.parametrize("parent", DISTINCT)
 def test_a_new_variant_of_any_bundled_game_plays_and_passes_its_example(cli, parent):
     assert cli("new", "mine", "--from", parent).status == 0
     assert load("mine.game").start().moves

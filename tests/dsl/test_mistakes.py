@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from mutations import mutate
+from playing import DISTINCT
 
-from ruleboard.dsl.files import bundled_games, bundled_path
+from ruleboard.dsl.files import bundled_path
 from ruleboard.dsl.lower import lower, lower_example
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.dsl.spelling import normal
@@ -64,7 +65,7 @@ def test_control_codes_in_a_faulty_line_are_shown_harmlessly():
     assert "\x1b" not in str(diagnostics(HEAD + "win when \x1b[2J")[0])
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", DISTINCT)
 def test_a_slip_gives_a_game_or_an_error_on_the_right_line(name):
     """The right line is the slip's or the next, or one that uses a name that the slip lost."""
     original = bundled_path(name).read_text("utf-8").split("\nexample ")[0]

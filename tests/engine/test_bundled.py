@@ -24,6 +24,7 @@ PERFT = {
     "breakthrough": [22, 484, 11132],
     "english_draughts": [7, 49, 302, 1469, 7361],
     "amazons": [2176],
+    "chess": [20, 400],
     "hex": [121, 14520],
 }
 
@@ -73,7 +74,9 @@ def seen(state):
 def test_random_play(name, options):
     rng = random.Random(f"{name} {options}")
     state, earlier = load(name, options).start(), []
-    while state.outcome is None:
+    # These take long, and are played to the end in lockstep with a peer.
+    enough = 20 if name == "go" or name.endswith("chess") else None
+    while state.outcome is None and len(earlier) != enough:
         assert len(earlier) < 5000, "the game does not end"
         earlier.append((state, seen(state)))
         moves = state.moves
@@ -85,7 +88,7 @@ def test_random_play(name, options):
             assert read_moves(state, str(move)) == [move]
             assert state.play(str(move)).move == move
         state = state.play(pick(state, rng))
-    assert (state.mover, state.moves) == (None, ())
+    assert enough or (state.mover, state.moves) == (None, ())
     assert all(seen(old) == then for old, then in earlier)
     again = Record.parse(Record(state).text)
     assert (again.state, again.state.history, again.warnings) == (state, state.history, ())
@@ -96,7 +99,8 @@ def test_random_play(name, options):
 def test_planned_listing_equals_listing_by_the_definition(name):
     game, rng = bundled(name), random.Random(name)
     naive = Game(game.core, planned=False)
-    states = random_states(game.start(), rng, 450 if name == "pony_express" else 60)[:-1]
+    most = 450 if name == "pony_express" else 8 if name.endswith("_chess") else 60
+    states = random_states(game.start(), rng, most)[:-1]
     for state in rng.sample(states, min(len(states), 3 if "cul_de_sac" in name else 12)):
         plain = naive.restore(state.snapshot())
         assert plain.moves == state.moves

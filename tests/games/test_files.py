@@ -43,6 +43,8 @@ def test_the_game_and_each_rule_are_described(name):
         ("alquerques", 35),
         ("english_draughts", 35),
         ("cul_de_sac", 30),
+        ("chess", 60),
+        ("go", 25),
         ("djambi", 54),
         ("lava", 79),
         ("pony_express", 109),

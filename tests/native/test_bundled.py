@@ -23,6 +23,7 @@ PUBLISHED = {
     "breakthrough": [22, 484, 11132, 256036],
     "english_draughts": [7, 49, 302, 1469, 7361, 36768, 179740],
     "amazons": [2176],
+    "chess": [20, 400, 8902, 197281],
     "hex": [121, 14520],
     "pentominoes": [2308],
 }
@@ -32,7 +33,7 @@ PUBLISHED = {
 def test_a_game_agrees_with_the_engine_from_its_start_and_its_examples(name):
     game = load(name)
     native = compile_game(game, optimise=False)
-    long = "cul_de_sac" in name
+    long = "cul_de_sac" in name or name.endswith("chess") or name == "go"
     lockstep(native, seed=1, moves=8 if long else 120)
     if not long and not game.start().stuck:
         follow_playout(native, seed=1, moves=60)
@@ -42,7 +43,8 @@ def test_a_game_agrees_with_the_engine_from_its_start_and_its_examples(name):
     elif not game.start().stuck and game.start().mover != "chance":
         depth = 1 if long else 2
         assert native.perft(game.start(), depth) == perft(game.start(), depth)
-    for seed, example in enumerate(game.rulebook.examples):
+    # Chess is played from many more positions in a test of its own.
+    for seed, example in enumerate(() if name == "chess" else game.rulebook.examples):
         staged = Game(lower_example(game.rulebook, example).game)
         if staged.options == game.options and staged.core.variables == game.core.variables:
             lockstep(compile_game(staged, optimise=False), seed, moves=1 if long else 4)

@@ -11,6 +11,8 @@ from ruleboard.interpreter import load, loads
 
 bundled = functools.cache(load)
 PLAYABLE = [name for name in bundled_games() if name != "lemma"]
+DISTINCT = [name for name in bundled_games() if not name.endswith("_chess")]
+"""For slow tests that would learn nothing from a variant of a large file."""
 
 
 def small(rules, board="grid 3 x 3", players="white, black", position=None):

@@ -67,6 +67,8 @@ RICH = {
         *("shift(<few>, <ways>)", "<walls>touching(<few>)", "in_line(<kind>, 2)"),
         *("reach(<few>, occupied)", "rays(<point>, <ways>, occupied)", "<edged>flanked(<point>)"),
         *("{q in <few> where <about_q>}", "union(beyond(q) for q in <few>)"),
+        *("<grid>leaps(<point>, 2, 1)", "<grid>leaps(<few>, 1, 1, <ways>)"),
+        *("<grid><edged>rides(<few>, 2, 0)", "straight(<point>, <ways>, 2)"),
     ],
     "set": [
         *("<few>", "<few>", "<few>", "<few>", "(<set> - <set>)", "(<set> | <set>)"),
@@ -180,6 +182,7 @@ BOARDS = [
     "grid 5 x 5\n    lines orthogonal\n    lines diagonal where (x + y) % 2 == 0",
     "grid 9 x 9 where x + y < 16",
     "hex grid 3 x 3",
+    "grid 4 x 3\n    wraps horizontal, vertical",
     "grid 3 x 2 with sides, corners",
     "line a1 b1 c1 c2 a2 a1\n    line b1 b2 c2",
     "open grid\n    lines orthogonal, diagonal",
@@ -247,6 +250,7 @@ def _equipment(rng, board, plenty):
         "spot": spots,
         "region": [f"{{{spots[0]}, {spots[1]}}}", f"neighbours({spots[2]})"],
         "edged": [] if endless else [""],
+        "grid": [""] * ("grid" in board),
         "walls": [""] * ("sides" in board),
     }
     attributes = rng.random() < plenty

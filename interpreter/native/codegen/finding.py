@@ -118,13 +118,14 @@ class MoveFinder:
         at: Val,
         rows: Val,
         inline: bool = False,
+        only: Pattern | None = None,
     ) -> Candidates:
-        """The candidates of the decision `at`, which has this shape."""
+        """The candidates of the decision `at`, which has this shape; or of one offer of it."""
         length, offset = context.f.const(0), FIXED
         for offer in shape.offers:
             values = [at.at(offset + 8 * n).load() for n in range(sum(offer[1]))]
             offset += 8 * len(values)
-            if groups := self.planner.groups(offer):
+            if only in (None, offer) and (groups := self.planner.groups(offer)):
                 given = at.at(PLAYER).load(), rows.at(length * self.form.size), *values
                 added = context.call(self.fill(offer), *now.pointers, *given, inline=inline)
                 length += added if any(group.loops for group in groups) else len(groups)
@@ -158,9 +159,9 @@ class MoveFinder:
             after = PositionRef.fresh(f, self.layout)
             after.copy_from(now)
             after.queued.set(0)
-            f.ret(
-                context.call(self.maker.make(), *after.pointers, *now.pointers, mover, move, TRIAL)
-            )
+            # Once it is inlined, LLVM drops every effect that the verdict does not depend on.
+            given = *after.pointers, *now.pointers, mover, move, TRIAL
+            f.ret(context.call(self.maker.make(), *given, inline=self.layout.plain))
 
         if not self._tried:
             return context.f.const(1, BIT)
@@ -170,8 +171,15 @@ class MoveFinder:
     def exists(self) -> Function:
         def write(context: CallContext, now: PositionRef, at: Val) -> None:
             f = context.f
-            with self._gather_any(context, now, at, f.alloca(self.room)).each() as (row, member):
-                f.ret_if(self._passes(context, now, at, row.move(member)), 1)
+            rows = f.alloca(self.room)
+            context.check_stack()
+            for number, shape in enumerate(self.layout.shapes):
+                with f.when(at.at(SHAPE).load().eq(number)):
+                    # One offer at a time, since the first usually settles it.
+                    for offer in shape.offers:
+                        found = self.gather(context, now, shape, at, rows, only=offer)
+                        with found.each() as (row, member):
+                            f.ret_if(self._passes(context, now, at, row.move(member)), 1)
             f.ret(0)
 
         return self.writer.define("exists", [POSITION, POINTER], write)

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ruleboard.dsl.core.board import FixedBoard, Way
-from ruleboard.dsl.core.types import members
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.ir import Val, words
 
-_TABLED_WORDS = 4
+_TABLED_WORDS, _LANES = 4, 4
 Directions = Mapping[int, Val]
 """The directions that may be taken, each with a bit that says whether it is."""
 
@@ -23,9 +22,42 @@ def shift(board: FixedBoard, way: Way, direction: int, points: Val) -> Val:
 
 def rays(board: FixedBoard, way: Way, directions: Directions, points: Val, through: Val) -> Val:
     found = points.like(0)
+    even = [d for d in directions if len(board.shifts(way, d)) == 1]
+    together = even if bitsets.length(points) == 1 and len(even) > 2 else []
+    for at in range(0, len(together), _LANES):
+        lanes = {direction: directions[direction] for direction in together[at : at + _LANES]}
+        found |= _fill_together(board, way, lanes, points, through)
     for direction, taken in directions.items():
-        found |= _fill(board, way, direction, taken.select(points, 0), through)
+        if direction not in together:
+            found |= _fill(board, way, direction, taken.select(points, 0), through)
     return found
+
+
+def _rounds(board: FixedBoard, way: Way, direction: int) -> int:
+    """How often a fill has to double its reach to cover the longest ray."""
+    longest = max(len(list(board.ray(p, way, direction))) for p in board.steps[way][direction])
+    return (longest - 1).bit_length()
+
+
+def _fill_together(
+    board: FixedBoard, way: Way, directions: Directions, points: Val, through: Val
+) -> Val:
+    """`_fill` of a one-word set, with a direction in each lane of a vector. A rotation serves for
+    steps both up and down, since the masks clear whatever comes round."""
+    f, size = points.f, len(directions)
+    offsets, masks = zip(*(board.shifts(way, d)[0] for d in directions), strict=True)
+
+    def turned(vector: Val, power: int) -> Val:
+        by = bitsets.lanes(f, [(offset << power) % 64 for offset in offsets])
+        return vector.intrinsic("fshl", vector, by)
+
+    front = bitsets.joined([taken.select(points, 0) for taken in directions.values()])
+    ends = [m << o if o > 0 else m >> -o for o, m in zip(offsets, masks, strict=True)]
+    open_ = bitsets.splat(through, size) & bitsets.lanes(f, ends)
+    for power in range(max(_rounds(board, way, direction) for direction in directions)):
+        front |= open_ & turned(front, power)
+        open_ &= turned(open_, power)
+    return bitsets.union(turned(front, 0) & bitsets.lanes(f, ends))
 
 
 def _fill(board: FixedBoard, way: Way, direction: int, points: Val, through: Val) -> Val:
@@ -33,9 +65,8 @@ def _fill(board: FixedBoard, way: Way, direction: int, points: Val, through: Val
     if len(shifts) == 1 and bitsets.length(points) <= 2:
         # Doubles the distance covered in each round, as in a Kogge-Stone adder.
         ((offset, mask),) = shifts
-        longest = max(len(list(board.ray(point, way, direction))) for point in members(mask))
         open_ = through & bitsets.slide(points.like(mask), offset)
-        for power in range((longest - 1).bit_length()):
+        for power in range(_rounds(board, way, direction)):
             points |= open_ & bitsets.slide(points, offset << power)
             open_ &= bitsets.slide(open_, offset << power)
         return shift(board, way, direction, points)

@@ -121,7 +121,10 @@ class Planner:
             return split
         met = tuple(self._duty(last, found, duty) for duty in duties)
         chosen = tuple(0 if value == last else value for value in values)
-        return [Group(tuple(loop[:2] for loop in loops), found, met, chosen)]
+        rounds = (
+            (local, self.narrower.leading(local, source, found)) for local, source, _ in loops
+        )
+        return [Group(tuple(rounds), found, met, chosen)]
 
     def _members(self, local: x.Local, tests: Sequence[x.Expr], within: int = -1) -> x.Expr:
         type_ = set_of(local.type)

@@ -54,7 +54,9 @@ class OffsetNarrower(Narrower):
         if self.facts.affordable(node):
             return node
         if isinstance(node, x.Fold) and node.op == "union":
-            return self._union(node) or self._unrolled(node, node.local)
+            on_board = node.type == node.set.type == POINTS
+            found = self._of_one(node, "set") if on_board else None
+            return found or self._union(node) or self._unrolled(node, node.local)
         found = super()._loop(node)
         if isinstance(found, x.Not):
             return self.simplify(negate(self._unrolled(found.operand, node.local)))
@@ -123,6 +125,14 @@ class OffsetNarrower(Narrower):
                 points, directions = over(node.points), over(node.directions)
                 return x.Rays(POINTS, node.way, points, directions, everything)
         return everything
+
+    def leading(self, local: x.Local, starts: x.Expr, ends: x.Expr) -> x.Expr:
+        """`starts`, without the points from which `ends` is empty in every position."""
+        reach = x.Some(BOOL, self._ceiling(ends, frozenset({local.slot, x.Mover.slot})))
+        if local.type != POINT or not self.facts.affordable(reach):
+            return starts
+        board = x.Const(POINTS, self.facts.board.points)
+        return combine(POINTS, "&", (starts, self.fold(x.Filter(POINTS, local, board, reach))))
 
     def offsets(self, local: x.Local, within: int, related: x.Expr) -> dict[int, int] | None:
         """How far a point, or a member of a set of points, can be from `local`: each offset, with
