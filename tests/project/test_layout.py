@@ -102,8 +102,8 @@ def test_the_core_form_stands_apart_from_the_parser():
 
 def test_no_game_is_named_in_python():
     games = [*(ROOT / "games").glob("*.game"), *(ROOT / "games/variants").glob("*.game")]
-    # Lemma's meta-rules are Python by design, and "hex" is also a shape of grid.
-    names = {path.stem for path in games} - {"lemma", "hex"}
+    # Lemma's meta-rules are Python by design, "hex" is also a shape of grid, and "go" a verb.
+    names = {path.stem for path in games} - {"lemma", "hex", "go"}
     assert "alquerques" in names
     spellings = (name.replace("_", "[-_ ']*") for name in sorted(names))
     pattern = re.compile(rf"(?<![a-z])({'|'.join(spellings)})(?![a-z])", re.IGNORECASE)
