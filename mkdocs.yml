@@ -50,6 +50,7 @@ nav:
       - games/cul_de_sac.md
       - games/lava.md
       - games/pony_express.md
+      - games/secrets.md
       - games/classics.md
       - games/chess.md
       - games/go.md

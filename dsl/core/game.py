@@ -54,7 +54,13 @@ class Variable:
     origin: str = "declared"
     """`declared`; `core` for the first three; `past` for the memory behind `last`, `turns since`,
     `times` and `ever`; `program` for what no position states: a local of the `play` block, or
-    how far the turn has got."""
+    how far the turn has got; `shown` for another's `shown`; `sealed` for a move that is chosen and
+    not yet carried out."""
+    seen_by: int | None = None
+    """The set of players who see it, or `BY_OWNER` for each entry's first key that is a player.
+    None when the author has not said, and then everyone does."""
+    shown: int | None = None
+    """The variable, with the same keys, that says which entries are revealed."""
 
 
 @frozen
@@ -89,6 +95,9 @@ class Choice:
     weight: Expr | None = None
     """For a piece drawn from a pile, how many copies it has. Chance takes each legal move in
     proportion to the product of its weights."""
+    seen_by: Expr | None = None
+    """The set of players who see it besides the mover, if the author has said. It may depend on
+    any of the choices."""
 
 
 @frozen
@@ -105,6 +114,9 @@ class Action:
     opening: Block = ()
     closing: Block = ()
     """With `opening`, keeps the memory of the past. Neither can fail."""
+    sealed: int | None = None
+    """For a move made at once with others, the variable that holds each player's action. Nobody
+    else sees the move until that is empty again."""
 
 
 class Form(enum.Enum):

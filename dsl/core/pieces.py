@@ -10,6 +10,10 @@ from ruleboard.dsl.core.types import Enum, Scalar, Value, blank
 
 KIND = 0
 OWNER = 1
+BY_OWNER = -1
+"""In place of a set of players who see something: its owner alone."""
+REVEALED = "revealed"
+"""Every kind with a secret has this attribute. While it holds, everyone sees the whole piece."""
 
 
 @frozen
@@ -29,6 +33,10 @@ class Kind:
     """The value of every field in a new piece: none, or no, for a field that it lacks."""
     supply: int | None = None
     """How many may be on the board and in piles together."""
+    secrets: tuple[tuple[int, int], ...] = ()
+    """Each field that not everyone sees, with the set of players who do, or `BY_OWNER`."""
+    invisible: bool = False
+    """Those who do not see its kind do not see where it stands on the board either."""
 
 
 @frozen(slots=False)

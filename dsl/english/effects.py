@@ -127,6 +127,12 @@ def _simple(topic: Topic, node: s.Statement) -> str:
                 "may": f"{who} may then {what}",
                 "must": f"{who} must then {what} (if that is impossible, so is this move)",
             }[node.mode]
+        case s.Ask(at_once=True):
+            inner = topic.bind("player", Phrase("one", "that player", "player"))
+            return (
+                f"{term(topic, node.player).whole()} must {offers(inner, node.offers)} at once: "
+                "each chooses in secret, and then all the moves are shown and made in seat order"
+            )
         case s.Ask():
             verb = "may" if node.optional else "must"
             return f"{value(topic, node.player)} {verb} {offers(topic, node.offers)}"
@@ -172,9 +178,19 @@ def _do(topic: Topic, call: s.Call) -> str:
         case "sow", _ if entry := topic.words.resolved.builtin(call.name):
             values = calls.given(topic, entry.parameters, call.arguments)
             return calls.filled(topic, entry.wording, values)
+        case "reveal", [secret] if found is None:
+            return f"show {_revealed(topic, call.arguments[0].value, secret)} to everyone"
         case "setup", []:
             return "set up as usual"
     return _named(found, key, parts)
+
+
+def _revealed(topic: Topic, node: s.Expr, secret: Phrase) -> str:
+    name = node.value if isinstance(node, s.Index) else node
+    found = topic.words.resolved.declaration(name) if isinstance(name, s.Name) else None
+    if not isinstance(found, s.Var):
+        return top(topic, secret)
+    return f"every {spaced(found.name.key)}" if name is node and found.keys else secret.value()
 
 
 def _by(topic: Topic, call: s.Call, way: Phrase) -> str:

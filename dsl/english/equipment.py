@@ -16,7 +16,7 @@ from ruleboard.dsl.prose import counted
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
 _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}
 _FREEDOMS = {"turns": "turned", "reflections": "flipped over"}
-_SEERS = {"owner": "only its owner", "nobody": "nobody"}
+_SEERS = {"owner": "only its owner", "nobody": "nobody", "everyone": "everyone"}
 
 
 def declaration(topic: Topic, node: s.Declaration) -> str:
@@ -114,6 +114,17 @@ def _shapes(node: s.Shapes) -> str:
     return f"the shapes are {listed(groups)}, and each {how}"
 
 
+def _seer(who: s.Name | None) -> str:
+    key = who.key if who else "everyone"
+    return _SEERS.get(key, f"only {capital(spaced(key))}")
+
+
+def _secret(who: s.Name | None, what: str) -> str:
+    if who is None or who.key == "everyone":
+        return ""
+    return f"; {_seer(who)} may see {what} until it is revealed"
+
+
 def _data(topic: Topic, node: s.Declaration) -> str:
     name = spaced(node.name.key) if isinstance(node, s.Named) else ""
     match node:
@@ -133,7 +144,10 @@ def _data(topic: Topic, node: s.Declaration) -> str:
             )
             words = f"a piece may be of the kind {_names(node.names, 'or')}"
             words += "" if node.owned else ", which nobody owns"
-            return words + (f", marked with {fields}" if fields else "")
+            words += f", marked with {fields}" if fields else ""
+            words += _secret(node.seen_by, "what it is" + ", or where" * node.invisible)
+            parts = (_secret(a.seen_by, f"its {spaced(a.name.key)}") for a in node.attributes)
+            return words + "".join(parts)
         case s.Supply():
             return f"there are {value(topic, node.count)} each of {_names(node.names)}"
         case s.Stacks():
@@ -150,9 +164,9 @@ def _data(topic: Topic, node: s.Declaration) -> str:
         case s.Var():
             start = f", which starts at {value(topic, node.initial)}" if node.initial else ""
             kept = f'the game keeps "{name}" ({_type(topic, node.type)})'
-            return f"{kept}{_per(topic, node.keys)}{start}"
+            return f"{kept}{_per(topic, node.keys)}{start}{_secret(node.seen_by, 'each value')}"
         case s.Pile():
-            seer = _SEERS.get(node.seen_by.key if node.seen_by else "", "everyone")
+            seer = _seer(node.seen_by)
             return f'there is a pile called "{name}"{_per(topic, node.keys)}, which {seer} may see'
         case s.Track():
             return "; ".join(_track(topic, name, row) for row in node.rows)

@@ -134,17 +134,28 @@ def action(outer: Topic, node: s.Action) -> str:
 
 
 def _instructions(topic: Topic, node: s.Action) -> tuple[Outline, ...]:
+    secrets = [Outline(_who_sees(topic, one)) for one in node.choices if one.seen_by]
     if plain := _in_one_breath(topic, node):
-        return (Outline(plain),)
+        return (Outline(plain), *secrets)
     found = [_choice(topic, choice) for choice in node.choices]
     joint = ", and " if any(" that " in words or " where " in words for words in found) else None
     said = [Outline(f"choose {joint.join(found) if joint else listed(found)}")] if found else []
+    said += secrets
     body = list(node.body)
     while body and isinstance(let := body[0], s.Let):
         name, meaning = topic.names[let.name.key].name, terms.value(topic, let.value)
         said.append(Outline(f"{name} is {unbracketed(meaning)}"))
         del body[0]
     return (*said, *steps(topic, tuple(body))) or (Outline("do nothing"),)
+
+
+def _who_sees(topic: Topic, choice: s.Binder) -> str:
+    assert choice.seen_by is not None
+    name, who = topic.names[choice.name.key].name, getattr(choice.seen_by, "key", "")
+    if who == "everyone":
+        return f"tell everyone {name}"
+    others = "" if who in ("mover", "nobody") else f" but {terms.value(topic, choice.seen_by)}"
+    return f"keep {name} secret from everyone else{others}"
 
 
 def _in_one_breath(topic: Topic, node: s.Action) -> str:

@@ -27,6 +27,8 @@ from ruleboard.dsl.lower import (
     program,
     repetition,
     rules,
+    sealing,
+    secrets,  # noqa: F401 (it registers `reveal`)
     shapes,
     statements,
     tracks,
@@ -172,6 +174,7 @@ def _stages(
         credit=notes.get("by", ""),
         payoff=payoff,
     )
+    core = sealing.sealed(game, core)
     return Example(example.title if example else "", (example or core).span, core, checks)
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from itertools import takewhile
 
+from attrs import evolve
+
 from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Choice
 from ruleboard.dsl.core.truth import logic
-from ruleboard.dsl.core.types import BOOL, Enum, Type
+from ruleboard.dsl.core.types import BOOL, Enum, SetOf, Type
 from ruleboard.dsl.errors import Source, fault, suggest
 from ruleboard.dsl.lower import build, convert, loops
 from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Spoilt, Term
@@ -95,6 +97,8 @@ def _signature(game: Context, action: s.Action) -> ActionHead:
         choices.append(Choice(bound.local, bound.set, weight))
         name(binder.name, bound.local)
         scope = bound.scope
+    for place, binder in enumerate(action.choices):
+        choices[place] = evolve(choices[place], seen_by=_seers(scope, binder))
     preamble = _preamble(action)
     for line in preamble:
         if isinstance(line, s.Let):
@@ -106,6 +110,17 @@ def _signature(game: Context, action: s.Action) -> ActionHead:
             conditions.append(condition(scope, line.condition))
     at, rest = index(game, action.name), action.body[len(preamble) :]
     return ActionHead(at, tuple(choices), tuple(lets), logic("and", conditions), names, rest)
+
+
+def _seers(scope: Scope, binder: s.Binder) -> x.Expr | None:
+    """The players who see a choice, besides the one who makes it."""
+    who, game = binder.seen_by, scope.game
+    if who is None:
+        return None
+    players = SetOf(game.players)
+    if isinstance(who, s.Name) and who.key in ("everyone", "nobody"):
+        return build.everything(game.players) if who.key == "everyone" else x.Const(players, 0)
+    return typed(scope, who, players)
 
 
 def offer(scope: Scope, call: s.Call) -> x.Offer:

@@ -16,7 +16,9 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import Payoff, Pile, Variable
 from ruleboard.dsl.core.labels import label
+from ruleboard.dsl.core.pieces import BY_OWNER
 from ruleboard.dsl.core.types import (
+    BOOL,
     POINT,
     POINTS,
     Enum,
@@ -155,7 +157,14 @@ def _variable(scope: Scope, node: s.Var) -> Keyed:
         elif not build.is_empty(given := typed(scope, node.initial, type_)) or type_ != POINTS:
             start = in_range(type_, known(given, node.initial), node.initial.span)
     types = tuple(one.type for one in keys)
-    index = game.storage.add(Variable(node.name.key, type_, types, start))
+    seen_by = shown = None
+    if node.seen_by is not None:
+        seen_by = seers(game, node.seen_by, "this variable", owned=game.players in types)
+    if node.seen_by is not None and node.seen_by.key != "everyone":
+        shown = game.storage.add(Variable(f"{node.name.key} shown", BOOL, types, False, "shown"))
+    index = game.storage.add(
+        Variable(node.name.key, type_, types, start, "declared", seen_by, shown)
+    )
     game.storage.initial += tuple(
         e.Assign(index, tuple(map(build.constant, [game] * len(at), types, at)), value)
         for at, value in values.items()
@@ -316,16 +325,25 @@ def _family(
 
 
 def _seen_by(game: Context, node: s.Pile, keys: Sequence[Key], at: Sequence[int]) -> int:
-    who = node.seen_by
-    if who is None or who.key == "everyone":
-        return (1 << len(game.players.labels)) - 1
     owners = [value for one, value in zip(keys, at, strict=True) if one.type == game.players]
-    if who.key == "owner" and not owners:
-        raise fault("this pile has no owner", who.span, "declare it 'per player'")
-    if who.key not in ("owner", "nobody"):
-        hint = "write 'everyone', 'owner' or 'nobody'"
-        raise fault(f"a pile cannot be seen by '{who.key}'", who.span, hint, "unknown")
-    return 1 << owners[0] if who.key == "owner" else 0
+    found = seers(game, node.seen_by, "this pile", owned=bool(owners))
+    return 1 << owners[0] if found == BY_OWNER else found
+
+
+def seers(game: Context, who: s.Name | None, what: str, *, owned: bool) -> int:
+    """The set of players that follows `seen by`, or `BY_OWNER`."""
+    names = game.players.labels
+    if who is None or who.key == "everyone":
+        return (1 << len(names)) - 1
+    if who.key == "owner" and not owned:
+        hint = "remove 'unowned'" if "piece" in what else "declare it 'per player'"
+        raise fault(f"{what} has no owner", who.span, hint)
+    if who.key in ("owner", "nobody"):
+        return BY_OWNER if who.key == "owner" else 0
+    if who.key not in (seat.name.key for seat in game.of(s.Players)[0].seats):
+        hint = "write 'everyone', 'owner', 'nobody' or the name of a player"
+        raise fault(f"{what} cannot be seen by '{who.key}'", who.span, hint, "unknown")
+    return 1 << names.index(who.key) if who.key in names else 0
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import COMPASS, FixedBoard
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Variable
 from ruleboard.dsl.core.labels import label
-from ruleboard.dsl.core.pieces import KIND, OWNER, Field, Kind, Pieces
+from ruleboard.dsl.core.pieces import KIND, OWNER, REVEALED, Field, Kind, Pieces
 from ruleboard.dsl.core.truth import NO, YES
 from ruleboard.dsl.core.types import BOOL, POINTS, Bool, Enum, Int, SetOf, Value, blank
 from ruleboard.dsl.errors import fault, suggest
@@ -140,7 +140,8 @@ def declare_pieces(game: Context) -> None:
                 message = f"this passes the limit of {limits.PIECE_TYPES:,} different pieces"
                 raise fault(message, node.span, "give attributes fewer values", "limit")
             values += itertools.product(*ranges)
-            kinds.append(Kind(name.key, own, tuple(defaults)))
+            secrets = _secrets(game, node, fields, own)
+            kinds.append(Kind(name.key, own, tuple(defaults), None, secrets, node.invisible))
     type_ = Enum("piece", tuple(_label(game, fields, one) for one in values))
     pieces = Pieces(type_, tuple(fields), tuple(_supplied(game, kinds)), tuple(values))
     game.pieces = game.static.pieces = pieces
@@ -175,7 +176,33 @@ def _attributes(scope: Scope, node: s.Kinds, fields: list[Field]) -> dict[int, V
                 hint = "choose one of its values"
                 raise fault(f"'{name.key}' cannot be this", attribute.default.span, hint, "range")
         starts[fields.index(field)] = start
+    if node.seen_by or any(attribute.seen_by for attribute in node.attributes):
+        field = Field(REVEALED, BOOL)
+        if any(other.name == REVEALED and other != field for other in fields):
+            message = f"a piece with a secret has a '{REVEALED}' already, which is yes or no"
+            raise fault(message, node.span, "give your own another name", "duplicate")
+        fields += [field] * (field not in fields)
+        starts.setdefault(fields.index(field), False)
     return starts
+
+
+def _secrets(
+    game: Context, node: s.Kinds, fields: Sequence[Field], own: Sequence[int]
+) -> tuple[tuple[int, int], ...]:
+    """Hiding a piece hides all but its owner, since its attributes would tell its kind."""
+    marked = {one.name.key: one.seen_by for one in node.attributes if one.seen_by}
+    if node.seen_by and marked:
+        hint = "put 'seen by' after the kinds or after attributes, but not both"
+        raise fault("this piece is already hidden as a whole", node.seen_by.span, hint)
+    if node.invisible and not node.seen_by:
+        hint = "add 'seen by owner' or 'seen by nobody' after the kinds"
+        raise fault("an invisible piece has to say who sees it", node.span, hint)
+    asked = {at: node.seen_by or marked.get(fields[at].name) for at in own if at != OWNER}
+    return tuple(
+        (at, data.seers(game, who, "this piece", owned=node.owned))
+        for at, who in asked.items()
+        if who and who.key != "everyone" and fields[at].name != REVEALED
+    )
 
 
 def _values(field: Field, at: int) -> Sequence[Value]:

@@ -22,6 +22,7 @@ from ruleboard.dsl.lower import (
     past,
     references,
     repetition,
+    sealing,
     statements,
 )
 from ruleboard.dsl.lower.context import Bag, Context, Scope
@@ -112,6 +113,8 @@ class _Writer:
 
     def statement(self, scope: Scope, node: s.Statement) -> None:
         match node:
+            case s.Ask(at_once=True):
+                self.at_once(scope, node)
             case s.Ask():
                 offers = tuple(actions.offer(scope, call) for call in node.offers)
                 player = actions.decider(scope, node.player)
@@ -131,6 +134,14 @@ class _Writer:
                 self.for_each(scope, node, node.binders)
             case s.Do():
                 self.call(scope, node)
+
+    def at_once(self, scope: Scope, node: s.Ask) -> None:
+        asked = typed(scope, node.player, SetOf(self.game.players))
+        with self.each("player", asked, None, node.span) as player:
+            offers = tuple(actions.offer(scope.bind("player", player), one) for one in node.offers)
+            self.run([e.Then("plain", player, offers)], node.span)
+        sealing.check(self.game, node)
+        self.code.append(sealing.Unsealing((), node.span, tuple(one.action for one in offers)))
 
     def branch(self, scope: Scope, node: s.If) -> None:
         with self.guarded(condition(scope, node.condition)):

@@ -10,6 +10,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS
+from ruleboard.dsl.core.truth import NO
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf
 from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import (
@@ -225,7 +226,14 @@ def _assign(scope: Scope, node: s.Assign) -> e.Block:
         data.in_range(stored.type, new.value, node.value.span)
     if stored.variable == SEAT:
         game.starter = new if isinstance(new, x.Const) else None
-    return (e.Assign(stored.variable, stored.keys, new),)
+    assign, shown = (
+        e.Assign(stored.variable, stored.keys, new),
+        game.storage.variables[stored.variable].shown,
+    )
+    if shown is None:
+        return (assign,)
+    # A new value is a new secret. This goes first, since the keys may turn on the old value.
+    return e.Assign(shown, stored.keys, NO), assign
 
 
 def _updated(scope: Scope, node: s.Assign, old: x.Expr) -> x.Expr:

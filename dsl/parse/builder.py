@@ -13,7 +13,7 @@ from ruleboard.dsl.errors import Source, Span, fault
 
 _LONGEST_NUMBER = 15
 _LISTS = {"names", "exprs", "binders", "ranks", "arguments", "offers", "keys", "layers"}
-_LISTS |= {"parameters", "parameter_list", "choices", "table_rows", "board_parts", "simple_line"}
+_LISTS |= {"parameters", "attributes", "choices", "table_rows", "board_parts", "simple_line"}
 _CHAINS = {"either", "both", "union", "intersection", "sum", "product"}
 _MOVE = re.compile(r"(?:[^,\s]|,(?=-?[0-9])(?<=[0-9],)|\s+(?=[^,\s]))+")
 """Commas part moves, except between two numbers, as in `1,0`."""
@@ -106,6 +106,10 @@ def _action(span: Span, word: str, name: s.Name, choices: Any, body: Any) -> s.A
     return s.Action(span, name, word != "action", choices or (), body or ())
 
 
+def _kinds(span: Span, invisible: Any, names: Any, unowned: Any, seen: Any, has: Any) -> s.Kinds:
+    return s.Kinds(span, names, not unowned, has or (), seen, bool(invisible))
+
+
 def _payoff(span: Span, name: s.Name, values: s.Expr, total: s.Expr | None) -> s.Payoff:
     return s.Payoff(span, name, (s.Name(name.span, "player"),), values, None, total=total)
 
@@ -158,6 +162,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "if_": lambda span, test, then, otherwise: s.If(span, test, then, otherwise or ()),
     "then": lambda span, mode, offers, by: s.Then(span, mode or "plain", offers, by),
     "ask": lambda span, player, may, offers: s.Ask(span, player, may is not None, offers),
+    "ask_at_once": lambda span, players, offers: s.Ask(span, players, False, offers, True),
     "result": lambda span, word: s.GameEnd(span, word, None),
     "result_for": lambda span, player, word: s.GameEnd(span, word.removesuffix("s"), player),
     "by_score": lambda span, rank, ties: s.ByScore(span, rank, ties or "draw"),
@@ -190,7 +195,9 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "symbol": _symbol,
     "look": lambda span, subject, *properties: s.Look(span, subject, properties),
     "players": lambda span, *seats: s.Players(span, seats),
-    "piece": lambda span, names, unowned, has: s.Kinds(span, names, not unowned, has or ()),
+    "piece": _kinds,
+    "piece_attribute": lambda span, attribute, seen: s.evolve(attribute, seen_by=seen),
+    "choice": lambda span, binder, seen: s.evolve(binder, seen_by=seen),
     "enum": lambda span, name, *items: s.Enum(span, name, items),
     "action": _action,
     "payoff": _payoff,

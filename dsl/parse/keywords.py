@@ -40,6 +40,8 @@ def is_keyword(word: str, ahead: Sequence[Token]) -> bool:
             return first == "last"
         case "last":
             return first == "." or (ahead[0].kind == "word" and second == ".")
+        case "invisible":
+            return first == "piece"
         case "no":
             return first in ("(", "{") or (ahead[0].kind == "word" and first not in _INFIX)
     if first == "only":

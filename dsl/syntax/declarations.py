@@ -63,12 +63,15 @@ class Parameter(Node):
     name: Name
     type: Expr | None
     default: Expr | None
+    seen_by: Name | None = None
 
 
 class Kinds(Declaration):
     names: tuple[Name, ...]
     owned: bool
     attributes: tuple[Parameter, ...]
+    seen_by: Name | None = None
+    invisible: bool = False
 
 
 class Supply(Declaration):
@@ -94,6 +97,7 @@ class Var(Named):
     keys: tuple[Expr, ...]
     type: Expr
     initial: Expr | None
+    seen_by: Name | None = None
 
 
 class Payoff(Var):

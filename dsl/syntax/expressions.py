@@ -58,6 +58,8 @@ class Binder(Node):
 
     name: Name
     source: Expr
+    seen_by: Expr | None = None
+    """Only for the choice of an action."""
 
 
 class Quantifier(Expr):

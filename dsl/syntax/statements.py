@@ -70,6 +70,8 @@ class Ask(Statement):
     player: Expr
     optional: bool
     offers: tuple[Call, ...]
+    at_once: bool = False
+    """`players at once: action`, where `player` is a set."""
 
 
 class Turn(Statement):

@@ -12,7 +12,8 @@ from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.types import Bool, Enum, Int, SetOf, Type, Value, members
 from ruleboard.interpreter.adapters.places import Places
 from ruleboard.interpreter.engine import View
-from ruleboard.interpreter.engine.secrecy import has_secrets, remembers_piece
+from ruleboard.interpreter.engine.backs import showing
+from ruleboard.interpreter.engine.frame import OnDemand
 
 Array = NDArray[np.float32]
 Marks = Iterator[tuple[int, float]]
@@ -28,14 +29,11 @@ class Observing:
 
     def __init__(self, game: core.Game, places: Places) -> None:
         self._game, self._places = game, places
-        self._looks = [list(self._look(values)) for values in game.pieces.values]
+        self._looks = OnDemand[int, list[tuple[int, float]]](
+            lambda piece: list(self._look(showing(game.pieces, piece)))
+        )
         self._features = sum(self._width(field.type) for field in game.pieces.fields)
-        secrets = has_secrets(game)
-        self._variables = {
-            index: variable
-            for index, variable in enumerate(game.variables)
-            if not (secrets and remembers_piece(game, variable))
-        }
+        self._variables = dict(enumerate(game.variables))
         self._names = {i: f"variable {i}: {v.name}" for i, v in self._variables.items()}
         sheets, *grid = places.shape
         shapes = {
@@ -143,7 +141,7 @@ class Observing:
         mark("stage", snapshot.pc or 0)
         for pile, held in enumerate(snapshot.piles):
             mark("pile_sizes", pile, len(held))
-            for piece in () if pile in view.hidden else set(held):
+            for piece in {piece for piece in held if piece >= 0}:
                 mark("piles", pile * len(game.pieces.values) + piece, held.count(piece))
         for (index, keys), value in snapshot.variables.items():
             if variable := self._variables.get(index):

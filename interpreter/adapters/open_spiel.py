@@ -4,9 +4,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
+from collections.abc import Callable
 from functools import cached_property
+from random import Random
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -51,6 +54,17 @@ def game(
     """Players are numbered by seat, and chance is explicit."""
     texts = os.fspath(game), json.dumps(dict(options)) if options else "", position or ""
     return _Game(dict(zip(_DEFAULTS, (*map(quote, texts), max_moves, window), strict=True)))
+
+
+def _options(text: str) -> Options:
+    """As `game` writes them, or as a person would: `size:5;swap:yes`."""
+    if text.startswith("{"):
+        written: Options = json.loads(text)
+        return written
+    pairs = [part.partition(":") for part in text.split(";") if part.strip()]
+    if not all(value for _, _, value in pairs):
+        raise AdapterError(f"write options as name:value;name:value, not '{text}'")
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def _may_have_chance(game: core.Game) -> bool:
@@ -98,10 +112,12 @@ def _game_type(
 class _Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         params = _DEFAULTS | (params or {})
-        name, options, position = (unquote(params[key]) for key in ("game", "options", "position"))
+        name, options, position = (
+            unquote(str(params[key])) for key in ("game", "options", "position")
+        )
         self.adapted = adapted = Adapted(
             name,
-            json.loads(options or "{}"),
+            _options(options),
             position or None,
             params["max_moves"],
             params["window"],
@@ -120,6 +136,10 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         type_ = _game_type(rules.title, range(seats, seats + 1), chance, has_secrets(rules), total)
         super().__init__(type_, info, params)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own way of copying keeps only its half of the object."""
+        return _Game, (self.get_parameters(),)
 
     def new_initial_state(self) -> _State:
         return _State(self)
@@ -195,6 +215,14 @@ class _State(pyspiel.State):  # type: ignore[misc]
     def _action_to_string(self, player: int, action: int) -> str:
         return str(self._now.legal.get(action, f"action {action}"))
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> _State:
+        """A state that the player cannot tell from this one, for information-set search."""
+        view = self.game_state.view(self._now.adapted.game.players[player])
+        state = _State(self.get_game())
+        for move in view.retraced(Random(sampler())):
+            state.apply_action(next(n for n, legal in state._now.legal.items() if legal == move))
+        return state
+
     def is_terminal(self) -> bool:
         return self._now.over
 
@@ -222,7 +250,14 @@ class _Observer:
     def string_from(self, state: _State, player: int) -> str:
         view = state.game_state.view(self._adapted.game.players[player])
         seen = self._adapted.observing.text(view)
-        return "\n".join([seen, *map(str, view.history)]) if self._recall else seen
+        if not self._recall:
+            return seen
+        lines = [seen, *map(str, view.history)]
+        if view.sights:
+            # A card that was shown and taken away again is in neither the position nor the moves.
+            digests = "".join(sight.digest for sight in view.sights)
+            lines.append(f"seen so far: {hashlib.sha256(digests.encode()).hexdigest()[:16]}")
+        return "\n".join(lines)
 
 
 pyspiel.register_game(_game_type("Ruleboard", range(1, 17), True, True), _Game)

@@ -12,6 +12,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.check.faults import Doubt, Fault, Options, Survey
+from ruleboard.interpreter.check.leaks import leaks
 from ruleboard.interpreter.check.proofs import Proofs
 from ruleboard.interpreter.check.random_play import RandomPlay
 from ruleboard.interpreter.prover import OutOfTime, time_limit
@@ -19,6 +20,7 @@ from ruleboard.interpreter.prover import OutOfTime, time_limit
 _READING_SECONDS = 30
 """Stops the reading that the caller's time does not cover from going on for ever."""
 _LEAST_FOR_EXAMPLES = 1
+_SHARE_FOR_LEAKS = 0.1
 _SHARE_FOR_PROOFS, _LEAST_FOR_PLAY = 0.75, 0.2
 
 
@@ -62,6 +64,7 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
     start, proofs, play = time.monotonic(), Proofs(survey, seed), RandomPlay(survey.versions, seed)
     left = max(0, begun + seconds - start)
     proved = proofs.run(start + left * _SHARE_FOR_PROOFS)
+    shown = leaks(book, survey.versions[0], seed, time.monotonic() + seconds * _SHARE_FOR_LEAKS)
     failures = play.run(max(start + left, time.monotonic() + left * _LEAST_FOR_PLAY))
-    faults = sorted([*survey.faults, *proved, *failures], key=_is_note)
+    faults = sorted([*survey.faults, *proved, *failures, *shown], key=_is_note)
     return Checkup(faults, [*doubts, *proofs.doubts, *play.doubts], play.games)

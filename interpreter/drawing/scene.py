@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from ruleboard.interpreter import State, View
+from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing.figures import Figures
 from ruleboard.interpreter.drawing.plan import BoardPlan, plan
 from ruleboard.interpreter.drawing.tables import SideTable, tables
-from ruleboard.interpreter.drawing.tokens import Face, hatches_of, one_line, tokens
+from ruleboard.interpreter.drawing.tokens import Face, face, hatches_of, one_line
 from ruleboard.interpreter.engine import Observation
 
 
@@ -49,9 +49,8 @@ def scene(
 ) -> Scene:
     seen = position.observe(secrets=secrets) if isinstance(position, State) else position
     game = seen.game.core
-    looks = tokens(game, glyphs=glyphs)
     stacks = {
-        point: tuple(looks[piece] for piece in stack)
+        point: tuple(face(game, piece, glyphs=glyphs) for piece in stack)
         for point, stack in seen.known.stacks.items()
         if stack
     }
@@ -65,8 +64,7 @@ def scene(
         plan=drawn,
         stacks=stacks,
         lit=lit,
-        # A view with secrets is drawn as its samples are, which have no last turn to mark.
-        last=frozenset() if isinstance(seen, View) and seen.hidden else _last_points(figures),
+        last=_last_points(figures),
         tables=[] if board_only and drawn.cells else tables(figures, glyphs=glyphs),
         hatches=hatches_of(game),
         figures=on_points,
@@ -76,6 +74,10 @@ def scene(
 def _last_points(figures: Figures) -> frozenset[int]:
     """The points that the last player to move named in that turn, and changed."""
     seen, named = figures.seen, set[int]()
+    if seen.limited:
+        # A view is drawn as its samples are, and they know only the moves that led to them.
+        names = [name for move in seen.history[-1:] for name in move.points]
+        return frozenset(at for at in map(seen.game.core.board.find, names) if at is not None)
     last, start = seen.beforehand, seen
     while last and (before := start.beforehand) and (move := start.last_move):
         if (before.turn, before.mover) != (last.turn, last.mover):

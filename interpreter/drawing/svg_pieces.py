@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from ruleboard.interpreter.drawing.colours import BLACK, WHITE, ink_on, mix
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
-from ruleboard.interpreter.drawing.tokens import Face
+from ruleboard.interpreter.drawing.tokens import BACK, Face
 
 
 def polygon(*radii: float, repeat: int = 1) -> str:
@@ -64,7 +64,7 @@ def piece(
 def card_back() -> Markup:
     return tag(
         "g",
-        tag("path", d=_PATHS["card"], fill="#4a5878", stroke="#2b3449", stroke_width=3),
+        tag("path", d=_PATHS["card"], fill=BACK, stroke="#2b3449", stroke_width=3),
         tag("path", d=polygon(30, 20, repeat=2), fill="none", stroke=WHITE, stroke_width=3),
     )
 

@@ -16,7 +16,7 @@ from ruleboard.dsl.core.look import Panel
 from ruleboard.dsl.core.types import Enum, Int, Point, SetOf, members
 from ruleboard.interpreter.drawing.blocks import shape_face
 from ruleboard.interpreter.drawing.figures import NOTHING, Figures, spell
-from ruleboard.interpreter.drawing.tokens import Face, one_line, tokens
+from ruleboard.interpreter.drawing.tokens import Face, face, one_line
 from ruleboard.interpreter.engine import Observation
 
 _MOST_ENTRIES = 64
@@ -94,13 +94,15 @@ def _grid(title: str, entries: Entries) -> SideTable:
 
 def _piles(seen: Observation, glyphs: bool) -> dict[str, Entries]:
     game = seen.game.core
-    looks = tokens(game, glyphs=glyphs)
     families: dict[str, Entries] = defaultdict(dict)
     for index, (pile, held) in enumerate(zip(game.piles, seen.known.piles, strict=True)):
         if held or pile.keys:
             groups = None
             if index not in seen.hidden:
-                groups = tuple((looks[piece], n) for piece, n in sorted(Counter(held).items()))
+                groups = tuple(
+                    (face(game, piece, glyphs=glyphs), n)
+                    for piece, n in sorted(Counter(held).items())
+                )
             families[pile.name][pile.keys] = Heap(game.pile_type.labels[index], len(held), groups)
     return families
 

@@ -16,7 +16,10 @@ from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Enum
 from ruleboard.dsl.errors import printable
 from ruleboard.interpreter.drawing.colours import BLACK, WHITE, hatches
+from ruleboard.interpreter.engine.backs import showing
+from ruleboard.interpreter.engine.parts import piece_of
 
+BACK = "#4a5878"
 _SEATS = ("white", "black", "red", "blue", "green", "yellow", "purple", "orange", "teal", "pink")
 _PLAIN_SHAPES = ("disk", "square", "diamond", "triangle", "hexagon", "star")
 _BLOCKS = (
@@ -88,6 +91,37 @@ def tokens(game: Game, *, glyphs: bool = False) -> tuple[Face, ...]:
         return tuple(evolve(t, symbol=one_line((f or "").strip()) or t.symbol) for t, f in pairs)
     plain = [_token(game, piece) for piece in range(len(game.pieces.values))]
     return _with_badges(game, _with_labels(game, plain))
+
+
+@lru_cache(maxsize=1024)
+def face(game: Game, piece: int, *, glyphs: bool = False) -> Face:
+    """The look of a piece, or of a back: that keeps only what all the pieces behind it share."""
+    if piece >= 0:
+        return tokens(game, glyphs=glyphs)[piece]
+    shown, seen = showing(game.pieces, piece), piece_of(game, piece)
+    alike = [
+        token
+        for token, values in zip(tokens(game), game.pieces.values, strict=True)
+        if values[OWNER] == shown[OWNER]
+        and all(part in (None, value) for part, value in zip(shown, values, strict=True))
+    ]
+    shapes, colours = {token.shape for token in alike}, {token.colour for token in alike}
+    owner, players = shown[OWNER], game.players.labels
+    usual = BACK if owner is None else player_colours(players)[owner]
+    colour = colours.pop() if len(colours) == 1 else usual
+    mark = "" if owner is None else initials(players)[owner]
+    words = [word for word in seen.label.split(":") if word != "?"]
+    return Face(
+        name=seen.label,
+        description=one_line(" ".join(["hidden", *words, *["piece"] * (seen.kind == "?")])),
+        symbol=one_line(f"{mark}?"),
+        shape=shapes.pop() if len(shapes) == 1 and "tile" not in shapes else "square",
+        colour=colour,
+        corners=(colour,) * len(CORNERS),
+        shaped=False,
+        label="?",
+        badge=alike[0].badge,
+    )
 
 
 def hatches_of(game: Game) -> dict[str, str]:

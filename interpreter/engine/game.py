@@ -19,6 +19,7 @@ from ruleboard.interpreter.engine.flow import Flow
 from ruleboard.interpreter.engine.frame import Cause, OnDemand
 from ruleboard.interpreter.engine.notation import Vocabulary
 from ruleboard.interpreter.engine.parts import Piece, piece_of
+from ruleboard.interpreter.engine.sights import Watcher
 from ruleboard.interpreter.engine.snapshot import Snapshot, node_of
 from ruleboard.interpreter.engine.state import State
 from ruleboard.interpreter.engine.wording import Wording
@@ -40,6 +41,7 @@ class Game:
         self.core, self.rulebook, self.position = core, rulebook, position
         self._flow = Flow(core, Wording(rulebook), planned=planned)
         self._pieces = OnDemand[int, Piece](partial(piece_of, core))
+        self._watchers = OnDemand[int, Watcher](partial(Watcher, self._flow))
         self._expressions: dict[tuple[int, tuple[int, ...]], tuple[x.Expr, Unit]] = {}
 
     @property

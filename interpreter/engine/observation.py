@@ -1,36 +1,30 @@
-"""What some seats may know of a state. Whatever is shown to a seat, or thinks for one, reads this.
+"""What some seats may know of a state.
 
-A new kind of secret is hidden here, and is then hidden everywhere.
+Whatever is shown to a seat, or thinks for one, reads this.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.types import Value
-from ruleboard.dsl.core.walk import free_locals, is_static, walk
-from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter.engine.flow import Situation
-from ruleboard.interpreter.engine.frame import HISTORY, PILES, PLAYING, VARIABLES, Decision, World
+from ruleboard.dsl.core.walk import free_locals, is_static
+from ruleboard.interpreter.engine.backs import UNSEEN as UNSEEN
+from ruleboard.interpreter.engine.closures.effects import Assigned
+from ruleboard.interpreter.engine.frame import PILES, PLAYING, STACKS
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import Outcome, Piece
-from ruleboard.interpreter.engine.secrecy import Entry, remembers_piece
+from ruleboard.interpreter.engine.secrecy import SecretError as SecretError
+from ruleboard.interpreter.engine.secrecy import has_secrets
+from ruleboard.interpreter.engine.sights import Sight, Watcher, moves_seen
 from ruleboard.interpreter.engine.snapshot import Snapshot, snapshot_of
+from ruleboard.interpreter.engine.stock import Carried
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.engine.game import Game
     from ruleboard.interpreter.engine.state import State
-
-UNSEEN = -1
-"""Stands in a snapshot for a piece that is hidden."""
-
-
-class SecretError(RuleboardError):
-    """The answer would give a secret away."""
 
 
 class Observation:
@@ -38,9 +32,9 @@ class Observation:
 
     def __init__(self, state: State, seats: int) -> None:
         self._state, self._seats = state, seats
-        self.hidden = [
-            at for at, pile in enumerate(state.game.core.piles) if pile.seen_by & seats != seats
-        ]
+        secret = seats and has_secrets(state.game.core)
+        self._watcher = state.game._watchers[seats] if secret else None
+        self.hidden = self._watcher.piles if self._watcher else []
         """Internal: the piles of which only the size is known."""
 
     @property
@@ -56,15 +50,26 @@ class Observation:
         return self._state.turn
 
     @property
+    def limited(self) -> bool:
+        """Internal: whether the game may keep anything from these seats."""
+        return self._watcher is not None and bool(self.hidden or self._watcher.secrets.beyond_piles)
+
+    @property
     def board(self) -> dict[str, tuple[Piece, ...]]:
-        return self._state.board
+        """The pieces on each point, with `?` for whatever of them is hidden."""
+        name, pieces = self.game.core.board.name, self.game._pieces
+        return {
+            name(point): tuple([pieces[piece] for piece in stack])
+            for point, stack in sorted(self.known.stacks.items())
+        }
 
     @property
     def piles(self) -> dict[str, tuple[Piece | None, ...]]:
-        """The pieces in each pile, with None for each that is hidden."""
+        """The pieces in each pile, with None for each in a pile that is hidden."""
+        labels, pieces = self.game.core.pile_type.labels, self.game._pieces
         return {
-            name: (None,) * len(pieces) if pile in self.hidden else pieces
-            for pile, (name, pieces) in enumerate(self._state.piles.items())
+            name: tuple([None if piece == UNSEEN else pieces[piece] for piece in pile])
+            for name, pile in zip(labels, self.known.piles, strict=False)
         }
 
     @property
@@ -74,20 +79,35 @@ class Observation:
     @property
     def moves(self) -> tuple[Move, ...]:
         """The legal moves, unless they are someone else's and could give a secret away."""
-        return self._state.moves if self._deciding or not self.hidden else ()
+        return self._state.moves if self._deciding or not self.limited else ()
 
     @cached_property
     def history(self) -> tuple[Move, ...]:
-        """Every move so far, with `?` for each piece that was not seen."""
-        if not self.hidden:
+        """Every move so far, with `?` for each choice that was not seen."""
+        if self._watcher is None:
             return self._state.history
-        return tuple([entry.move for entry in self._entries])
+        past = self._state._path()[0]._past
+        told = past.history if past and past.seats != self._seats else ()
+        return (*told, *moves_seen(self.sights))
+
+    @cached_property
+    def sights(self) -> tuple[Sight, ...]:
+        """Internal: how the start and each move looked. A game with no secrets has none."""
+        if (watcher := self._watcher) is None:
+            return ()
+        self._state._trail(watcher)
+        root, *later = self._state._path()
+        past = root._past
+        first = past.sights if past and past.seats == self._seats else (root._trail(watcher).sight,)
+        return (*first, *[state._trail(watcher).sight for state in later])
 
     @property
     def last_move(self) -> Move | None:
         """Internal: the last of `history`, if `beforehand` is known."""
-        entry = self._state._last_entry() if self.hidden else None
-        return entry.shown_to(self._seats).move if entry else self._state.move
+        if self._watcher is None or self._state.move is None:
+            return self._state.move
+        sight = self._state._trail(self._watcher).sight
+        return sight.opened[-1] if sight.sealed and sight.opened else sight.move
 
     @property
     def beforehand(self) -> Observation | None:
@@ -103,21 +123,32 @@ class Observation:
 
     @cached_property
     def known(self) -> Snapshot:
-        """Internal: the position as plain core values, with `UNSEEN` for each hidden piece."""
-        return snapshot_of(self.game._flow, self._redacted)
+        """Internal: the position as plain core values. A hidden piece is `UNSEEN` or its back, and
+        a hidden entry of a variable is left out."""
+        state, watcher = self._state, self._watcher
+        node = state._trail(watcher).sight.picture if watcher else state._node
+        return snapshot_of(self.game._flow, node)
 
     @limits.deep_trees
     def evaluate(self, expression: x.Expr) -> Any:
         """Internal: the value of a core expression, unless it might turn on a secret."""
-        if self.hidden and any(pile in self.hidden for pile in self._looked_into(expression)):
-            raise SecretError("that depends on pieces that are hidden")
+        watcher = self._watcher
+        if watcher and any(self._hides(watcher, one) for one in watcher.secrets.peeks(expression)):
+            raise SecretError("that depends on something that is hidden")
         return self._state.evaluate(expression)
 
     def stirred_secrets(self) -> bool:
-        """Internal: whether the last move changed anything that is hidden."""
-        before = self._state.previous or self._state
-        old, new = (state._node.world[PILES] for state in (before, self._state))
-        return any(old[pile] != new[pile] for pile in self.hidden)
+        """Internal: whether the last move may have changed or shown anything that is hidden."""
+        before, watcher = self._state.previous, self._watcher
+        if watcher is None or before is None:
+            return False
+        old, new = (state._trail(watcher).sight for state in (before, self._state))
+        for event in new.events:
+            sites = event[1:] if isinstance(event, Carried) else ()
+            if isinstance(event, Assigned) or any(~(site or 0) in self.hidden for site in sites):
+                return True
+        # Where rules can read a secret in place, any change at all may have told of it.
+        return watcher.secrets.beyond_piles and old.key != new.key
 
     def _repr_svg_(self) -> str:
         """Draws it in a notebook. This is the engine's one import from a layer above it."""
@@ -131,67 +162,30 @@ class Observation:
         player = decision.player if decision else None
         return player is not None and 1 << player == self._seats
 
-    @cached_property
-    def _entries(self) -> tuple[Entry, ...]:
-        return tuple([entry.shown_to(self._seats) for entry in self._state._entries()])
+    def _hides(self, watcher: Watcher, node: x.Expr) -> bool:
+        """Whether something that may be a secret from someone is one from these seats, now."""
+        sight = self._state._trail(watcher).sight
+        world = sight.picture.world
+        if isinstance(node, x.Read):
+            if any(index == node.variable for index, _ in sight.veiled):
+                return True
+            if node.variable not in watcher.variables:
+                return False
+            keys = tuple(map(self._settled, node.keys))
+            known = tuple(key for key in keys if key is not None)
+            return known != keys or watcher.hides(world, (node.variable, known))
+        place = node.place if isinstance(node, x.Top | x.Contents | x.Tally) else None
+        if place is not None and place.type == self.game.core.pile_type:
+            piles: Any = [self._settled(place)]
+            if piles == [None]:
+                listed = isinstance(place, x.Lookup) and place.table.entries.values()
+                piles = listed or range(len(world[PILES]))
+            return any(at in self.hidden or min(world[PILES][at], default=0) < 0 for at in piles)
+        if place is None and not isinstance(node, x.Having | x.Occupied):
+            return self.limited
+        return watcher.secrets.invisible or any(min(held) < 0 for held in world[STACKS].values())
 
-    @cached_property
-    def _redacted(self) -> Situation:
-        node = self._state._node
-        if not self.hidden:
-            return node
-        world = node.world.copy()
-        world[PILES] = [
-            (UNSEEN,) * len(pieces) if pile in self.hidden else pieces
-            for pile, pieces in enumerate(world[PILES])
-        ]
-        world[HISTORY] = ()  # A digest depends on what is hidden.
-        pending = self._disguised(world, lambda piece: UNSEEN)
-        # Even the keys under which pieces are remembered could tell of them.
-        for index, variable in enumerate(self.game.core.variables):
-            if variable.keys and remembers_piece(self.game.core, variable):
-                world[VARIABLES + index] = {}
-        return Situation(world, node.pc, pending, node.moves_in_turn, None, (), node.result)
-
-    def _disguised(self, world: World, swap: Callable[[Value], Value]) -> tuple[Decision, ...]:
-        """Swaps each piece that is only remembered in `world`, and gives the pending decisions
-        with those that are fixed in other players' offers swapped too."""
-        core = self.game.core
-        for index, variable in enumerate(core.variables):
-            if remembers_piece(core, variable):
-                at = VARIABLES + index
-                held = world[at]
-                world[at] = {k: swap(v) for k, v in held.items()} if variable.keys else swap(held)
-
-        def offer(action: int, fixed: tuple[Value, ...]) -> tuple[int, tuple[Value, ...]]:
-            kinds = (choice.local.type for choice in core.actions[action].choices)
-            return action, tuple(
-                swap(value) if value is not None and kind == core.pieces.type else value
-                for value, kind in zip(fixed, kinds, strict=True)
-            )
-
-        return tuple(
-            decision
-            if place == 0 and self._deciding
-            else decision._replace(offers=tuple(offer(*each) for each in decision.offers))
-            for place, decision in enumerate(self._state._node.pending)
-        )
-
-    def _looked_into(self, expression: x.Expr) -> Iterator[int | None]:
-        """Every pile whose contents, beyond their number, might bear on the expression."""
-        core = self.game.core
-        for node in walk(expression):
-            if isinstance(node, x.Can | x.Recall) or (
-                isinstance(node, x.Read) and remembers_piece(core, core.variables[node.variable])
-            ):
-                yield from self.hidden
-            elif isinstance(node, x.Top | x.Contents | x.Tally):
-                place = node.place
-                if place.type != core.pile_type or (isinstance(node, x.Tally) and not node.among):
-                    continue
-                if is_static(place) and not free_locals(place):
-                    yield self._state.evaluate(place)
-                elif isinstance(place, x.Lookup):
-                    yield from place.table.entries.values()
-                else:
-                    yield from self.hidden
+    def _settled(self, expression: x.Expr) -> int | None:
+        """The value of a key or place, if it is the same in every position."""
+        settled = is_static(expression) and not free_locals(expression)
+        return self._state.evaluate(expression) if settled else None

@@ -11,6 +11,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool, Int, Value, members
 from ruleboard.dsl.prose import listing
+from ruleboard.interpreter.engine.backs import showing
 from ruleboard.interpreter.engine.frame import PLAYING, VARIABLES, Conclusion, World
 from ruleboard.interpreter.engine.wording import Wording
 
@@ -34,21 +35,26 @@ class Piece:
 
 
 def piece_of(core: Game, index: int) -> Piece:
+    """A piece, or the back of one, which has `?` for all that is hidden."""
     pieces = core.pieces
-    values = pieces.values[index]
-    kind, owner = pieces.kinds[values[KIND] or 0], values[OWNER]
+    values = showing(pieces, index)
+    owner = None if values[OWNER] is None else core.players.labels[values[OWNER] or 0]
+    if values[KIND] is None:
+        return Piece("?", owner, {}, f"{owner}:?" if owner else "?", index)
+    kind = pieces.kinds[values[KIND] or 0]
 
-    def shown(at: int) -> str | int | bool | None:
+    def shown(at: int) -> str | int | bool:
         type_, value = pieces.fields[at].type, values[at]
-        plain = value is None or isinstance(type_, (Bool, Int))
-        return value if plain else label(core.board, type_, value)
+        if value is None:
+            return "?"
+        return value if isinstance(type_, (Bool, Int)) else label(core.board, type_, value)
 
+    attributes = {pieces.fields[at].name: shown(at) for at in kind.fields if at > OWNER}
+    if index >= 0:
+        return Piece(kind.name, owner, attributes, pieces.type.labels[index], index)
+    words = [name if v is True else str(v) for name, v in attributes.items() if v is not False]
     return Piece(
-        kind.name,
-        None if owner is None else core.players.labels[owner],
-        {pieces.fields[at].name: shown(at) for at in kind.fields if at > OWNER},
-        pieces.type.labels[index],
-        index,
+        kind.name, owner, attributes, ":".join(filter(None, (owner, kind.name, *words))), index
     )
 
 

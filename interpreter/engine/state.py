@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import Value
 from ruleboard.dsl.core.walk import free_locals
@@ -19,9 +20,9 @@ from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece, outcome_of
 from ruleboard.interpreter.engine.reading import read
-from ruleboard.interpreter.engine.secrecy import Entry, witnessed
+from ruleboard.interpreter.engine.sights import Trail, Watcher
 from ruleboard.interpreter.engine.snapshot import Snapshot, node_of, snapshot_of
-from ruleboard.interpreter.engine.view import View
+from ruleboard.interpreter.engine.view import Recollection, View
 
 # Imports run one way: game, state, view, observation. Only type annotations point back.
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class State:
     States are equal when play goes on alike from them, whatever their histories.
     """
 
-    __slots__ = ("_earlier", "_entry", "_game", "_hash", "_move", "_node", "_previous")
+    __slots__ = ("_game", "_hash", "_move", "_node", "_past", "_previous", "_trails")
 
     def __init__(
         self,
@@ -44,11 +45,11 @@ class State:
         node: Situation,
         previous: State | None = None,
         move: Move | None = None,
-        earlier: tuple[Entry, ...] = (),
+        past: Recollection | None = None,
     ) -> None:
         self._game, self._node, self._previous, self._move = game, node, previous, move
-        self._earlier = earlier
-        self._entry: Entry | None = None
+        self._past = past
+        self._trails: dict[int, Trail] = {}
         self._hash: int | None = None
 
     @property
@@ -128,7 +129,7 @@ class State:
         """Every move so far, chance included."""
         root, *later = self._path()
         moves = [state._move for state in later if state._move is not None]
-        return (*[entry.move for entry in root._earlier], *moves)
+        return (*(root._past.history if root._past else ()), *moves)
 
     def play(self, move: Move | str) -> State:
         """The state after a move, or after all the moves of a chain such as `c4xc2xe4`."""
@@ -189,20 +190,27 @@ class State:
             path.append(previous)
         return path[::-1]
 
-    def _entries(self) -> Iterator[Entry]:
-        """The history, with who saw each choice."""
-        for state in self._path():
-            entry = state._last_entry()
-            yield from [entry] if entry else state._earlier
+    @limits.deep_trees
+    def _trail(self, watcher: Watcher) -> Trail:
+        """How the last move looked. Each step is worked out once, from the one before."""
+        seats, state, later = watcher.seats, self, []
+        while seats not in state._trails and state._previous is not None:
+            later.append(state)
+            state = state._previous
+        if seats not in state._trails:
+            past = state._past
+            own = past is not None and past.seats == seats
+            first = Trail(past.sights[-1], past.waiting) if past and own else None
+            state._trails[seats] = first or watcher.first(state._node, told=past is not None)
+        for after in reversed(later):
+            assert after._move is not None
+            after._trails[seats] = watcher.step(state._trails[seats], state._node, after._move)[0]
+            state = after
+        return self._trails[seats]
 
-    def _last_entry(self) -> Entry | None:
-        if self._entry is None and self._previous is not None and self._move is not None:
-            self._entry = witnessed(self._game._flow, self._previous._node, self._move)
-        return self._entry
-
-    def _instead(self, node: Situation, earlier: tuple[Entry, ...] = ()) -> State:
-        """Another state of this game, which has only been told the moves that led to it."""
-        return State(self._game, node, earlier=earlier)
+    def _instead(self, node: Situation, past: Recollection) -> State:
+        """Another state of this game, which has only been told what led to it."""
+        return State(self._game, node, past=past)
 
     def _repr_svg_(self) -> str:
         return self.observe()._repr_svg_()
@@ -222,7 +230,7 @@ class State:
         root, *later = self._path()
         first = None if root is self._game.__dict__.get("_start") else root.snapshot()
         moves = [(s._move.index, s._move.values, s._move.probability) for s in later if s._move]
-        return _replayed, (self._game, first, root._earlier, moves)
+        return _replayed, (self._game, first, root._past, moves)
 
     def __copy__(self) -> State:
         return self
@@ -238,11 +246,11 @@ class State:
 def _replayed(
     game: Game,
     first: Snapshot | None,
-    earlier: tuple[Entry, ...],
+    past: Recollection | None,
     moves: list[tuple[int, tuple[Value, ...], float | None]],
 ) -> State:
     flow = game._flow
-    state = game.start() if first is None else State(game, node_of(flow, first), earlier=earlier)
+    state = game.start() if first is None else State(game, node_of(flow, first), past=past)
     for index, values, probability in moves:
         move = Move(flow.referee.signatures[index], values, probability)
         state = State(game, flow.after(state._node, move), state, move)

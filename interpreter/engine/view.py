@@ -4,91 +4,96 @@ from __future__ import annotations
 
 import random
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ruleboard.dsl.core.types import Value
-from ruleboard.interpreter.engine.flow import Situation
-from ruleboard.interpreter.engine.frame import HISTORY, PILES
+from ruleboard.dsl import limits
+from ruleboard.interpreter.engine.frame import HISTORY, PILES, STACKS
+from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.observation import Observation
+from ruleboard.interpreter.engine.sampling import Deal, Sampler, deal_of, is_partial
+from ruleboard.interpreter.engine.sights import Sight, Trail, Watcher
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.engine.state import State
 
-_TRIES = 200
+
+class Recollection(NamedTuple):
+    """What a sample has in place of a past: all that its player had seen."""
+
+    seats: int
+    deal: Deal | None
+    sights: tuple[Sight, ...]
+    waiting: tuple[Move, ...]
+    history: tuple[Move, ...]
 
 
 class View(Observation):
-    """Equal for states that the player cannot tell apart, by the position or by the history."""
+    """Equal for states that the player cannot tell apart, by anything seen so far."""
 
     @property
     def player(self) -> str:
         return self.game.players[self._seats.bit_length() - 1]
 
+    @limits.deep_trees
     def sample(self, rng: random.Random | None = None) -> State:
-        """A state that has this view: the hidden pieces are dealt out afresh.
+        """A state that has this view: one that the game could have reached, looking all the way
+        to this player as it did.
 
         It has no `previous`, and its `history` is the view's.
         """
-        state = self._state
-        if not self.hidden:
+        state, watcher = self._state, self._watcher
+        if watcher is None:
             return state
-        rng = rng or random.Random()
-        flow, truth = self.game._flow, state._node
-        piles = truth.world[PILES]
-        unseen = sorted([piece for pile in self.hidden for piece in piles[pile]])
-        for _ in range(_TRIES):
-            rng.shuffle(unseen)
-            node = self._dealt(unseen, rng)
-            if node.result is not None:
-                break
-            if self._deciding:
-                if flow.moves(node) == flow.moves(truth):
-                    break
-            elif state._instead(node).stuck == state.stuck:
-                break
-        else:
-            node = truth
-        return state._instead(node, self._entries)
+        node, trail = state._node, Trail(self.sights[-1])
+        if self._doubtful(watcher):
+            start = self._deal or self.game.start()._node
+            _, node, trail = Sampler(watcher, start, self.sights, rng or random.Random()).line()[-1]
+        past = Recollection(self._seats, self._deal, self.sights, trail.waiting, self.history)
+        return state._instead(node, past)
 
-    def _dealt(self, unseen: list[int], rng: random.Random) -> Situation:
-        truth = self._state._node
-        old, world = truth.world[PILES], truth.world.copy()
-        new = world[PILES] = old.copy()
-        world[HISTORY] = ()  # A digest depends on what is hidden.
-        start = 0
-        for pile in self.hidden:
-            new[pile] = tuple(sorted(unseen[start : start + len(old[pile])]))
-            start += len(old[pile])
-        swaps: dict[Value, Value] = {}
+    @limits.deep_trees
+    def retraced(self, rng: random.Random) -> tuple[Move, ...]:
+        """Internal: the moves, with nothing left out, of a whole game that has this view."""
+        if self._watcher is None:
+            return self.history
+        line = Sampler(self._watcher, self.game.start()._node, self.sights, rng).line()
+        return tuple(stage.move for stage in line if stage.move)
 
-        def swap(piece: Value) -> Value:
-            if piece not in swaps:
-                pile = next((p for p in self.hidden if piece in old[p]), None)
-                swaps[piece] = piece if pile is None else rng.choice(new[pile])
-            return piece if piece in self._lately_seen else swaps[piece]
-
-        pending = self._disguised(world, swap)
-        decision = pending[0] if pending else truth.decision
-        moves = None if truth.result is None else ()
-        return Situation(
-            world, truth.pc, pending, truth.moves_in_turn, decision, moves, truth.result
+    def _doubtful(self, watcher: Watcher) -> bool:
+        """Whether the state could be other than it is. Only what was seen may decide that."""
+        if self._deal is None and not any(map(is_partial, self.history)):
+            return bool(self._state._trail(watcher).waiting)
+        sight = self.sights[-1]
+        world, variables = sight.picture.world, self.game.core.variables
+        fixed = [values for one in sight.picture.pending for _, values in one.offers]
+        return bool(
+            watcher.secrets.invisible
+            or sight.veiled
+            or self._state._trail(watcher).waiting
+            or self._state._node.world[HISTORY]
+            or any(variables[at].origin != "sealed" for at in watcher.variables)
+            or any(
+                (one or 0) < 0
+                for held in (*world[STACKS].values(), *world[PILES], *fixed)
+                for one in held
+            )
         )
 
     @cached_property
-    def _lately_seen(self) -> set[Value]:
-        """The pieces that the player saw the last time that each was named in a move."""
-        seen: dict[Value, bool] = {}
-        for move, seen_by in self._state._entries():
-            for at, players in seen_by:
-                seen[move.values[at]] = bool(players & self._seats)
-        return {piece for piece, known in seen.items() if known}
+    def _deal(self) -> Deal | None:
+        """Everyone knows the game's own setup, but not how the pieces of a position were dealt."""
+        root, game = self._state._path()[0], self.game
+        if root._past and root._past.seats == self._seats:
+            return root._past.deal
+        if root is game.start() and game.position is None:
+            return None
+        assert self._watcher is not None
+        return deal_of(self._watcher, root._node)
 
     @cached_property
     def _key(self) -> tuple[Any, ...]:
-        flow = self.game._flow
-        # One's own legal moves may turn on a secret, and so tell two states apart.
-        moves = flow.moves(self._state._node) if self.hidden and self._deciding else ()
-        return self._seats, flow.key(self._redacted), moves, self.history
+        now = self.sights if self._watcher else self.game._flow.key(self._state._node)
+        return self._seats, now, self.history
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from ruleboard.interpreter.engine import CHANCE, Move, MoveError, Observation, Record, State
-from ruleboard.interpreter.engine.secrecy import has_secrets
+from ruleboard.interpreter.engine.secrecy import has_secrets, secrets_of
 from ruleboard.interpreter.hosting.hosted import PERSON, Hosted, TurnError, UndoError
 from ruleboard.interpreter.players import STRENGTHS, Advice, Player, roll
 from ruleboard.interpreter.players.backend import Backend
@@ -88,7 +88,9 @@ class HostedGame(Hosted[State]):
         """Goes back to the last decision of a person. Gives the moves that were taken back."""
         asker = self.state.mover
         if self.has_secrets and asker not in held:
-            raise UndoError("with hidden pieces, a move can be taken back only in your own turn")
+            raise UndoError(
+                "in a game with secrets, a move can be taken back only in your own turn"
+            )
         for count, (before, after) in enumerate(steps_back(self.state), 1):
             if before.mover == CHANCE:
                 raise UndoError("chance has moved since the last decision, so that move stands")
@@ -114,6 +116,8 @@ class HostedGame(Hosted[State]):
 
     def must_pass(self, held: Sequence[str]) -> bool:
         """Whether these people may not all see the same, and so have to pass the device round."""
+        if secrets_of(self.state.game.core).beyond_piles:
+            return len(held) > 1
         return len({tuple(self.state.observe(person).hidden) for person in held}) > 1
 
     def observe(self, held: Sequence[str], looking: str | None = None) -> Observation:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, get_args
@@ -13,7 +13,7 @@ from attrs import frozen
 
 from ruleboard.dsl.errors import RuleboardError, suggest
 from ruleboard.interpreter.engine import Game, Move, State, View
-from ruleboard.interpreter.engine.secrecy import has_secrets
+from ruleboard.interpreter.engine.secrecy import SecretError, has_secrets
 from ruleboard.interpreter.players.advice import Advice, pooled, ranked
 from ruleboard.interpreter.players.backend import Backend, select
 from ruleboard.interpreter.players.budget import SearchBudget
@@ -28,6 +28,8 @@ _WORTH_COMPILING = 200
 _WIDE = 8
 """With fewer legal moves than this, a strength thinks for less in proportion."""
 _GUESSES = {"native": 8, "python": 2}
+_MOVES_RETRACED = 1_500
+"""Each guess plays the whole game again, so a long game gets fewer."""
 
 
 class PlayerError(RuleboardError):
@@ -50,6 +52,12 @@ STRENGTHS: Mapping[str, Strength] = {
     "medium": Strength("thinks for up to a second or two", 20_000, 10_000, 2),
     "hard": Strength("thinks for several seconds", 1_000_000, 60_000, 8),
 }
+
+
+def _at_random(view: View, rng: Random) -> list[Advice]:
+    moves = list(view.moves)
+    rng.shuffle(moves)
+    return [Advice(move, 0, 1 / max(2, len(view.game.players))) for move in moves]
 
 
 class Player:
@@ -100,9 +108,12 @@ class Player:
             raise PlayerError(f"{view.player} has no move to choose: {waiting}")
         moves = list(view.moves)
         if self.strength == "random" or len(moves) == 1:
-            rng.shuffle(moves)
-            return [Advice(move, 0, 1 / max(2, len(view.game.players))) for move in moves]
-        state = view.sample(rng)
+            return _at_random(view, rng)
+        try:
+            state = view.sample(rng)
+        except SecretError as error:
+            self.backend_note = f"{error}, so this move is a random one"
+            return _at_random(view, rng)
         self._prepare(state)
         compiled = self._compiled is not None
         budget, habits = self._budget(compiled, len(moves)), Habits()
@@ -112,11 +123,17 @@ class Player:
                 return advice
             return resisting(state, advice, budget, rng, partial(self._search, habits=habits))
         guesses = int(min(_GUESSES["native" if compiled else "python"], budget.simulations))
+        states = [state]
+        with suppress(SecretError):
+            while len(states) < min(guesses, max(2, _MOVES_RETRACED // (len(view.history) + 1))):
+                states.append(view.sample(rng))
         searches = [
-            self._search(view.sample(rng), budget.share(left), rng, habits)
-            for left in range(guesses, 0, -1)
+            self._search(guess, budget.share(len(states) - done), rng, habits)
+            for done, guess in enumerate(states)
         ]
-        return pooled(searches, moves)
+        advice = pooled(searches, moves)
+        # A vote says which move is best most often, but a payoff asks by how much.
+        return sorted(advice, key=lambda one: -one.value) if view.game.core.payoff else advice
 
     def _budget(self, compiled: bool, moves: int = _WIDE) -> SearchBudget:
         if self.seconds or self.simulations:

@@ -20,10 +20,10 @@ from ruleboard.interpreter.prover.results import Undecided
 ATTRIBUTES: dict[type, str] = {
     g.Game: "title players board pieces height pile_type piles variables setup actions rules "
     "program in_order slots span options regions overlaps look about credit payoff",
-    g.Variable: "name type keys initial origin",
+    g.Variable: "name type keys initial origin seen_by shown",
     g.Pile: "name keys seen_by",
-    g.Action: "name choices lets condition body follow_up opening closing",
-    g.Choice: "local domain weight",
+    g.Action: "name choices lets condition body follow_up opening closing sealed",
+    g.Choice: "local domain weight seen_by",
     g.Rule: "name form clauses",
     g.Clause: "action condition effects goal",
     g.Run: "effects",
