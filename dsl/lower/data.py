@@ -33,6 +33,7 @@ from ruleboard.dsl.core.types import (
 from ruleboard.dsl.errors import GameFileError, Span, fault, suggest
 from ruleboard.dsl.lower import build, convert, diagrams, operators
 from ruleboard.dsl.lower.context import Context, Keyed, Scope, Spoilt
+from ruleboard.dsl.lower.namespace import Entries
 from ruleboard.dsl.lower.terms import condition, known, term, typed, whole_number
 
 _LARGEST = 10**9
@@ -245,6 +246,7 @@ def _table(scope: Scope, node: s.DataTable) -> Keyed:
         entries[cell] = in_range(type_, known(value, one), one.span)
     name = f"{node.name.key} table"
     types = tuple(one.type for one in keys)
+    game.names.tables[node.name.key] = Entries(types, type_, entries)
     return Keyed(types, lambda at: build.lookup(game, name, type_, at, lambda: entries))
 
 

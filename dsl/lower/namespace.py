@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.static import Static
-from ruleboard.dsl.core.types import POINT, POINTS, Int, Scalar, Type
+from ruleboard.dsl.core.types import POINT, POINTS, Int, Scalar, Type, Value
 from ruleboard.dsl.lower.registry import BUILTINS, Builtin
 from ruleboard.dsl.rulebook import Rulebook
 
@@ -17,6 +18,14 @@ Meaning = x.Expr | s.Named
 
 def needs_arguments(meaning: Meaning) -> bool:
     return isinstance(meaning, s.Def) and any(p.default is None for p in meaning.parameters)
+
+
+class Entries(NamedTuple):
+    """What a table holds, by the values of its keys."""
+
+    keys: tuple[Scalar, ...]
+    type: Type
+    entries: Mapping[tuple[int, ...], Value]
 
 
 class Namespace:
@@ -41,6 +50,7 @@ class Namespace:
         self.given: dict[str, x.Expr] = {}
         """The names that every game has."""
         self.types: dict[str, Scalar] = {}
+        self.tables: dict[str, Entries] = {}
         self.meant: dict[s.Name, Meaning] = {}
         """Which of its meanings each name took, leaving out the local names."""
         self.came_to: dict[s.Expr, list[Type]] = defaultdict(list)

@@ -1,8 +1,9 @@
-"""A game's rules for a reader: in English, as one file, or beside its parent's."""
+"""A game's rules for a reader: in English, to print, as one file, or beside its parent's."""
 
 from __future__ import annotations
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ruleboard.dsl import lineage
@@ -93,6 +94,15 @@ def _say_entry(entry: dict[str, Any], *, headed: bool) -> None:
     console.say_wrapped(entry["english"], "      " if headed else "  ")
     if not headed and entry["description"][:1].isupper():
         console.say_wrapped(entry["description"], "      ", "dim")
+
+
+def write_booklet(game: Game, path: Path) -> None:
+    from ruleboard.interpreter import booklet
+    from ruleboard.interpreter.hosting.kinds import FileKind, check_kind, write_output
+
+    check_kind(path, FileKind.PAGE)
+    write_output(path, booklet.page(booklet.compose(game)), FileKind.PAGE)
+    console.say(f"Wrote {path}. Open it in a browser, and print it on A4 at full size.")
 
 
 def show_flat(game: Game, book: Rulebook, *, as_json: bool) -> None:

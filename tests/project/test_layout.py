@@ -11,7 +11,7 @@ SOURCES = sorted(path for top in ("dsl", "interpreter") for path in (ROOT / top)
 
 LAYERS = [
     ("interpreter.cli", "interpreter.web", "interpreter.editor", "interpreter.adapters"),
-    ("interpreter.hosting",),
+    ("interpreter.hosting", "interpreter.booklet"),
     ("interpreter.lemma",),
     ("interpreter.check", "interpreter.playtest"),
     ("interpreter.players",),
