@@ -29,7 +29,7 @@ def compose(game: Game, *, with_cutouts: bool = True) -> d.Booklet:
         start = game.start()
     stock, parts = inventory(game, start), _Parts(game, book)
     drawn = list(examples.examples(book))
-    sections = {
+    sections: dict[str, Iterable[d.Block]] = {
         "Aim": parts.aim(),
         "Equipment": equipment.equipment(game, book, stock),
         "Setup": equipment.setup(game, book, start),
@@ -214,8 +214,12 @@ def _settings(option: g.Option) -> str:
     if isinstance(allowed, range) and len(allowed) > 3:
         values = f"anything from {allowed[0]} to {allowed[-1]}"
     else:
-        values = listing((label(str(value)) for value in allowed), "or")
-    return f"Choose {values}. The rules above are for {label(str(option.value))}."
+        values = listing(map(_setting, allowed), "or")
+    return f"Choose {values}; the usual choice is {_setting(option.value)}."
+
+
+def _setting(value: str | int) -> str:
+    return str(value) if isinstance(value, int) else f'"{label(value)}"'
 
 
 def _names(node: s.Node) -> list[str]:

@@ -46,18 +46,18 @@ class _Tiling:
 
 
 def cutouts(game: Game, book: Rulebook, start: State | None, stock: Inventory) -> list[d.Section]:
-    sections, cell = [], 25.0
+    sections: list[d.Section] = []
+    cell = 25.0
     for name, state in _boards(game, book, start) if start else ():
         board = pictures.board_of(state, empty=True)
         tiling = _tiling(board)
         if not sections:
             cell = tiling.scale * UNIT
         sections += _sheets(name, board, tiling)
-    if blocks := tuple(_pieces(game, book, stock, cell)):
-        sections.append(d.Section("Pieces to cut out", blocks, to_cut=True))
-    if charts := tuple(_score_sheets(game, book)):
-        note = d.Paragraph("Keep these in pencil as you play.")
-        sections.append(d.Section("Score sheet", (note, *charts), to_cut=True))
+    blocks = list(_pieces(game, book, stock, cell))
+    if charts := list(_score_sheets(game, book)):
+        blocks += [d.Heading("To keep in pencil as you play"), *charts]
+    sections.append(d.Section("Pieces to cut out", tuple(blocks), to_cut=True))
     return sections
 
 
@@ -119,7 +119,7 @@ def _pieces(game: Game, book: Rulebook, stock: Inventory, cell: float) -> Iterat
     made = list(islice(sorted(stock.to_make.elements()), _MOST_PIECES))
     cards = [index for index in made if tokens(core)[index].shape == "card"]
     counters = [
-        pictures.counter(core, index, cell * (1 if tokens(core)[index].shape == "tile" else 0.92))
+        pictures.counter(core, index, cell * 0.96)
         for index in made
         if tokens(core)[index].shape != "card"
     ]
@@ -129,11 +129,8 @@ def _pieces(game: Game, book: Rulebook, stock: Inventory, cell: float) -> Iterat
         yield d.Paragraph(words + _marks(game, stock))
         yield d.Cutouts(tuple(counters))
     for (index, length), count in sorted(stock.bars.items()):
-        name = pictures.name_of(core, index)
-        bar = tag("rect", width=UNIT * length - 16, height=16, fill=tokens(core)[index].colour)
-        size = UNIT * length - 16
-        yield d.Heading(f"{name} × {count}")
-        picture = d.Picture(bar, (-8, -12, size + 16, 40), (size + 16) * cell / UNIT, name)
+        picture = pictures.bar(core, index, length, cell)
+        yield d.Heading(f"{picture.alt} × {count}")
         yield d.Cutouts((picture,) * count)
     if cards:
         yield d.Heading("Cards")

@@ -32,9 +32,10 @@ def equipment(game: Game, book: Rulebook, stock: Inventory) -> Iterator[d.Block]
             yield wording.told(book, node, lead)
         elif isinstance(node, s.Stacks):
             yield wording.told(book, node, "Stacks")
-    shown = sorted({*stock.to_make, *(index for index, _ in stock.bars)})[:_MOST_SHOWN]
-    if shown:
-        yield d.Figures(tuple(_specimen(game, index, stock) for index in shown))
+    shown = [_specimen(game, index, stock) for index in sorted(stock.to_make)[:_MOST_SHOWN]]
+    bars = (pictures.bar(game.core, index, length, 10) for index, length in stock.bars)
+    if shown := [*shown, *(d.Figure(bar, (bar.alt,)) for bar in bars)]:
+        yield d.Figures(tuple(shown))
     for faces in dice(book):
         yield d.Paragraph(f"A die numbered {faces.start} to {faces.stop - 1}.", "Die")
     for node in book.declarations:
@@ -72,7 +73,7 @@ def _board(game: Game, book: Rulebook) -> Iterator[d.Block]:
 def _specimen(game: Game, index: int, stock: Inventory) -> d.Figure:
     count = stock.at_start[index]
     caption = (pictures.name_of(game.core, index), *[f"× {count}"] * bool(count))
-    return d.Figure(pictures.counter(game.core, index, 12), caption)
+    return d.Figure(pictures.counter(game.core, index, 13), caption)
 
 
 def _pile(node: s.Pile) -> d.Paragraph:

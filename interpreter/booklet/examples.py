@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 
 from attrs import define, field
 
@@ -49,13 +49,10 @@ def examples(book: Rulebook) -> Iterator[d.Figures]:
             example = lower_example(book, node)
             if _hinges_on_a_count(node) or not run_example(example).passed:
                 continue
-            frames = _frames(Game(example.game, book).start(), example.checks)
-            if any(frame.marks for frame in frames) or _changes(frames):
+            start = Game(example.game, book).start()
+            frames = _frames(start, example.checks)
+            if any(frame.marks for frame in frames) or start.board != frames[-1].state.board:
                 yield _figures(node, frames)
-
-
-def _changes(frames: Sequence[_Frame]) -> bool:
-    return frames[0].state.board != frames[-1].state.board
 
 
 def _hinges_on_a_count(node: s.Example) -> bool:
@@ -90,6 +87,10 @@ def _frames(state: State, checks: Sequence[ex.Check]) -> list[_Frame]:
     # An example that starts at one phase ends with that phase, which is no result.
     if state.outcome and (state.outcome.rule or any(isinstance(c, ex.ExpectedEnd) for c in checks)):
         frames[-1].caption.append(_result(state))
+    if len(frames) > 1 and not frames[0].state.board and not frames[0].caption:
+        # Rings on an empty board show nothing, so the moves are told under what they built.
+        opening = frames.pop(0)
+        frames[0].caption.insert(0, _told(opening.played, numbered=False))
     for frame, after in pairwise(frames):
         _add_the_moves(frame)
         if not frame.marks:
@@ -111,16 +112,18 @@ def _add_the_moves(frame: _Frame) -> None:
     several = len(on_the_board) > 1
     for number, move in enumerate(on_the_board, 1):
         frame.marks.append(Mark(move.points, "played", number if several else None))
-    numbers = iter(range(1, len(on_the_board) + 1))
-    turns = []
-    for mover, made in groupby(frame.played, lambda pair: pair[0]):
+    frame.caption.append(_told(frame.played, numbered=several))
+
+
+def _told(played: Sequence[tuple[str, Move]], *, numbered: bool) -> str:
+    numbers, turns = count(1), []
+    for mover, made in groupby(played, lambda pair: pair[0]):
         said = (
-            f"({next(numbers)}) {_said(move)}" if several and move.points else _said(move)
+            f"({next(numbers)}) {_said(move)}" if numbered and move.points else _said(move)
             for _, move in made
         )
         turns.append(f"{_who(mover)}: {', '.join(said)}.")
-    if turns:
-        frame.caption.append(" ".join(turns))
+    return " ".join(turns)
 
 
 def _journeys(before: State, after: State) -> Iterator[Mark]:
@@ -146,6 +149,8 @@ def _said(move: Move) -> str:
             words.append("to" if "from" in move.choices else "on")
         elif name == "at" and value in move.points:
             words.append("at")
+        elif len(value) == 1 and value.isalpha():
+            words.append(f"with {label(name)}")
         words.append(label(value))
     return " ".join(words)
 
@@ -160,14 +165,19 @@ def _result(state: State) -> str:
 
 
 def _figures(node: s.Example, frames: list[_Frame]) -> d.Figures:
-    if len(frames) > 1 and not frames[-1].marks and not _changes(frames[-2:]):
+    if (
+        len(frames) > 1
+        and not frames[-1].marks
+        and frames[-2].state.board == frames[-1].state.board
+    ):
         frames[-2].caption += frames.pop().caption
     frames = frames if len(frames) <= _MOST_FRAMES else [*frames[: _MOST_FRAMES - 1], frames[-1]]
     board = pictures.board_of(frames[0].state)
-    width = 90 if board.width > 1.8 * board.height else _WIDTHS[len(frames)]
+    wide = board.width > 1.8 * board.height and not board.plan.endless
+    width = 90 if wide else _WIDTHS[len(frames)]
     figures = tuple(
         d.Figure(
-            pictures.position(frame.state, width, 9, frame.marks),
+            pictures.position(frame.state, width, 10, frame.marks),
             tuple(frame.caption) or ("Afterwards.",),
         )
         for frame in frames

@@ -17,7 +17,7 @@ STYLE = """
 .booklet h4 { font-size: 9pt; margin: 0 0 1mm }
 .booklet :is(h2, h3, h4, p:has(+ :is(.figures, .chart, .cutouts, .example, ul))) {
   break-after: avoid }
-.booklet p { margin: 0 0 1.6mm }
+.booklet p { margin: 0 0 1.6mm; break-inside: avoid }
 .booklet :is(ol, ul) { margin: 0 0 1.6mm; padding-left: 7mm }
 .booklet li { margin-bottom: 1mm; break-inside: avoid }
 .booklet .credit { color: #5b5346; font-style: italic; margin-top: 1mm }

@@ -24,6 +24,7 @@ from ruleboard.interpreter.drawing.tokens import hatches_of, tokens
 from ruleboard.interpreter.engine.parts import piece_of
 
 Verdict = Literal["played", "legal", "illegal"]
+_TALLEST = 1.3
 _INKS: dict[Verdict, str] = {"played": "#1449b8", "legal": "#0b7a2f", "illegal": "#c8102e"}
 
 
@@ -49,13 +50,19 @@ def position(state: State, width: float, cell: float, marks: Sequence[Mark] = ()
     board = board_of(state, marks)
     spots = {site.name: board.place(site.x, site.y) for site in board.plan.sites}
     drawing = tag("g", board.draw(), *(part for mark in marks for part in _drawn(mark, spots)))
-    scale = min(cell / UNIT, width / board.width, width / board.height)
+    view = (0.0, 0.0, board.width, board.height)
+    names = [*state.board, *(name for mark in marks for name in mark.points)]
+    used = [spots[name] for name in names if name in spots]
+    if board.plan.endless and used:
+        # An open board has no edge to show, so the room goes to the pieces.
+        xs, ys = zip(*used, strict=True)
+        view = (min(xs) - 70, min(ys) - 70, max(xs) - min(xs) + 140, max(ys) - min(ys) + 140)
+    scale = min(cell / UNIT, width / view[2], _TALLEST * width / view[3])
     pieces = "; ".join(
         f"{name}: {', '.join(words_for(str(each)) for each in stack)}"
         for name, stack in state.board.items()
     )
-    view = (0, 0, board.width, board.height)
-    return Picture(drawing, view, board.width * scale, pieces or "The empty board")
+    return Picture(drawing, view, view[2] * scale, pieces or "The empty board")
 
 
 def _drawn(mark: Mark, spots: dict[str, tuple[float, float]]) -> Iterator[Markup]:
@@ -85,7 +92,13 @@ def _drawn(mark: Mark, spots: dict[str, tuple[float, float]]) -> Iterator[Markup
 
 def counter(game: Game, index: int, width: float) -> Picture:
     drawing = piece(tokens(game)[index], hatches_of(game))
-    return Picture(drawing, (-50, -50, 100, 100), width, name_of(game, index))
+    return Picture(drawing, (-54, -54, 108, 108), width, name_of(game, index))
+
+
+def bar(game: Game, index: int, length: int, cell: float) -> Picture:
+    """A piece that lies in the groove along so many squares."""
+    drawing = tag("rect", width=UNIT * length - 16, height=16, fill=tokens(game)[index].colour)
+    return Picture(drawing, (-8, -12, UNIT * length, 40), length * cell, name_of(game, index))
 
 
 def name_of(game: Game, index: int) -> str:
