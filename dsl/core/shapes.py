@@ -68,17 +68,20 @@ def poses(drawn: Pose, lattice: Lattice, *, turns: bool, reflections: bool) -> t
 
 
 def placings(board: FixedBoard, shape: int, posed: Iterable[Pose]) -> Iterator[Placing]:
-    """Wherever each pose lies wholly on the board's cells."""
+    """Wherever each pose lies wholly on the board's cells, across any edges that are joined."""
+    found: set[int] = set()
     for number, pose in enumerate(posed):
         spots = {cell: board.lattice.spot(*cell) for cell in pose}
         mid_x, mid_y = (sum(along) / len(pose) for along in zip(*spots.values(), strict=True))
         held = min(pose, key=lambda c: (spots[c][0] - mid_x) ** 2 + (spots[c][1] - mid_y) ** 2)
         for anchor in members(board.layers["cells"]):
-            column, row = board.coordinate(anchor)
             covered = 0
             for x, y in pose:
-                if (point := board.at(column + x - held[0], row + y - held[1])) is None:
+                if (point := board.leap(anchor, x - held[0], y - held[1])) is None:
                     break
                 covered |= 1 << point
             else:
-                yield Placing(shape, number, anchor, covered)
+                # Round a narrow board a shape can meet itself, or lie the same from two anchors.
+                if covered.bit_count() == len(pose) and covered not in found:
+                    found.add(covered)
+                    yield Placing(shape, number, anchor, covered)

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
+from attrs import evolve
+
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import effects as e
@@ -107,7 +109,14 @@ def _run(scope: Scope, board: FixedBoard, node: s.Expr) -> list[int]:
         low, high = sorted((node.low.value, node.high.value))
         numbers = range(low, high + 1)[:: 1 if low == node.low.value else -1]
         return [point(s.Numeral(node.span, number)) for number in numbers]
-    heading = board.heading(start, end)
+    if start == end:
+        return [start]
+    # A run goes the way that it is drawn, even where round the back of the board is shorter.
+    heading = (
+        evolve(board, wraps=(0, 0)).heading(start, end)
+        if any(board.wraps)
+        else board.heading(start, end)
+    )
     if heading is None:
         hint = "break it at each turn, as in 'a1..c1, c2..c4'"
         raise fault("these points do not lie in a straight line", node.span, hint)

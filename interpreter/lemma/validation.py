@@ -100,6 +100,9 @@ def read(book: Book, text: str, players: Iterable[str] = ()) -> Proposal:
         why = "it is neither a rule nor a definition, and the equipment is fixed"
         advice = "Start with may, never, must, always, after, win, lose, draw or def."
         raise refuse("outside", 5, why, advice)
+    if any(isinstance(node, s.Rule) and node.switch for node in nodes):
+        why = "a rule at this table cannot depend on an option"
+        raise refuse("outside", 5, why, "Put its condition after 'when'.")
     if repeals:
         raise repeals[0]
     for node in nodes:

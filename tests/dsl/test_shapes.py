@@ -143,3 +143,9 @@ never lay when place is early
 def test_a_faulty_shape_is_named(rows, change, message):
     with pytest.raises(GameFileError, match=message):
         tiles(*rows, **change)
+
+
+def test_a_shape_crosses_the_seam_of_a_board_that_wraps():
+    game = tiles("d d . i i i", board="\n    grid 3 x 2\n    wraps horizontal")
+    # Three dominoes round each of two rings and three between them; each ring is one tromino.
+    assert Counter(move.choices["place"][0] for move in game.start().moves) == {"d": 9, "i": 2}

@@ -103,3 +103,10 @@ may go(from in down, to in ahead(from, 2) | ahead({nth(5)}, 0))
 def test_a_faulty_track_is_named(lines, message):
     with pytest.raises(GameFileError, match=message):
         loads(f"game Bad\nboard: grid 3 x 2\nplayers one, two\n{lines}\n")
+
+
+def test_a_run_does_not_go_round_the_back_of_a_board_that_wraps():
+    text = (
+        "game Ring\nboard:\n    grid 4 x 1\n    wraps horizontal\nplayers solo\ntrack t: a1..d1\n"
+    )
+    assert len(loads(text + "may go(to in t)").start().moves) == 4
