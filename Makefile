@@ -11,7 +11,7 @@ TYPING := $(addprefix build/typing/ruleboard/,dsl games interpreter)
 .PHONY: run test lint types unit docs floors format clean
 
 run: $(VENV)/.plain
-	@$(BIN)/ruleboard lemma $(ARGS)
+	@$(BIN)/ruleboard lemma --match $(ARGS)
 
 test: lint types unit docs
 

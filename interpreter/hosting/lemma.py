@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Callable
 from random import Random
 
 from attrs import frozen
 
 from ruleboard.interpreter.hosting.hosted import Hosted, TurnError
-from ruleboard.interpreter.lemma import Suggestion, Table, Verdict
+from ruleboard.interpreter.lemma import Suggestion, Table, Verdict, match
 from ruleboard.interpreter.lemma.interpreting.moves import plain_move
 from ruleboard.interpreter.lemma.interpreting.offers import offer_reading
 from ruleboard.interpreter.lemma.standing import Standing
+from ruleboard.interpreter.lemma.verdicts import META_RULES
 
 COMPUTER = "computer"
 RULES_ALONE = 50
-"""With no person left in the game, the computers adjourn at this many rules."""
+"""With no person left in the game, the computers adjourn at this many rules. A match needs no
+such limit, since it comes to an end."""
+HOW_TO_WIN = (
+    "To win, be the last player left in, or be the first to meet a rule that says who wins."
+)
+MATCH_IN_BRIEF = (
+    "This is a match. Be the last one in, or be the first to meet a rule that says who wins. A ban "
+    "has to forbid a move very like your example, and the same idea can be used only twice."
+)
 
 
 @frozen
@@ -37,10 +48,14 @@ class Phrasing:
 
 
 class HostedLemma(Hosted[Standing]):
-    def __init__(self, table: Table, seed: int | None = None) -> None:
+    def __init__(
+        self, table: Table, seed: int | None = None, now: Callable[[], float] = time.monotonic
+    ) -> None:
         super().__init__(table.state.game.title, seed)
         self.table = table
-        self._turns_asked = 0
+        self._turns_asked, self._now = 0, now
+        self._timed: tuple[object, float] | None = None
+        """The turn that the clock is running for, and when it began."""
 
     @property
     def moment(self) -> Standing:
@@ -59,6 +74,45 @@ class HostedLemma(Hosted[Standing]):
     def waiting(self) -> bool:
         """Whether the next turn is a computer's."""
         return self.table.mover in self.table.computers
+
+    @property
+    def meta_rules(self) -> dict[str, list[str]]:
+        """All that a newcomer has to be told, as sentences under their headings."""
+        told = {"The meta-rules": [*META_RULES.values()], "How to win": [HOW_TO_WIN]}
+        if self.table.match:
+            clock = [
+                f"A turn may take {self.table.clock} seconds. Whoever runs out of time is out."
+            ]
+            told["In a match"] = [*match.RULES, *clock * bool(self.table.clock)]
+        return told
+
+    @property
+    def rations(self) -> dict[str, int]:
+        """In a match, how many more permissions, effects and results the mover may make."""
+        mover = self.table.mover
+        return match.rations(self.moment, mover) if mover and self.table.match else {}
+
+    @property
+    def seconds_left(self) -> float | None:
+        """On the mover's clock, which starts when it is first looked at in a turn. A computer has
+        none, since its effort is bounded anyway."""
+        if not self.table.clock or self.table.mover is None or self.waiting:
+            self._timed = None
+            return None
+        # Definitions and house rules cost no turn, so they must not buy time either.
+        turn = [
+            e
+            for e in self.moment.entries
+            if e.kind != "challenged" and (e.moves or e.kind == "out")
+        ]
+        if self._timed is None or self._timed[0] != turn:
+            self._timed = turn, self._now()
+        return max(0.0, self.table.clock - (self._now() - self._timed[1]))
+
+    def check_clock(self) -> Verdict | None:
+        """Puts the mover out if their time has gone. Call it before acting on what they say, so
+        that a slow proof never counts against a turn that came in time."""
+        return self.table.time_up() if self.seconds_left == 0 else None
 
     def check_turn(self) -> None:
         if self.waiting:
@@ -87,21 +141,27 @@ class HostedLemma(Hosted[Standing]):
 
     def computer_line(self) -> str:
         """What the computer says on its turn, to be given to `submit`."""
-        if not self.people and len(self.table.rules) >= RULES_ALONE:
+        if not (self.people or self.table.match) and len(self.table.rules) >= RULES_ALONE:
             return "adjourn"
         return str(self.hint() or "give up")
 
     def submit(self, line: str) -> Verdict:
-        """Any line that `Table.submit` takes."""
-        return self.undo() if line.strip().casefold() == "undo" else self.table.submit(line)
+        """Any line that `Table.submit` takes. One that comes too late is not heard."""
+        undoes = line.strip().casefold() == "undo"
+        verdict = self.check_clock() or (self.undo() if undoes else self.table.submit(line))
+        self.seconds_left  # noqa: B018  (It starts the next player's clock.)
+        return verdict
 
     def undo(self) -> Verdict:
         """Goes back over the computers' turns too, since they would only play again. With no
         person in the game, that would be every turn, so it takes back one."""
         left, messages = self.moment, []
-        while (verdict := self.table.undo()).accepted:
+        while True:
+            challenged = any(entry.kind == "challenged" for entry in self.moment.entries[-1:])
+            if not (verdict := self.table.undo()).accepted:
+                break
             messages.append(verdict.message)
-            if not (self.waiting and self.people):
+            if challenged or not (self.waiting and self.people):
                 break
         if not messages:
             return verdict

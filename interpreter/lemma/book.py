@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Container, Mapping
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 
 import attrs
 from attrs import frozen
@@ -15,6 +16,7 @@ from ruleboard.dsl.errors import Source
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.parse import parse
 from ruleboard.dsl.rulebook import Rulebook, open_rulebook
+from ruleboard.interpreter.lemma.binding import bound
 from ruleboard.interpreter.lemma.verdicts import TableError
 
 STANDARD = "lemma"
@@ -78,7 +80,33 @@ class Book:
         """Raises `GameFileError` when what was added is at fault."""
         if not self.added:
             return self.kit
-        return lower(self.rulebook, {"players": len(self.kit.players.labels)})
+        if not self.rewritten:
+            return self.literal_core
+        nodes = tuple(self.rewritten.get(node, node) for node in self.rulebook.declarations)
+        return self._lowered(attrs.evolve(self.rulebook, declarations=nodes))
+
+    @cached_property
+    def literal_core(self) -> Game:
+        """With a ban on `any` going by the names of choices alone, as it did in older logs."""
+        return self._lowered(self.rulebook)
+
+    def _lowered(self, rulebook: Rulebook) -> Game:
+        return lower(rulebook, {"players": len(self.kit.players.labels)})
+
+    @cached_property
+    def rewritten(self) -> dict[s.Declaration, s.Rule]:
+        """The bans on `any` that have to be spelt out to bind the players' own actions."""
+        own = [action for action in self.actions.values() if self.is_players(action)]
+        # Only sound text is rewritten: a fault is told in the words that were typed.
+        self.literal_core  # noqa: B018
+        found = {rule: bound(self.rulebook, rule, own) for rule in self.rules if own}
+        return {rule: other for rule, other in found.items() if other is not rule}
+
+    @cached_property
+    def opening(self) -> str | None:
+        """The name of the rule that has implied the permission to place, if one has."""
+        pairs = pairwise(self.numbers)
+        return next((b for a, b in pairs if self.numbers[a] == self.numbers[b]), None)
 
     @cached_property
     def rules(self) -> tuple[s.Rule, ...]:
@@ -136,12 +164,14 @@ class Book:
         return attrs.evolve(self, count=self.count + 1)
 
     def with_rule(self, rule: s.Rule) -> Book:
-        """While nothing permits placing, a limit on it brings `may place` with it."""
+        """While nothing permits placing, a limit on it brings `may place` with it. So does an
+        `always` rule, while nothing at all is permitted."""
         number = self.count + 1
         name = rule.name.key if rule.name else unused(f"r{number}", self.numbers)
         rules = {name: rule}
         limits_placing = rule.form in ("never", "only", "must") and PLACE in self.subjects(rule)
-        if limits_placing and PLACE not in self.introduced:
+        opens = rule.form == "always" and not self.introduced
+        if opens or (limits_placing and PLACE not in self.introduced):
             [implied] = parse(Source(rule.span.source.name, f"may {PLACE}")).declarations
             assert isinstance(implied, s.Rule)
             rules = {unused(f"{name}_permits", self.numbers): implied, **rules}

@@ -15,12 +15,17 @@ from ruleboard.dsl.core.types import POINT
 from ruleboard.dsl.errors import Source
 from ruleboard.dsl.parse.tokens import line_tokens
 from ruleboard.dsl.syntax.locals import children
+from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.expansion import Expander, Names, bare, binders, tight, worded
+from ruleboard.interpreter.lemma.expansion import Expander, Names, binders
+from ruleboard.interpreter.lemma.ideas import Ideas
+from ruleboard.interpreter.lemma.joints import comparison, separate, some
+from ruleboard.interpreter.lemma.splicing import bare, free_names, tight, worded
 
 COLOUR, PLACE = "<colour>", "<point>"
 _COLOUR_OF = ("kind", "colour")
 _TESTS = ("is", "in", "is not", "not in")
+_ANYWHERE = ("empty", "occupied", "disks", "discs", "board", "cells")
 
 
 @frozen
@@ -37,6 +42,10 @@ class Condition:
     """It plainly asks no more than one disk's colour."""
     test: s.Expr | None = field(default=None, eq=False)
     """The syntax of `text`."""
+    idea: tuple[str, ...] = field(default=(), eq=False)
+    """Within a rule, conditions with the same idea count as one."""
+    defining: bool = False
+    """It stands in the definition of the action that the rule introduces."""
 
     def __str__(self) -> str:
         return self.text or " ".join(self.shape)
@@ -49,8 +58,8 @@ class Condition:
 @frozen
 class Elements:
     conditions: tuple[Condition, ...]
-    defining: tuple[Condition, ...]
-    """Those inside the definition of an action that the rule permits, which are part of it."""
+    given: tuple[Condition, ...]
+    """Those that come with a player's own action: its way from point to point, above all."""
     effects: int
 
 
@@ -87,15 +96,31 @@ def elements(book: Book, rule: s.Rule) -> Elements:
         found.append(Condition("", shape, splitter.actions))
     if rule.form == "when stuck":
         found.append(Condition("", ("stuck",), ()))
-    defining: list[Condition] = []
+    given: list[Condition] = []
     for name in book.subjects(rule) if rule.form == "may" else ():
         action = book.actions[name]
         if book.is_players(action) and _first_permission(book, name) is rule:
+            inner: list[Condition] = []
             for choice in action.choices:
                 source = splitter.expander.expand(choice.source, {})
-                defining += splitter.member(choice.name, source, here)
-            defining += splitter.effects(action.body, here, defining=True)
-    return Elements(tuple(found), tuple(defining), splitter.count)
+                inner += splitter.member(choice.name, source, here)
+            inner += splitter.effects(action.body, here, defining=True)
+            found += [attrs.evolve(condition, defining=True) for condition in inner]
+            given += [c for c in found if _comes_with(c, action, splitter.points)]
+    return Elements(tuple(c for c in found if c not in given), tuple(given), splitter.count)
+
+
+def _comes_with(condition: Condition, action: s.Action, points: frozenset[str]) -> bool:
+    """Whether it only links one choice to another, says whether a point is empty, or lists the
+    colours, directions or numbers that there are to choose from."""
+    test, own = condition.test, {name.key for name in action.names}
+    if test is None:
+        return False
+    if len({name.key for name in free_names(test)} & own - {"piece"}) > 1:
+        return True
+    if not (isinstance(test, s.Compare) and isinstance(test.left, s.Name) and test.left.key in own):
+        return False
+    return bare(test.right).casefold() in _ANYWHERE or test.left.key not in points
 
 
 def _first_permission(book: Book, action: str) -> s.Rule:
@@ -121,6 +146,9 @@ class _Splitter:
         self.expander = Expander(book, rule)
         self.points, self.colours = _choice_names(book.core)
         self.count = 0
+        constants = {*vocabulary.points(book), *book.core.board.directions.labels, *book.actions}
+        contents = {*self.colours, *vocabulary.attributes(book), *_ANYWHERE[:4], "mine", "theirs"}
+        self.ideas = Ideas(constants, contents)
 
     # Effects
 
@@ -162,8 +190,16 @@ class _Splitter:
             yield from self.split(self.expander.expand(node, at.names), at)
 
     def split(self, node: s.Expr, at: _Place) -> Iterator[Condition]:
+        if parts := separate(node):
+            for part in parts:
+                yield from self.split(part, at)
+            return
         match node:
-            case s.Chain(ops=("and" | "or", *_)) | s.Conditional():
+            case s.Chain(ops=("and" | "or", *_)):
+                yield from self._gathered(node, at)
+            case s.Compare(left=s.Name(key="action"), right=s.Name(key=key)) if key in self.actions:
+                return  # It only says which of the rule's own actions is meant.
+            case s.Conditional():
                 for operand in children(node):
                     assert isinstance(operand, s.Expr)
                     yield from self.split(operand, at)
@@ -174,20 +210,36 @@ class _Splitter:
                 yield from self.member(node.left, node.right, at.flipped(denied))
             case s.Compare(op="!="):
                 yield from self._whole(
-                    _comparison(node.left, "==", node.right), [node], at.flipped()
+                    comparison(node.left, "==", node.right), [node], at.flipped()
                 )
             case s.Unary(op="no"):
-                test = worded(s.evolve(node, op="some"), f"some {bare(node.operand)}")
-                yield from self._whole(test, [node], at.flipped())
+                yield from self._whole(some(node.operand), [node], at.flipped())
             case s.Name(key="yes" | "no" | "true" | "false"):
                 return
             case _:
                 yield from self._whole(node, [node], at)
 
+    def _gathered(self, chain: s.Chain, at: _Place) -> Iterator[Condition]:
+        """Neighbours that share an idea become one test, so that `to is a5 or to is i5` can be
+        compared with `to in {a5, i5}` as a whole."""
+        groups: dict[object, list[tuple[s.Expr, list[Condition]]]] = {}
+        for operand in chain.operands:
+            found = list(self.split(operand, at))
+            plain = len(found) == 1 and not found[0].tests_colour
+            plain = plain and isinstance(operand, s.Compare | s.Unary)
+            groups.setdefault(found[0].idea if plain else operand, []).append((operand, found))
+        for (first, found), *rest in groups.values():
+            if all(other[0].shape == found[0].shape for _, other in rest):
+                yield from found
+                continue
+            operands = (first, *(operand for operand, _ in rest))
+            text = f" {chain.ops[0]} ".join(map(bare, operands))
+            test = worded(s.evolve(chain, ops=chain.ops[: len(rest)], operands=operands), text)
+            yield attrs.evolve(self._condition(test, at), idea=found[0].idea)
+
     def _point_equals(self, node: s.Compare, at: _Place) -> bool:
-        return node.op in ("==", "!=") and isinstance(node.left, s.Name) and (
-            node.left.key in at.points | self.colours
-        )  # fmt: skip
+        named = isinstance(node.left, s.Name) and node.left.key in at.points | self.colours
+        return node.op in ("==", "!=") and (named or self._is_colour(node.left, at))
 
     def member(self, item: s.Expr, within: s.Expr, at: _Place) -> Iterator[Condition]:
         """The conditions in the test `item in within`."""
@@ -202,13 +254,13 @@ class _Splitter:
             yield from self.member(item, within.binder.source, at)
             named = attrs.evolve(at, names={within.binder.name: self.expander.tightened(item)})
             yield from self.expanded(within.condition, named)
-        elif self._is_disk(item, at) and self._is_colour(within):
-            test = _comparison(item, "is", within)
+        elif self._is_disk(item, at) and self._is_colour(within, at):
+            test = comparison(item, "is", within)
             yield attrs.evolve(self._condition(test, at), tests_colour=True)
         else:
             single = isinstance(within, s.Name) and self.board.find(within.key) is not None
             word = "is" if single or isinstance(within, s.Last | s.Numeral) else "in"
-            yield from self._whole(_comparison(item, word, within), [item, within], at)
+            yield from self._whole(comparison(item, word, within), [item, within], at)
 
     def _whole(self, test: s.Expr, parts: list[s.Expr], at: _Place) -> Iterator[Condition]:
         """A test with no joint of its own, though others may lie inside it."""
@@ -260,24 +312,33 @@ class _Splitter:
             case s.Name():
                 known = node.key in at.points | self.colours
                 return known or self.board.find(node.key) is not None
-            case s.Call(arguments=(only,)) if node.name.key in ("top", *_COLOUR_OF):
+            case s.Last():
+                return node.choice.key in at.points | self.colours
+            case s.Call(arguments=(only,)) if node.name.key in ("top", "was", *_COLOUR_OF):
                 return self._is_disk(only.value, at)
             case s.Attribute() if node.name.key in _COLOUR_OF:
                 return self._is_disk(node.value, at)
         return False
 
-    def _is_colour(self, node: s.Expr) -> bool:
-        if isinstance(node, s.Listed):
-            return bool(node.items) and all(map(self._is_colour, node.items))
+    def _is_colour(self, node: s.Expr, at: _Place) -> bool:
+        match node:
+            case s.Listed():
+                return bool(node.items) and all(self._is_colour(item, at) for item in node.items)
+            case s.Last():
+                return node.choice.key in self.colours
+            case s.Call() | s.Attribute():
+                return node.name.key in _COLOUR_OF and self._is_disk(node, at)
         return isinstance(node, s.Name) and node.key in self.colours
 
     def _condition(self, test: s.Expr, at: _Place) -> Condition:
         text = bare(test)
         self.expander.spend(len(text))
+        looped = {loop.name.key for loop in at.loops}
+        idea = (at.quantifiers, *self.ideas.of(test, at.points, looped))
         if at.loops:
             test = worded(s.Quantifier(test.span, "some", at.loops, test), at.quantifiers + text)
         shape = self.shape(text, at)
-        return Condition(at.quantifiers + text, shape, self.actions, at.negated, test=test)
+        return Condition(at.quantifiers + text, shape, self.actions, at.negated, False, test, idea)
 
     def _joins_sets(self, item: s.Expr, chain: s.Chain) -> bool:
         if set(chain.ops) == {"-"}:
@@ -305,25 +366,3 @@ def _operands(node: s.Node) -> Iterator[s.Expr]:
             yield child
         elif not isinstance(child, s.Statement | s.Owned):
             yield from _operands(child)
-
-
-def _comparison(left: s.Expr, op: str, right: s.Expr) -> s.Expr:
-    return worded(s.Compare(left.span, op, left, right), f"{bare(left)} {op} {bare(right)}")
-
-
-def conjuncts(node: s.Expr | None) -> list[s.Expr]:
-    """The parts of a condition that `and` joins."""
-    if isinstance(node, s.Chain) and node.ops[0] == "and":
-        return list(node.operands)
-    return [node] if node else []
-
-
-def denial(node: s.Expr) -> str:
-    """The opposite of a condition, as a person would put it."""
-    if isinstance(node, s.Compare):
-        pairs = {"is": "is not", "in": "not in", "==": "!=", "<": ">=", ">": "<="}
-        op = (pairs | {after: before for before, after in pairs.items()})[node.op]
-        return f"{bare(node.left)} {op} {bare(node.right)}"
-    if isinstance(node, s.Unary) and node.op != "not":
-        return f"{'no' if node.op == 'some' else 'some'} {bare(node.operand)}"
-    return tight(node.operand) if isinstance(node, s.Unary) else f"not {tight(node)}"

@@ -7,64 +7,21 @@ from typing import TypeVar, cast
 
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.errors import GameFileError, Source, Span
 from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.lower.terms import match_arguments
-from ruleboard.dsl.parse import parse
 from ruleboard.dsl.syntax.locals import children, local_names
 from ruleboard.interpreter.lemma.book import Book
+from ruleboard.interpreter.lemma.splicing import bracketed, flat, spliced, tight, worded
 
 Names = Mapping[s.Name, s.Expr]
 """What to put in place of some local names, by where each is bound."""
 N = TypeVar("N", bound=s.Node)
 
 _BUDGET = 200_000
-_TIGHT = (s.Name, s.Numeral, s.Call, s.Listed, s.Subset, s.Attribute, s.Index, s.Last)
 
 
 class TooLong(Exception):
     """Written out, the rule is too large to count."""
-
-
-def expression(text: str) -> s.Expr:
-    """Raises `GameFileError` unless the text is one expression."""
-    found = parse(Source("the expression", f"always {text}"))
-    rule = found.declarations[0] if len(found.declarations) == 1 else None
-    if found.faults or not isinstance(rule, s.Rule) or rule.condition is None:
-        raise GameFileError(found.faults)
-    return rule.condition
-
-
-def flat(text: str) -> str:
-    """On one line, without comments."""
-    return " ".join(word for line in text.split("\n") for word in line.partition("#")[0].split())
-
-
-def bracketed(text: str) -> bool:
-    depth = 0
-    for at, char in enumerate(text):
-        depth += (char == "(") - (char == ")")
-        if not depth:
-            return 0 < at == len(text) - 1
-    return False
-
-
-def bare(node: s.Node) -> str:
-    """A node's text without the brackets round it."""
-    text = flat(node.span.text)
-    while bracketed(text):
-        text = text[1:-1].strip()
-    return text
-
-
-def tight(node: s.Expr) -> str:
-    """A node's text, in brackets if an operator beside it could pull it apart."""
-    return bare(node) if isinstance(node, _TIGHT) else f"({bare(node)})"
-
-
-def worded(node: N, text: str) -> N:
-    """A node that was never written down, with the words that a message is to quote for it."""
-    return s.evolve(node, span=Span(Source("a condition", text), 1, 1, 1, len(text) + 1))
 
 
 def binders(node: s.Node) -> list[s.Binder]:
@@ -122,7 +79,7 @@ class Expander:
             return node
         original = self._originals.get(node, node)
         pairs = zip(children(original), children(node), strict=True)
-        text = flat(_spliced(original, {was: copies[now].span.text for was, now in pairs}))
+        text = flat(spliced(original, {was: copies[now].span.text for was, now in pairs}))
         if bracketed(flat(node.span.text)) and not bracketed(text):
             text = f"({text})"
         changes = {
@@ -169,26 +126,3 @@ class Expander:
             elif parameter.default:
                 values[parameter.name] = self.operand(parameter.default, values)
         return values
-
-
-def _offset(source: Source, line: int, column: int) -> int:
-    return sum(len(text) + 1 for text in source.lines[: line - 1]) + column - 1
-
-
-def _extent(node: s.Node) -> tuple[int, int]:
-    span = node.span
-    start = _offset(span.source, span.line, span.column)
-    return start, _offset(span.source, span.end_line, span.end_column)
-
-
-def _spliced(whole: s.Node, texts: Mapping[s.Node, str]) -> str:
-    source, (at, end), pieces = whole.span.source.text, _extent(whole), []
-    for (start, stop), text in sorted((_extent(part), text) for part, text in texts.items()):
-        pieces += [source[at:start], text]
-        at = stop
-    return "".join([*pieces, source[at:end]])
-
-
-def replaced(whole: s.Node, part: s.Node, text: str) -> str:
-    """The text of `whole` with other words in place of one part."""
-    return _spliced(whole, {part: text}).strip()

@@ -29,6 +29,7 @@ def export(standing: Standing) -> str:
         "",
         "setup:",
         indent(position_text(standing.before_turn_rules()).rstrip(), "    "),
+        *_decision(standing),
     ]
     definitions = [written(node) for node in book.added if not isinstance(node, s.Rule)]
     lines += ["", *definitions] if definitions else []
@@ -40,11 +41,26 @@ def export(standing: Standing) -> str:
             if node.name and book.numbers[node.name.key] == rule.number:
                 said = rule.reading if node.name.key == rule.name else "Placing is allowed."
                 lines.append(_quoted(node.description or f"{said} (By {rule.author}.)"))
-                lines.append(f"rule {node.name.key}: {form(node)}")
+                lines.append(f"rule {node.name.key}: {form(book.rewritten.get(node, node))}")
     if not any(node.form == "when stuck" and not node.condition for node in book.rules):
         lines.append(_quoted("A player who cannot move loses."))
         lines.append(f"rule {unused('blocked', book.numbers)}: lose when stuck")
     return "\n".join(lines) + "\n"
+
+
+def _decision(standing: Standing) -> Iterator[str]:
+    """A game that was won or drawn is over in the export too. One that adjourned can go on."""
+    ending, seats = standing.ending, standing.book.kit.players.labels
+    if ending is None or not (standing.state.outcome or len(standing.playing) == 1):
+        return
+    won = [seats[standing.players.index(name)] for name in ending.winners]
+    drawn = standing.state.outcome and not standing.state.outcome.winners
+    yield f"    # The game ended here: {ending.reason}. Replace this setup to play it afresh."
+    yield (
+        "    draw"
+        if drawn
+        else f"    {won[0] if len(won) == 1 else '{' + ', '.join(won) + '}'} wins"
+    )
 
 
 def _quoted(text: str) -> str:

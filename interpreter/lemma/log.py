@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import PurePath
 from typing import get_args
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, suggest
@@ -19,7 +19,7 @@ from ruleboard.interpreter import RecordError
 from ruleboard.interpreter.engine.record_format import problem, quoted, saved_source
 from ruleboard.interpreter.lemma.book import Book, bundled_equipment
 from ruleboard.interpreter.lemma.examples import split_moves
-from ruleboard.interpreter.lemma.seats import checked_names
+from ruleboard.interpreter.lemma.seats import EASY, Terms, checked_names
 from ruleboard.interpreter.lemma.standing import Happening, Kind, Standing
 from ruleboard.interpreter.lemma.verdicts import TableError
 
@@ -27,14 +27,19 @@ HEADING = "ruleboard lemma log"
 VERSION = 1
 _HEADING = re.compile(r"\s*ruleboard\s+lemma\s+log(?:\s+(\S+))?\s*", re.IGNORECASE)
 _KINDS: tuple[Kind, ...] = get_args(Kind)
-_HEADERS = ("person", "computer", "equipment", "fingerprint", "file")
+_HEADERS = ("person", "computer", "equipment", "fingerprint", "file", "match", "clock")
 _DETAILS = ("by", "example", "verdict", "dormant")
 _BY_VOTE = {
     "accepted": "",
     "compound, allowed by vote": "compound",
     "undecided, allowed by vote": "undecided",
+    "outside, allowed by vote": "outside",
     "adopted by vote": "",
     "struck out by vote": "",
+    **{
+        f"{vote}, struck out by vote": vote
+        for vote in ("compound", "undecided", "outside", "house")
+    },
 }
 _VERDICTS = {"house rule": "adopted by vote", "challenged": "struck out by vote"}
 
@@ -44,7 +49,7 @@ _fingerprint = lru_cache(maxsize=4)(fingerprint)
 @frozen
 class Log:
     standing: Standing
-    computers: tuple[str, ...]
+    terms: Terms
     warnings: tuple[Diagnostic, ...]
 
 
@@ -53,13 +58,15 @@ def is_log(text: str) -> bool:
     return bool(_HEADING.fullmatch(next(lines, "")))
 
 
-def write(standing: Standing, computers: Sequence[str]) -> str:
+def write(standing: Standing, terms: Terms) -> str:
     book = standing.book
     equipment = book.equipment
     lines = [f"{HEADING} {VERSION}"]
-    lines += [
-        f"{'computer' if name in computers else 'person'}: {name}" for name in standing.players
-    ]
+    for name in standing.players:
+        strength = terms.computers.get(name)
+        seat = "computer" if strength == EASY else f"computer {strength}" if strength else "person"
+        lines.append(f"{seat}: {name}")
+    lines += ["match: yes"] * terms.match + [f"clock: {terms.clock}"] * bool(terms.clock)
     lines += [f"fingerprint: {_fingerprint(book.kit)}"]
     if equipment.bundled:
         lines += [f"equipment: {equipment.bundled}"]
@@ -80,7 +87,7 @@ def _file_name(name: str) -> str:
 
 def _entry_lines(entry: Happening, number: int) -> Iterator[str]:
     if entry.kind in ("out", "adjourned"):
-        yield f"{entry.kind}: {entry.author}"
+        yield f"{entry.kind}{f' {entry.text}' * bool(entry.text)}: {entry.author}"
         return
     first, *rest = entry.text.split("\n")
     yield f"{entry.kind}{f' {number}' * ('rule' in entry.kind)}: {first}"
@@ -90,7 +97,8 @@ def _entry_lines(entry: Happening, number: int) -> Iterator[str]:
         yield f"  example: {', '.join(entry.moves)}"
     if entry.kind != "definition":
         overruled = f"{entry.vote}, allowed by vote" if entry.vote else "accepted"
-        yield f"  verdict: {_VERDICTS.get(entry.kind, overruled)}"
+        struck = f"{entry.vote}, " * bool(entry.kind == "challenged" and entry.vote)
+        yield f"  verdict: {struck}{_VERDICTS.get(entry.kind, overruled)}"
     if entry.dormant:
         yield f"  dormant: {', '.join(map(str, entry.dormant))}"
 
@@ -135,8 +143,28 @@ def read(text: str, name: str) -> Log:
         Diagnostic(changed, line.span, "it is replayed with today's", "fingerprint", "warning")
         for line in misfits(book)
     )
-    computers = [p for p, line in zip(players, seated, strict=True) if line.key == "computer"]
-    return Log(Standing.rebuilt(players, book, entries), tuple(computers), warnings)
+    terms = _terms(lines, dict(zip(players, seated, strict=True)))
+    return Log(Standing.rebuilt(players, book, entries), terms, warnings)
+
+
+def _terms(lines: list[_Line], seated: dict[str, _Line]) -> Terms:
+    terms = Terms()
+    for line in sorted(lines, key=lambda line: line.key != "match"):
+        value = line.value.casefold()
+        try:
+            if line.key == "computer":
+                [name] = (name for name, seat in seated.items() if seat is line)
+                strength = {name: line.label.casefold() or EASY}
+                terms = evolve(terms, computers={**terms.computers, **strength})
+            elif line.key == "match":
+                if value not in ("yes", "no"):
+                    raise TableError("'match' is yes or no")
+                terms = evolve(terms, match=value == "yes")
+            elif line.key == "clock":
+                terms = evolve(terms, clock=int(value) if re.fullmatch("[0-9]{1,9}", value) else 0)
+        except TableError as error:
+            raise problem(str(error), line.span) from None
+    return terms
 
 
 def _lines(source: Source) -> list[_Line]:
@@ -207,7 +235,7 @@ def _entry(line: _Line, players: Sequence[str]) -> Happening:
         hint = f"the players are {', '.join(players)}"
         raise problem(f"nobody called '{signed.value}' sits at this table", signed.span, hint)
     if short:
-        return Happening(kind, author, span=line.span)
+        return Happening(kind, author, line.label, span=line.span)
     said = {key: " ".join(detail.value.split()) for key, detail in line.details.items()}
     verdict, dormant = said.get("verdict", "accepted").lower(), said.get("dormant", "")
     if verdict not in _BY_VOTE:

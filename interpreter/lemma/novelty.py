@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from attrs import frozen
+
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import Clause, Game
 from ruleboard.dsl.core.types import BOOL
 from ruleboard.dsl.errors import GameFileError
-from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.lemma.book import PLACE, Book
-from ruleboard.interpreter.lemma.elements import Condition, Elements, denial, elements
-from ruleboard.interpreter.lemma.expansion import TooLong, replaced
-from ruleboard.interpreter.lemma.verdicts import refuse
+from ruleboard.interpreter.lemma.elements import Condition, elements
+from ruleboard.interpreter.lemma.expansion import TooLong
 from ruleboard.interpreter.prover import Prover, Undecided
 
 _MOST_COMPARED = 12
@@ -25,49 +25,44 @@ def used(book: Book, rule: s.Rule) -> tuple[Condition, ...]:
     """The conditions that later rules may build on, thanks to this one."""
     with suppress(TooLong):
         found = elements(book, rule)
-        return tuple(c for c in (*found.conditions, *found.defining) if not c.tests_colour)
+        return tuple(c for c in (*found.conditions, *found.given) if not c.tests_colour)
     return ()
 
 
-def check(before: Book, after: Book, known: Sequence[Condition], prover: Prover) -> None:
-    """Refuses the last rule of `after` if it is compound. Raises `Undecided` if that is open."""
-    rule = after.rules[-1]
-    try:
-        found = elements(after, rule)
-    except TooLong:
-        why = "with its definitions written out, it is too long to be one rule"
-        raise refuse("compound", 4, why, "Say less in one turn.") from None
-    if found.effects > 1:
-        advice = "Give it one effect now, and add the next with an 'after' rule on a later turn."
-        raise refuse("compound", 4, f"it has {found.effects} effects", advice)
-    actions = [name for name in after.introduced if name not in (PLACE, *before.introduced)]
+@frozen
+class Novelties:
+    """What a rule brings in. An action comes free with the rule that introduces it."""
+
+    actions: tuple[str, ...]
+    conditions: tuple[Condition, ...]
+    effects: int
+    doubt: Undecided | None = None
+    """What kept the count open, if there may be more conditions than were proved."""
+
+    @property
+    def surplus(self) -> int:
+        sizes = len(self.actions), len(self.conditions), self.effects
+        return sum(max(0, size - 1) for size in sizes)
+
+
+def novelties(before: Book, after: Book, known: Sequence[Condition], prover: Prover) -> Novelties:
+    """Those of the last rule of `after`. Raises `TooLong`."""
+    found = elements(after, after.rules[-1])
+    actions = tuple(name for name in after.introduced if name not in (PLACE, *before.introduced))
+    known = [*known, *found.given]
     shapes = {condition.shape for condition in known}
     fresh = {c.shape: c for c in reversed(found.conditions) if not c.tests_colour}
     new = [c for c in found.conditions if fresh.get(c.shape) is c and c.shape not in shapes]
     doubt = None
-    if len(actions) + len(new) > 1 and 0 < len(new) <= _MOST_COMPARED:
-        new, doubt = _Comparison(after, [*new, *known], prover).sift(new, known, len(actions))
-    if len(actions) + len(new) > 1:
-        names = [f"the action '{name}'" for name in actions] + [f"'{c}'" for c in new]
-        shown = listing([*names[:5], "more"] if len(names) > 6 else names)
-        why = f"it brings in {len(names)} new elements: {shown}"
-        advice = f"Bring in one at a time, as in: {_simpler(rule, found, new, actions)}"
-        raise refuse("compound", 4, why, advice)
-    if doubt:
-        raise doubt
+    if len(_one_each(new)) > 1 and len(new) <= _MOST_COMPARED and found.effects <= 1:
+        new, doubt = _Comparison(after, [*new, *known], prover).sift(new, known)
+    return Novelties(actions, _one_each(new), found.effects, doubt)
 
 
-def _simpler(rule: s.Rule, found: Elements, new: list[Condition], actions: list[str]) -> str:
-    """The rule with only the first of its new elements."""
-    if actions and not rule.defines:
-        return f"may {actions[0]}"
-    surplus = {condition.shape for condition in new[not actions :]}
-    kept = [c for c in found.conditions if c.tests_colour or c.shape not in surplus]
-    said = (denial(c.test) if c.negated else c.text for c in kept if c.test)
-    text = " and ".join(dict.fromkeys(said))
-    if rule.condition is None:
-        return f"a rule with just '{new[0]}'"
-    return replaced(rule, rule.condition, text or "\0").replace(" when \0", "").replace("\0", "yes")
+def _one_each(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+    """The first condition of each idea."""
+    first = {condition.idea or condition.shape: condition for condition in reversed(conditions)}
+    return tuple(c for c in conditions if first[c.idea or c.shape] is c)
 
 
 class _Comparison:
@@ -88,21 +83,21 @@ class _Comparison:
             self._clauses[condition] = live or list(rule.clauses)
 
     def sift(
-        self, fresh: list[Condition], known: Sequence[Condition], actions: int
+        self, fresh: list[Condition], known: Sequence[Condition]
     ) -> tuple[list[Condition], Undecided | None]:
         """Those proved to be new, and what kept the count open if it may be more than one."""
         new: list[Condition] = []
         doubts: list[Undecided] = []
         earlier = list({condition.shape: condition for condition in known}.values())
         for at, condition in enumerate(fresh):
-            if actions + len(new) + len(doubts) + len(fresh) - at <= 1:
+            if len(_one_each([*new, *fresh[at:]])) + len(doubts) <= 1:
                 break
             try:
                 if not self._is_familiar(condition, [*new, *earlier]):
                     new.append(condition)
             except Undecided as doubt:
                 doubts.append(doubt)
-        return new, doubts[0] if doubts and actions + len(new) + len(doubts) > 1 else None
+        return new, doubts[0] if doubts and len(_one_each(new)) + len(doubts) > 1 else None
 
     def _is_familiar(self, condition: Condition, others: list[Condition]) -> bool:
         if not self._clauses.get(condition):
@@ -132,6 +127,9 @@ class _Comparison:
         varies = condition.actions and not isinstance(meaning, x.Const)
         if varies and condition.mentions_colour and prover.tests_only_kinds(game, meaning):
             return True
+        if condition.defining:
+            # Every move of the action meets it, but only because it narrows the action.
+            return False
         return any(
             all(
                 prover.every_move_meets(game, c.action, test)

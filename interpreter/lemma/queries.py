@@ -9,11 +9,11 @@ from ruleboard.dsl.core.types import members
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, fault, printable
 from ruleboard.interpreter import MoveError, RuleError
 from ruleboard.interpreter.engine import explain
-from ruleboard.interpreter.lemma.arbiter import quoted
-from ruleboard.interpreter.lemma.examples import Trial
-from ruleboard.interpreter.lemma.expansion import expression
+from ruleboard.interpreter.lemma.examples import Trial, by_number, objected
+from ruleboard.interpreter.lemma.splicing import expression
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.validation import LONGEST
+from ruleboard.interpreter.lemma.wording import quoted
 
 _SHOWING = "showing a set"
 
@@ -54,7 +54,7 @@ def why(standing: Standing, trial: Trial, move: str) -> str:
     try:
         found = explain(trial.start, move[:LONGEST])
     except (MoveError, RuleError) as error:
-        return printable(str(error))
+        return printable(by_number(trial.book, str(error)))
     numbers = standing.book.numbers
 
     def cited(name: str | None) -> list[str]:
@@ -64,9 +64,13 @@ def why(standing: Standing, trial: Trial, move: str) -> str:
     if found.permitted_by:
         lines += ["It is permitted by:", *(q for name in found.permitted_by for q in cited(name))]
     for objection in found.objections:
-        lines += [f"{objection.message[:1].upper()}{objection.message[1:]}."]
+        own = objection.name in trial.book.numbers.keys() - numbers.keys()
+        said = objected(trial.book, trial.start, objection, own).rstrip(".")
+        lines += [f"{said[:1].upper()}{said[1:]}."]
         lines += cited(objection.name)
     for effect in found.effects:
-        lines += [f"It runs {effect.cause}: {'; '.join(effect.changes) or 'no change'}."]
+        number = trial.book.numbers.get(effect.name or "")
+        cause = f"rule {number}" if number else effect.cause
+        lines += [f"It runs {cause}: {'; '.join(effect.changes) or 'no change'}."]
         lines += cited(effect.name)
     return printable("\n".join(lines))

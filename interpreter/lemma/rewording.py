@@ -1,97 +1,123 @@
-"""Says what the prover has found in the table's words, and thinks of other ways to put a rule."""
+"""Thinks of other ways to put a refused rule. None is checked here.
+
+A rewording only leaves out a whole part, or adds an exception. Nothing that the player said is ever
+denied or moved under a `not`, so the meaning may narrow or widen, but cannot turn round.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.elements import conjuncts, denial
-from ruleboard.interpreter.lemma.expansion import bare, expression, replaced, tight
-from ruleboard.interpreter.lemma.validation import written
-from ruleboard.interpreter.lemma.verdicts import Grounds, numbered
-from ruleboard.interpreter.prover import CONTRADICTIONS, Finding
+from ruleboard.interpreter.lemma.splicing import (
+    bare,
+    bracketed,
+    conjuncts,
+    denial,
+    expression,
+    flat,
+    replaced,
+    tight,
+)
+from ruleboard.interpreter.lemma.verdicts import Grounds
 
-_FINDINGS = {
-    "impossible": (
-        "its condition can never hold, with this board and these disks",
-        "Ask for something that the board has room for.",
-    ),
-    "negates": (
-        "it would leave no move at all to {}",
-        "A rule may be hemmed in, but leave it something.",
-    ),
-    "forbidden": (
-        "every move that it describes is ruled out by {}, in every position",
-        "Describe moves that are not forbidden.",
-    ),
-    "invariants": (
-        "no arrangement of the disks satisfies both it and {}",
-        "Ask for less, so that some arrangement obeys them all.",
-    ),
-    "duties": (
-        "in some position it calls for a move that cannot be made under {}",
-        "Ask for a move that meets the earlier duty too.",
-    ),
-    "effects": (
-        "it and {} can change the same disk in different ways",
-        "Keep to other disks, or to other moves.",
-    ),
-    "outcomes": (
-        "in some position it and {} would give a player two different results",
-        "Make sure that the two conditions cannot hold together.",
-    ),
-    "not-new": ("it already follows from {}", "Say something that changes what can happen."),
-}
-_ON_ITS_OWN = {
-    "negates": "it would both permit placing and forbid every way of doing it",
-    "not-new": "it says nothing that is not so already",
-}
-
-
-def objection(book: Book, finding: Finding) -> Grounds:
-    """The finding against the last rule of `book`."""
-    rules = tuple(sorted({book.numbers[rule.name] for rule in finding.rules} - {book.count}))
-    why, advice = _FINDINGS[finding.kind]
-    if finding.same_as:
-        why = f"each of its moves does just what a move of '{finding.same_as}' does"
-    elif rules or finding.kind == "impossible":
-        why = why.format(numbered(rules))
-    else:
-        why = _ON_ITS_OWN.get(finding.kind, "no position lets it be obeyed")
-    witness = finding.witness
-    if witness and witness.move:
-        where = f", at {listing(witness.points)}" if witness.points else ""
-        why += f" (for instance with '{witness.move}'{where})"
-    if finding.kind in CONTRADICTIONS:
-        return Grounds("contradiction", 3, why, advice, finding.kind, rules, witness=witness)
-    return Grounds(finding.kind, 1, why, advice, rules=rules)
+OVERLAPS = ("duties", "effects", "outcomes")
+_ON_A_PLACE = ("remove", "turn_over")
 
 
 def rewordings(book: Book, refused: Grounds) -> Iterator[str]:
-    """Rules that are near the last one of `book` and may escape the objection. None is checked."""
+    """Rules that are near the last one of `book`, and may escape the objection."""
     rule = book.rules[-1]
     earlier = [node for number in refused.rules if (node := book.rule(number))]
-    tests = [part for node in earlier for part in conjuncts(node.condition)]
-    if refused.kind == "negates":
-        tests += [expression(f"piece is {colour}") for colour in vocabulary.colours(book)[:1]]
-        tests += [expression(f"to in {region}") for region in list(book.kit.regions)[-1:]]
-    own = conjuncts(rule.condition)
-    tests = [test for test in tests if bare(test) not in map(bare, own)]
-    if rule.form == "always" or rule.defines:
+    if rule.defines or rule.form == "always":
         return
-    if refused.kind == "negates" and rule.form == "only":
-        yield from (_with(rule, bare(test), "or") for test in tests)
-    elif refused.kind == "duties":
-        yield from (_with(rule, " and ".join(map(bare, tests))) for _ in tests[:1])
-    elif refused.kind in ("negates", "effects", "outcomes"):
-        yield from (_with(rule, denial(test)) for test in tests)
-    elif len(own) > 1 and rule.condition:
-        for dropped in reversed(own):
-            kept = [_conjunct(part) for part in own if part is not dropped]
-            yield replaced(rule, rule.condition, " and ".join(kept))
+    if refused.kind == "duties":
+        yield _after_duties(rule, [node for node in earlier if node.form == "must"])
+    elif refused.kind in OVERLAPS:
+        for node in earlier:
+            yield from [_with(rule, denial(node.condition))] if node.condition else ()
+            yield from _sparing(rule, node)
+    elif refused.kind == "negates":
+        yield from _with_exceptions(book, rule, earlier)
+    elif refused.reason == "not-new" and rule.form != "only" and len(conjuncts(rule.condition)) > 1:
+        assert isinstance(rule.condition, s.Chain)
+        yield from _without_one(rule, rule.condition)
+
+
+def _with_exceptions(book: Book, rule: s.Rule, earlier: list[s.Rule]) -> Iterator[str]:
+    permissions = (node for node in earlier if node.form in ("may", "must"))
+    tests = [part for node in permissions for part in conjuncts(node.condition)]
+    tests += [expression(f"piece is {colour}") for colour in vocabulary.colours(book)[:1]]
+    tests += [expression(f"to in {region}") for region in list(book.kit.regions)[-1:]]
+    own = [bare(part) for part in conjuncts(rule.condition)]
+    for test in (test for test in tests if bare(test) not in own):
+        yield _with(rule, bare(test), "or") if rule.form == "only" else _with(rule, denial(test))
+
+
+def _after_duties(rule: s.Rule, duties: list[s.Rule]) -> str:
+    """Earlier duties narrow the moves first. So a duty that their moves also meet gives way to
+    them, and binds only when they have no move."""
+    every = [rule, *duties]
+    actions = list(dict.fromkeys(name.key for duty in every for name in duty.actions))
+    parts = []
+    for duty in every:
+        own = [name.key for name in duty.actions]
+        tests = [_conjunct(duty.condition)] if duty.condition else []
+        if {*own} != {*actions} and any(other.condition for other in every):
+            tests.insert(0, f"({' or '.join(f'action is {name}' for name in own)})")
+        parts.append(" and ".join(tests))
+    condition = f" when {' or '.join(parts)}" if all(parts) else ""
+    return f"must {' or '.join(actions)}{condition}"
+
+
+def _sparing(rule: s.Rule, earlier: s.Rule) -> Iterator[str]:
+    """The rule's effect, kept off the disks that the earlier one changes."""
+    ours, theirs = _target(rule), _target(earlier)
+    if ours and theirs:
+        yield replaced(rule, ours, f"{tight(ours)} - {tight(theirs)}")
+
+
+def _target(rule: s.Rule) -> s.Expr | None:
+    match rule.body:
+        case (s.Do(call=s.Call(name=name, arguments=(only,))),) if name.key in _ON_A_PLACE:
+            return only.value
+    return None
+
+
+def shortenings(rule: s.Rule) -> Iterator[str]:
+    """The rule with one of its actions or conditions left out, the latest and smallest first."""
+    if len(rule.actions) > 1:
+        first, last = rule.actions[0].span, rule.actions[-1].span
+        text = rule.span.source.lines[first.line - 1]
+        if first.line == last.line == rule.span.end_line:
+            yield text[: first.end_column - 1] + text[last.end_column - 1 :]
+    choices = rule.defines.choices if rule.defines else ()
+    tested = [choice.source for choice in choices]
+    tested += [part.right for part in s.walk(rule) if isinstance(part, s.Compare)]
+    for part in reversed(list(s.walk(rule))):
+        # Elsewhere an `&` narrows a set, and leaving it out would speak of other disks.
+        if (
+            isinstance(part, s.Chain) and (part.ops[0] in ("and", "or", "|", "+") or part in tested)
+        ) or (
+            isinstance(part, s.Chain) and any(part in getattr(t, "operands", ()) for t in tested)
+        ):
+            yield from _without_one(rule, part)
+
+
+def _without_one(rule: s.Rule, chain: s.Chain) -> Iterator[str]:
+    if chain.ops[0] in "*/%":
+        return
+    signed = list(zip(("", *chain.ops), chain.operands, strict=True))
+    for at in reversed(range("-" in chain.ops, len(signed))):
+        (_, first), *rest = signed[:at] + signed[at + 1 :]
+        text = " ".join([_as_typed(first), *(f"{op} {_as_typed(part)}" for op, part in rest)])
+        yield replaced(rule, chain, f"({text})" if rest and bracketed(_as_typed(chain)) else text)
+
+
+def _as_typed(node: s.Node) -> str:
+    return flat(node.span.text)
 
 
 def _conjunct(node: s.Expr) -> str:
@@ -100,9 +126,10 @@ def _conjunct(node: s.Expr) -> str:
 
 
 def _with(rule: s.Rule, test: str, word: str = "and") -> str:
-    test = f"({test})" if " or " in test else test
+    test = _conjunct(expression(test))
     if rule.condition:
         return replaced(rule, rule.condition, f"{_conjunct(rule.condition)} {word} {test}")
     if rule.actions:
         return replaced(rule, rule.actions[-1], f"{rule.actions[-1].key} when {test}")
-    return written(rule)
+    said = flat(rule.span.text)
+    return said.replace(":", f" when {test}:", 1) if ":" in said else f"{said} when {test}"

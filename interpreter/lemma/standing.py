@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
 from typing import Literal
 
 import attrs
@@ -32,7 +32,7 @@ class Happening:
     text: str = ""
     moves: tuple[str, ...] = ()
     vote: str = ""
-    """The verdict that the table overruled."""
+    """The verdict that the table overruled. A challenged turn keeps it, or `house`, for undo."""
     dormant: tuple[int, ...] = ()
     span: Span | None = field(default=None, eq=False)
     """Where it stands in a log."""
@@ -50,7 +50,7 @@ class Rule:
     example: str = ""
     dormant: bool = False
     vote: str = ""
-    """`compound` or `undecided` if the table overruled that verdict; `house` for a house rule."""
+    """The verdict that the table overruled, if any; `house` for a house rule."""
 
     @property
     def house(self) -> bool:
@@ -139,13 +139,18 @@ class Standing:
             rules.append(Rule(number, name, entry.text, entry.author, words, example, asleep, vote))
         return tuple(rules)
 
+    @property
+    def authors(self) -> dict[int, str]:
+        """Who made each of the players' rules, by number."""
+        return {number: entry.author for number, entry in _numbered(self.book, self.entries)}
+
     def under(self, book: Book) -> State:
         """The position under more rules. If they ask about the past, the moves are made again."""
         if book.rulebook is self.book.rulebook:
             return self.state
         game = Game(book.core, book.rulebook)
         if game.core.variables == self.book.core.variables:
-            return _carried(self.state, game)
+            return carried(self.state, game)
         return _replayed(game, book, self.players, self.steps)
 
     def before_turn_rules(self) -> State:
@@ -167,7 +172,7 @@ def reading(book: Book, node: s.Declaration) -> str:
     if isinstance(node, s.Rule) and node.name:
         number = book.numbers[node.name.key]
         if sum(other == number for other in book.numbers.values()) > 1:
-            text += " Otherwise, placing is allowed."
+            text += " Any placing that no rule forbids is allowed."
     return text
 
 
@@ -209,7 +214,7 @@ def _mover(state: State, players: Sequence[str]) -> str | None:
     return players[seats.index(state.mover)] if state.mover in seats else None
 
 
-def _carried(state: State, game: Game) -> State:
+def carried(state: State, game: Game) -> State:
     """The same position in another game. A follow-up that has lost its moves is skipped."""
     snapshot = state.snapshot()
     while (state := game.restore(snapshot)) and snapshot.pending and state.stuck:
@@ -227,7 +232,7 @@ def _without_mover(state: State) -> State:
     variables[g.SEAT, ()] = heir
     pending = tuple(decision._replace(player=heir) for decision in snapshot.pending)
     snapshot = attrs.evolve(snapshot, variables=variables, pending=pending)
-    return _carried(state.game.restore(snapshot), state.game)
+    return carried(state.game.restore(snapshot), state.game)
 
 
 def _replayed(
@@ -235,10 +240,9 @@ def _replayed(
 ) -> State:
     """Makes every move again, each under the rules of its time. Unless `opened`, the rules that
     open a turn do not run after the last one."""
-    core = game.core
     turns = [step for step in steps if step.entry.moves and step.entry.kind != "challenged"]
 
-    def then(count: int, last: bool) -> Game:
+    def then(count: int, last: bool, core: g.Game = game.core) -> Game:
         skipped = (g.Form.BEFORE_TURN, g.Form.STUCK) if last and not opened else ()
         rules = tuple(rule for rule in core.rules[:count] if rule.form not in skipped)
         return Game(attrs.evolve(core, rules=rules))
@@ -256,10 +260,18 @@ def _replayed(
         if entry.kind == "out":
             state = _without_mover(state)
         elif plays:
-            try:
-                state = _carried(state, then(step.rules, step is turns[-1]))
-                for move in entry.moves:
-                    state = state.play(move)
-            except (MoveError, RuleError) as error:
-                raise _damaged(entry, f"its example cannot be played: {error}") from None
-    return _carried(state, game)
+            # A log from before bans bound the players' own actions keeps its verdicts.
+            cores = [game.core, *[book.literal_core] * bool(book.rewritten)]
+            games = (then(step.rules, step is turns[-1], core) for core in cores)
+            state = _played(state, games, entry)
+    return carried(state, game)
+
+
+def _played(state: State, games: Iterable[Game], entry: Happening) -> State:
+    """The position after a turn, in the first of the games that allows it."""
+    for game in games:
+        try:
+            return reduce(State.play, entry.moves, carried(state, game))
+        except (MoveError, RuleError) as error:
+            fault = error
+    raise _damaged(entry, f"its example cannot be played: {fault}")

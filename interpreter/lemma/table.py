@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
 from random import Random
 
 import attrs
@@ -12,21 +14,24 @@ import attrs
 from ruleboard.dsl.errors import Diagnostic, printable
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.rulebook import Rulebook
-from ruleboard.interpreter import State
+from ruleboard.interpreter import Move, RecordError, State
 from ruleboard.interpreter.engine.records import read_saved
 from ruleboard.interpreter.engine.saving import write_saved
 from ruleboard.interpreter.lemma import log, queries, validation, vocabulary
-from ruleboard.interpreter.lemma.arbiter import Arbiter, refused
+from ruleboard.interpreter.lemma.arbiter import Arbiter
 from ruleboard.interpreter.lemma.book import STANDARD, Book
 from ruleboard.interpreter.lemma.examples import Example, Trial
 from ruleboard.interpreter.lemma.export import export
 from ruleboard.interpreter.lemma.interpreting.builder import next_phrases
 from ruleboard.interpreter.lemma.interpreting.offers import Interpretation, interpretation
 from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
-from ruleboard.interpreter.lemma.seats import checked_names
-from ruleboard.interpreter.lemma.standing import Ending, Happening, Rule, Standing
+from ruleboard.interpreter.lemma.seats import EASY, HARD, Terms, checked_names
+from ruleboard.interpreter.lemma.standing import Ending, Happening, Kind, Rule, Standing
 from ruleboard.interpreter.lemma.verdicts import Refusal, TableError, Verdict
+from ruleboard.interpreter.lemma.wording import refused
 
+OUT_OF_TIME = "of time"
+_EVERY = 100_000
 _ARROW = re.compile("=>|⇒|→")
 _REQUEST = re.compile(r"(try|house(?:\s+rule)?)\b\s*:?\s*(.*)", re.IGNORECASE | re.DOTALL)
 
@@ -37,6 +42,12 @@ def split_turn(line: str) -> tuple[str, str | None]:
     return rule.strip(), example[0].strip() if example else None
 
 
+def _apart(rule: str, example: str | None) -> tuple[str, str | None]:
+    """A whole turn may be typed where only its rule was asked for."""
+    rule, inside = split_turn(rule)
+    return rule, example or inside or example
+
+
 def _out_of_order(message: str) -> Verdict:
     return Verdict("refused", message, "order")
 
@@ -45,7 +56,9 @@ class Table:
     """A game of Lemma. Whatever is said to it gets a verdict, and a refusal changes nothing.
 
     `equipment` is a bundled name, or a file that extends `lemma`. `computers` names the players
-    for whom `computer_turn` is meant to be called.
+    for whom `computer_turn` is meant to be called, and `strengths` says which are `easy`, as they
+    are by default, or `hard`. A `match` is the stricter table, and may have a `clock` of so many
+    seconds a turn, which whoever hosts the table has to watch.
     """
 
     def __init__(
@@ -53,21 +66,34 @@ class Table:
         players: Sequence[str] = ("first", "second"),
         computers: Sequence[str] = (),
         equipment: str | os.PathLike[str] | Rulebook = STANDARD,
+        *,
+        match: bool = False,
+        strengths: Mapping[str, str] | None = None,
+        clock: int | None = None,
     ) -> None:
         names = checked_names(players)
         if strangers := [name for name in computers if name not in players]:
             raise TableError(printable(f"the computer '{strangers[0]}' is not among the players"))
+        strengths = strengths or {}
+        if strangers := [name for name in strengths if name not in computers]:
+            raise TableError(printable(f"'{strangers[0]}' has a strength, but is no computer"))
         book = Book.open(equipment, len(names))
-        machines = tuple(n for n, given in zip(names, players, strict=True) if given in computers)
-        self._seat(log.Log(Standing.rebuilt(names, book, ()), machines, book.equipment.warnings))
+        seats = zip(names, players, strict=True)
+        machines = {n: strengths.get(given, EASY) for n, given in seats if given in computers}
+        terms = Terms(machines, match, clock)
+        self._seat(log.Log(Standing.rebuilt(names, book, ()), terms, book.equipment.warnings))
 
     def _seat(self, opened: log.Log) -> None:
-        self.computers = opened.computers
+        self._terms = terms = opened.terms
+        self.computers, self.strengths = tuple(terms.computers), dict(terms.computers)
+        self.match, self.clock = terms.match, terms.clock
         self.standing = opened.standing
         """Internal: all that has been played. Each change puts a new one here."""
         self.warnings: tuple[Diagnostic, ...] = opened.warnings
-        self._arbiter = Arbiter()
+        self._arbiter = Arbiter(terms.match)
         self._voted_on: tuple[Standing, str, str] | None = None
+        self._allowed: tuple[Standing, str] | None = None
+        """The rule that the table has voted to allow. The vote outlasts a mistyped example."""
 
     # Saving
 
@@ -86,7 +112,7 @@ class Table:
         return table
 
     def to_text(self) -> str:
-        return log.write(self.standing, self.computers)
+        return log.write(self.standing, self._terms)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the log. If that fails, any earlier file is left as it was."""
@@ -169,15 +195,18 @@ class Table:
 
     def read_back(self, rule: str) -> Verdict:
         """Only the checks that need no proof. `reading` is the rule in English."""
+        rule = split_turn(rule)[0]
         try:
-            english = self._fresh().draft(self.standing, rule).reading
+            draft = self._fresh().draft(self.standing, rule)
         except Refusal as refusal:
             return self._offering(refused(self.standing, refusal.objection), rule)
-        return Verdict("accepted", printable(english), reading=english)
+        english = draft.reading
+        return Verdict("accepted", printable(english), reading=english, defines=draft.rule is None)
 
     def check(self, rule: str, example: str | None = None) -> Verdict:
         """The verdict that a turn would get. Without an example, the rule alone is judged."""
-        verdict = self._over() or self._fresh().judge(self.standing, rule, example)[0]
+        rule, example = _apart(rule, example)
+        verdict = self._over() or self._judge(rule, example)[0]
         return self._offering(verdict, rule)
 
     def preview(self, rule: str) -> State | None:
@@ -190,11 +219,21 @@ class Table:
         trial = self._trial(rule)
         return trial.examples(limit) if trial and not self.outcome else []
 
+    def next_moves(self, rule: str, made: Sequence[str] = ()) -> tuple[Move, ...]:
+        """The moves with which an example of a rule can go on, after those already `made`. There
+        are none once it is whole. Raises `MoveError` if those made are not legal."""
+        if self.outcome or not (trial := self._trial(rule)):
+            return ()
+        found = trial.examples(_EVERY, after=reduce(State.play, made, trial.start), each=1)
+        return tuple(dict.fromkeys(example.moves[len(made)] for example in found))
+
     def suggest(self, rng: Random | None = None) -> Suggestion | None:
-        """A turn that would be accepted, if the computer can think of one."""
-        if self.outcome:
+        """A turn that would be accepted, if the computer can think of one. A computer thinks at
+        its own strength, and a person gets the best."""
+        if self.mover is None:
             return None
-        return Inventor(self._fresh(), self.standing, rng or Random()).turn()
+        strength = self.strengths.get(self.mover, HARD)
+        return Inventor(self._fresh(), self.standing, rng or Random(), strength).turn()
 
     def cancel(self) -> None:
         """From any thread: makes the call in progress raise `ProofCancelled`."""
@@ -214,7 +253,7 @@ class Table:
         return self._arbiter
 
     def _trial(self, rule: str) -> Trial | None:
-        if not rule.strip():
+        if not (rule := split_turn(rule)[0]):
             return Trial(self.standing.book, self.state, None)
         try:
             return self._fresh().draft(self.standing, rule).trial
@@ -224,12 +263,41 @@ class Table:
     # Turns and votes
 
     def play(self, rule: str, example: str = "", allow: bool = False) -> Verdict:
-        """A turn, or a definition. `allow` is a vote to overrule `compound` or `undecided`."""
+        """A turn, or a definition. `allow` is a vote to overrule a verdict that is `allowable`."""
         if over := self._over():
             return over
-        verdict, after = self._fresh().judge(self.standing, rule, example, allow=allow)
-        self._voted_on = (self.standing, rule, example) if verdict.allowable else None
+        rule, given = _apart(rule, example)
+        if allow:
+            self._allowed = self.standing, rule
+        verdict, after = self._judge(rule, given or "")
+        if verdict.allowable or verdict.reason in ("compound", "outside"):
+            self._voted_on = self.standing, rule, given or ""
+        elif self._allowed != (self.standing, rule):
+            self._voted_on = None
         return self._adopt(after, verdict) if after else self._offering(verdict, rule)
+
+    def _judge(self, rule: str, example: str | None) -> tuple[Verdict, Standing | None]:
+        """A computer agrees to overrule the prover's doubt, but not a meta-rule."""
+        arbiter, allow = self._fresh(), self._allowed == (self.standing, rule)
+        if self._computer_voters:
+            verdict, after = arbiter.judge(self.standing, rule, example)
+            if verdict.allowable and verdict.verdict == "refused":
+                veto = f"\n{self._veto('allow it').message}" * allow
+                return attrs.evolve(verdict, message=verdict.message + veto, allowable=False), None
+            if not (allow and verdict.allowable):
+                return verdict, after
+        return arbiter.judge(self.standing, rule, example, allow=allow)
+
+    @property
+    def _computer_voters(self) -> list[str]:
+        return [name for name in self.playing if name in self.computers] if self.match else []
+
+    def _veto(self, motion: str) -> Verdict:
+        voters = self._computer_voters or self.computers
+        does = "does" if len(voters) == 1 else "do"
+        return _out_of_order(
+            f"In a match a computer votes too, and {listing(voters)} {does} not agree to {motion}."
+        )
 
     def computer_turn(self, rng: Random | None = None) -> Verdict:
         """Plays a turn for the mover, or gives up if the computer can think of none."""
@@ -238,9 +306,12 @@ class Table:
 
     def house_rule(self, words: str, example: str = "") -> Verdict:
         """Adopts plain words that nothing checks. With a legal example, it is the mover's turn."""
-        now, words = self.standing, printable(" ".join(words.split()))
+        words, given = _apart(words, example)
+        now, words, example = self.standing, printable(" ".join(words.split())), given or ""
         if over := self._over():
             return over
+        if example.strip() and self._computer_voters:
+            return self._veto("a house rule as a turn")
         if not 0 < len(words) <= validation.LONGEST:
             return _out_of_order(
                 f"A house rule is 1 to {validation.LONGEST:,} characters of words."
@@ -258,36 +329,67 @@ class Table:
         verdict = Verdict("accepted", message, reading=words)
         return self._adopt(now.after(entry, book, shown.state if shown else None), verdict)
 
-    def challenge(self) -> Verdict:
-        """Strikes out the rule just accepted, with its example. Its author has the turn again."""
-        entries, number = self.standing.entries, self.standing.book.count
+    @property
+    def can_challenge(self) -> bool:
+        return self._unchallengeable() is None
+
+    def _unchallengeable(self) -> Verdict | None:
+        entries = self.standing.entries
         if not entries or entries[-1].kind not in ("rule", "house rule"):
             return _out_of_order("Only a rule that has just been accepted can be challenged.")
-        *earlier, last = entries
-        struck = attrs.evolve(last, kind="challenged", vote="", dormant=())
-        message = f"Rule {number} is struck out by vote, for {last.author} to reword."
+        sound = entries[-1].kind == "rule" and not entries[-1].vote
+        # A computer that this very turn has put out has had its say, and the result stands.
+        if sound and self.match and self.computers and (self._computer_voters or self.outcome):
+            return self._veto("strike out a sound rule")
+        return None
+
+    def challenge(self) -> Verdict:
+        """Strikes out the rule just accepted, with its example. Its author has the turn again."""
+        if refusal := self._unchallengeable():
+            return refusal
+        *earlier, last = self.standing.entries
+        vote = "house" if last.kind == "house rule" else last.vote
+        struck = attrs.evolve(last, kind="challenged", vote=vote)
+        message = (
+            f"Rule {self.standing.book.count} is struck out by vote, for {last.author} to reword."
+        )
         return self._rewind([*earlier, struck], message)
 
     def undo(self) -> Verdict:
-        """Takes back the last thing still in force, and leaves no trace of it."""
-        entries = list(self.standing.entries)
-        while entries and entries[-1].kind == "challenged":
-            entries.pop()
-        if not entries:
+        """Takes back the last thing that happened, and leaves no trace of it."""
+        if not self.standing.entries:
             return _out_of_order("There is nothing to take back.")
-        *earlier, last = entries
+        *earlier, last = self.standing.entries
+        if self.clock and self.computers:
+            return self._veto("take anything back while the clock runs")
+        if last.kind == "challenged":
+            kind: Kind = "house rule" if last.vote == "house" else "rule"
+            restored = attrs.evolve(last, kind=kind, vote=last.vote * (kind == "rule"))
+            # An older log does not say that it was a house rule, and then it cannot stand again.
+            with suppress(RecordError):
+                message = f"The challenge is taken back, and {last.author}'s rule stands again."
+                return self._rewind([*earlier, restored], message)
         what = {"out": "giving up", "adjourned": "the adjournment"}.get(last.kind, last.text)
+        what = "running out of time" if last.kind == "out" and last.text else what
         return self._rewind(earlier, f"Taken back, from {last.author}: {what}")
 
     def give_up(self) -> Verdict:
         """Puts the mover out."""
-        after = self._over() or self.standing.after(Happening("out", str(self.mover)))
-        return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
+        return self._over() or self._note(Happening("out", str(self.mover)))
+
+    def time_up(self) -> Verdict:
+        """Puts the mover out, for having let the clock run out."""
+        said = f"{self.mover} has run out of time."
+        return self._over() or self._note(Happening("out", str(self.mover), OUT_OF_TIME), said)
+
+    def _note(self, entry: Happening, message: str = "") -> Verdict:
+        return self._adopt(self.standing.after(entry), Verdict("accepted", message))
 
     def adjourn(self) -> Verdict:
         """Ends the game. All who are still in win."""
-        after = self._over() or self.standing.after(Happening("adjourned", str(self.mover)))
-        return after if isinstance(after, Verdict) else self._adopt(after, Verdict("accepted", ""))
+        if not self.outcome and 0 < len(self._computer_voters) < len(self.playing):
+            return self._veto("adjourn, since a match is played to the end")
+        return self._over() or self._note(Happening("adjourned", str(self.mover)))
 
     def submit(self, line: str) -> Verdict:
         """Any one line: `RULE => MOVES`, `try RULE`, a definition, `house WORDS`, `allow`,
@@ -310,7 +412,9 @@ class Table:
 
     def _allow(self) -> Verdict:
         if self._voted_on is None or self._voted_on[0] is not self.standing:
-            return _out_of_order("Only a turn that was found compound or undecided can be allowed.")
+            return _out_of_order(
+                "Only a turn that was just left to the table's vote can be allowed."
+            )
         return self.play(*self._voted_on[1:], allow=True)
 
     def _over(self) -> Verdict | None:

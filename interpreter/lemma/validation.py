@@ -17,7 +17,8 @@ from ruleboard.dsl.spelling import normal
 from ruleboard.dsl.syntax.locals import local_names
 from ruleboard.interpreter.lemma import vocabulary
 from ruleboard.interpreter.lemma.book import PLACE, Book, Definition
-from ruleboard.interpreter.lemma.verdicts import Refusal, refuse
+from ruleboard.interpreter.lemma.splicing import free_names
+from ruleboard.interpreter.lemma.verdicts import Grounds, Refusal, refuse
 
 LONGEST = 4_000
 """Characters in a rule, a definition or an example."""
@@ -33,6 +34,8 @@ class Proposal:
     text: str
     node: s.Rule | Definition
     book: Book
+    objection: Grounds | None = None
+    """One that the table may overrule."""
 
 
 def written(node: s.Node) -> str:
@@ -74,7 +77,7 @@ def _for_a_player(text: str, fault: Diagnostic) -> Diagnostic:
     elif text.rstrip().endswith("."):
         hint = "leave out the full stop"
     elif fault.cause == "layout":
-        hint = "a rule reads like 'may place when piece is red'; try 'hint' or 'words'"
+        hint = "a rule reads like 'may place when piece is red'"
     return attrs.evolve(fault, hint=hint)
 
 
@@ -98,22 +101,40 @@ def read(book: Book, text: str, players: Iterable[str] = ()) -> Proposal:
     _check_names(after, nodes, {normal(player) for player in players})
     if strays:
         why = "it is neither a rule nor a definition, and the equipment is fixed"
-        advice = "Start with may, never, must, always, after, win, lose, draw or def."
+        advice = "A rule permits, forbids or requires a move, or says what follows from one."
         raise refuse("outside", 5, why, advice)
     if any(isinstance(node, s.Rule) and node.switch for node in nodes):
         why = "a rule at this table cannot depend on an option"
         raise refuse("outside", 5, why, "Put its condition after 'when'.")
+    counting = _counts_turns(after, nodes)
+    try:
+        _check_in_order(after, nodes, repeals)
+    except Refusal as later:
+        raise (Refusal(attrs.evolve(counting, allowable=False)) if counting else later) from None
+    [node] = nodes
+    assert isinstance(node, s.Rule | Definition)
+    added = after.rules[-1] if isinstance(node, s.Rule) else node
+    return Proposal(written(node), added, after, counting)
+
+
+def _check_in_order(book: Book, nodes: Sequence[s.Declaration], repeals: list[Refusal]) -> None:
     if repeals:
         raise repeals[0]
     for node in nodes:
         if isinstance(node, s.Rule) and node.form != "may":
-            _check_introduced(after, node)
+            _check_introduced(book, node)
     if len(nodes) > 1:
         why = f"it makes {len(nodes)} statements"
-        raise refuse("compound", 4, why, f"Say just one of them, such as: {written(nodes[0])}")
-    [node] = nodes
-    assert isinstance(node, s.Rule | Definition)
-    return Proposal(written(node), after.rules[-1] if isinstance(node, s.Rule) else node, after)
+        raise refuse("compound", 4, why, "Say just one of them.")
+
+
+def _counts_turns(book: Book, nodes: Sequence[s.Declaration]) -> Grounds | None:
+    """A player's own action is looked at when it is defined, and a `def` whenever it is used."""
+    roots = (root for node in nodes for root in book.reached(node))
+    if not any(name.key == "turns" for root in roots for name in free_names(root)):
+        return None
+    why = "it counts the turns, which are no part of the board or the disks"
+    return Grounds("outside", 5, why, "Count disks instead.", allowable=True)
 
 
 def _repeal(book: Book, node: s.Declaration) -> Refusal | None:
@@ -121,7 +142,7 @@ def _repeal(book: Book, node: s.Declaration) -> Refusal | None:
         rules = sorted({book.numbers[name.key] for name in names if name.key in book.numbers})
         return refuse("repeal", 2, why, advice, rules=tuple(rules))
 
-    hem = "A rule can be hemmed in, with 'never ACTION when ...', but not taken back."
+    hem = "A rule can be hemmed in by a ban, but not taken back."
     if isinstance(node, s.Drop):
         return repeal("it takes a rule back", hem, *node.names)
     if isinstance(node, s.Rule) and node.name and node.replaces:
@@ -135,7 +156,7 @@ def _repeal(book: Book, node: s.Declaration) -> Refusal | None:
     if isinstance(named, s.Action):
         key = named.name.key
         if key in book.actions:
-            advice = f"Write 'may {key} when ...' or 'after {key}: ...', or choose another name."
+            advice = f"Permit '{key}' as it is, give it an effect, or choose another name."
             return repeal(f"it redefines the action '{key}'", advice)
         if key in vocabulary.values(book):
             return repeal(f"'{key}' already means something")
@@ -177,7 +198,7 @@ def _at_the_table(book: Book, fault: Diagnostic, known: set[str]) -> Diagnostic:
         near = suggest(word, book.actions)
         hint = near or f"define it as you permit it: may {word}(at in occupied): EFFECT"
     elif fault.cause == "undeclared":
-        hint = "'words' lists what a rule can speak of"
+        hint = "a rule speaks of points, disks, their colours and the moves made"
     return attrs.evolve(fault, hint=hint, code="unknown" if word in known else "outside")
 
 
@@ -228,4 +249,4 @@ def _check_introduced(book: Book, rule: s.Rule) -> None:
     ]
     if missing:
         why = f"no rule has introduced {listing([repr(name) for name in missing], 'or')}"
-        raise refuse("unintroduced", 4, why, f"Introduce it first: may {missing[0]}")
+        raise refuse("unintroduced", 4, why, f"First make a rule that lets players {missing[0]}.")

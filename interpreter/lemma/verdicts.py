@@ -47,25 +47,26 @@ class Verdict:
     """The position after the example."""
     suggestions: tuple[str, ...] = ()
     """Rules to offer instead: what a line of English might mean, or checked rewordings."""
+    allowable: bool = False
+    """Whether the table may overrule this by vote."""
+    defines: bool = False
+    """The line is a definition, which needs no example and costs no turn."""
 
     @property
     def accepted(self) -> bool:
         return self.verdict == "accepted"
 
-    @property
-    def allowable(self) -> bool:
-        """Whether the table may overrule this by vote."""
-        return self.verdict == "undecided" or self.reason == "compound"
-
     def to_json(self) -> dict[str, Any]:
+        # The reading comes early, or it would seem to be that of a rewording at the end.
+        head, *rest = self.message.split("\n")
+        reads = [f"It reads: {printable(self.reading)}"] * bool(self.reading)
         return {
             "verdict": self.verdict,
             "reason": self.reason,
             "kind": self.kind,
             "rules": list(self.rules),
             "dormant": list(self.dormant),
-            "message": self.message
-            + (f"\nIt reads: {printable(self.reading)}" * bool(self.reading)),
+            "message": "\n".join([head, *reads, *rest]),
             "suggestions": list(self.suggestions),
         }
 
@@ -82,6 +83,8 @@ class Grounds:
     rules: tuple[int, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     witness: Witness | None = None
+    suggestions: tuple[str, ...] = ()
+    allowable: bool = False
 
 
 class Refusal(Exception):

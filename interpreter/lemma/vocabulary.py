@@ -9,7 +9,7 @@ from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.lower.actions import names_of
 from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.interpreter.lemma.book import PLACE, Book
-from ruleboard.interpreter.lemma.expansion import flat
+from ruleboard.interpreter.lemma.splicing import flat
 
 _SEATING = {"players", "seats", "seat", "opponent", "following", "facing", "number", "advance"}
 _SEATING |= {"forward", "backward", "sideways", "far_row", "home_row"}

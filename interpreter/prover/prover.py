@@ -51,7 +51,13 @@ class Prover:
             yield replayer.encoded, solver
 
     def review(
-        self, game: Game, at: State | None = None, *, only: bool = False, dormancy: bool = True
+        self,
+        game: Game,
+        at: State | None = None,
+        *,
+        only: bool = False,
+        dormancy: bool = True,
+        ready_made: bool = False,
     ) -> Review:
         """Judges the last of `game.rules` against those before it, and gives the first finding of:
         impossible, the contradictions in order, not-new. With none, it lists the dormant rules.
@@ -59,11 +65,12 @@ class Prover:
         `at` is the position at hand, under all these rules, from which play looks for anything
         against a finding. Without it, play is taken to stand where every `always` rule holds.
         `only` says that the rule was written `A only when C`, so that it is C that must be
-        possible. `dormancy=False` leaves the dormant rules out. It never raises `Undecided`.
+        possible. `dormancy=False` leaves the dormant rules out. `ready_made` says that its action
+        is new if it permits any new change to the board. It never raises `Undecided`.
         """
         try:
             with self._call() as session:
-                return verdicts.review(session, game, only, dormancy, at)
+                return verdicts.review(session, game, only, dormancy, at, ready_made)
         except Undecided as error:
             return Review(unproved=(Unproved(None, None, error.reason, error.span),))
 
@@ -90,6 +97,12 @@ class Prover:
         locals, tested before the move. Raises `Undecided`."""
         with self._asking(game) as (encoded, solver):
             return conditions.every_move_meets(encoded, solver, action, condition)
+
+    def spare_a_move(self, game: Game, action: int, bans: tuple[int, ...]) -> bool:
+        """Whether the prohibitions at these places in `game.rules` together leave the action a move
+        in some position. Raises `Undecided`."""
+        with self._asking(game) as (encoded, solver):
+            return conditions.spare_a_move(encoded, solver, action, bans)
 
     def tests_only_kinds(self, game: Game, condition: Expr) -> bool:
         """Whether a condition depends on nothing but the kinds that its free locals hold, or that

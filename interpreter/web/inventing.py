@@ -17,7 +17,6 @@ from ruleboard.interpreter.web.positions import position
 from ruleboard.interpreter.web.room import Room, download, politely, seated
 from ruleboard.interpreter.web.shelf import Shelf
 
-_MOST_EXAMPLES = 2_000
 _RULE_FIELDS = ("number", "text", "author", "reading", "example", "dormant", "house", "vote")
 _MOTIONS = ("undo", "challenge", "give_up", "adjourn")
 
@@ -32,7 +31,6 @@ class LemmaRoom(Room):
     def __init__(self, table: lemma.Table) -> None:
         self.table, self.hosted = table, HostedLemma(table)
         self._said: lemma.Verdict | None = None
-        self._examples: tuple[str, list[lemma.Example]] | None = None
 
     @staticmethod
     def suits(game: Game) -> bool:
@@ -91,13 +89,10 @@ class LemmaRoom(Room):
         answer = {"verdict": self._verdict(verdict), "position": None, "whole": False}
         if not (verdict.accepted or verdict.allowable):
             return answer
-        start, state = self._trial(rule, []), self._trial(rule, made)
-        going_on = [e.moves[len(made)] for e in self._going_on(rule, made)]
-        if made and state.mover == start.mover and (going_on or state.turn == start.turn):
-            going_on = [] if state.stuck else list(state.moves)
+        state, going_on = self._trial(rule, made), self.table.next_moves(rule, made)
         answer["whole"] = bool(made) and not going_on
         if going_on:
-            answer["position"] = position(state.observe(), list(dict.fromkeys(going_on)), state)
+            answer["position"] = position(state.observe(), list(going_on), state)
         return answer
 
     def why(self, asked: Asked, who: str) -> Json:
@@ -151,13 +146,7 @@ class LemmaRoom(Room):
         self.hosted.check_turn()
 
     def _note(self, verdict: lemma.Verdict) -> None:
-        self._said, self._examples = verdict, None
-
-    def _going_on(self, rule: str, made: list[str]) -> list[lemma.Example]:
-        if self._examples is None or self._examples[0] != rule:
-            self._examples = rule, self.table.examples(rule, _MOST_EXAMPLES)
-        longer = (each for each in self._examples[1] if len(each.moves) > len(made))
-        return [each for each in longer if list(map(str, each.moves[: len(made)])) == made]
+        self._said = verdict
 
     def _trial(self, rule: str, made: list[str]) -> State:
         """The position, with the new rule added, after the first moves of an example."""

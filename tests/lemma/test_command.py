@@ -55,12 +55,12 @@ def test_a_seed_makes_the_computers_repeatable(cli):
         (["show corners - occupied"], "4 points: e1 a5 i5 e9"),
         (["show gould"], "did you mean 'gold'?"),
         (["examples may lift"], "The legal examples:\n  lift e5"),
-        (["why place red a5"], "Rule 1, by Ann: never place when to in edge"),
+        (["why place red a5"], "Rule 1 forbids it.\n  Rule 1, by Ann: You may"),
         (["hint"], "You could play: "),
         (["try may step => step e5 e6"], "nothing has changed"),
         (["must place when to in gold => red d5", "must place when piece is red"], "example> "),
         (["must place when piece is red => red d5", "must place when piece is green"], "shows it"),
-        (["may step when from in gold", "allow", "e5-e6"], "Rule 2 is accepted by vote."),
+        (["may step when from in gold - corners", "allow", "e5-e6"], "Rule 2 is accepted by vote."),
         (["may lift", "", "may flip", "may step => e5 e6", "rules"], "2. may step  (Bob)"),
         (["house Sit up straight.", "rules"], "(Bob; house rule)"),
         (["challenge"], "for Ann to reword"),
@@ -122,7 +122,7 @@ def test_ctrl_c_cancels_the_proof_alone(cli, monkeypatch):
 def test_a_fault_of_our_own_costs_only_that_line(cli, monkeypatch, flags):
     monkeypatch.delenv("RULEBOARD_DEBUG")
     monkeypatch.setattr(Prover, "every_move_meets", None)
-    lines = typed("may lift when at in gold => lift e5", "may place => place red e5")
+    lines = typed("may lift when at in gold - corners => lift e5", "may place => place red e5")
     said = cli(*PEOPLE, *flags, typed=lines).out
     assert said.index("Ruleboard itself has failed") < said.index("Rule 1 is accepted.")
 

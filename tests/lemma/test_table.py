@@ -90,8 +90,7 @@ def test_a_vote_allows_a_compound_rule_but_not_a_bad_example():
     rule = "may place when to in gold and to in edge"
     assert table.submit(f"{rule} => place red e5").allowable
     assert table.submit("allow").reason == "example"
-    table.submit(f"{rule} => place red c3")
-    assert table.submit("allow").accepted
+    assert table.submit(f"{rule} => place red c3").accepted, "the vote outlasts the bad example"
     assert table.rules[0].vote == "compound"
     assert "compound, allowed by vote" in table.to_text()
     assert table.conditions == ("to in gold", "to in edge")
@@ -122,6 +121,8 @@ def test_a_challenged_rule_is_struck_out_and_stays_on_record():
     assert table.submit("never place when to in corners => place red c3").accepted
     assert "challenged: never place when to in edge" in table.to_text()
     assert Table.from_text(table.to_text()).rules == table.rules
+    assert table.undo().accepted and table.undo().accepted
+    assert [rule.text for rule in table.rules] == ["may place", "never place when to in edge"]
     assert table.undo().accepted and table.undo().accepted
     assert table.to_text() == Table(THREE).to_text()
 
@@ -182,7 +183,7 @@ def test_examples_are_exactly_the_turns_that_show_the_rule():
 
 def test_questions_about_the_position():
     table = played("never place when to in edge => place red e5")
-    assert "Rule 1, by Ann: never place when to in edge" in table.why("place red a5")
+    assert f"Rule 1, by Ann: {table.rules[0].reading}" in table.why("place red a5")
     assert "is legal" in table.why("place red d5")
     assert len(table.points("neighbours(red)")) == 8
     with pytest.raises(GameFileError, match="did you mean 'gold'"):

@@ -17,7 +17,7 @@ def test_three_people_play_resume_adjourn_and_play_their_game():
     say(table, "Bob>", "may place when piece is green => place green e5", "Rule 2 is accepted.")
 
     clash = "never place when to in corners"
-    quoted = "Rule 1, by Ann: may place when piece is red and to in corners"
+    quoted = "Rule 1, by Ann: You may place a red disk on a corner"
     say(table, "Cy>", f"{clash} => place green d5", "Refused: a contradiction.", quoted)
     table.answer("Cy>", "\x1b[A")
     table.answer(f"Cy> {clash} => place green d5", "\x7f" * 25)

@@ -10,7 +10,13 @@ from ruleboard.interpreter.lemma import Table
 
 KEYS = ["verdict", "reason", "kind", "rules", "dormant", "message", "suggestions"]
 KINDS = ("negates", "forbidden", "invariants", "duties", "effects", "outcomes")
-OWN = tomllib.loads(Path(__file__).with_name("verdicts.toml").read_text(encoding="utf-8"))
+FILES = [Path(__file__).with_name(name) for name in ("verdicts.toml", "rulings.toml")]
+OWN = [
+    pytest.param(case | {"match": group.startswith("match")}, id=f"{path.stem}, {group}: {name}")
+    for path in FILES
+    for group, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    for name, case in cases.items()
+]
 SHARED = Path(__file__).parents[3] / "shared/lemma-cases.toml"
 SAMPLE = tomllib.loads(SHARED.read_text(encoding="utf-8"))["case"] if SHARED.exists() else []
 
@@ -30,12 +36,10 @@ def drawn(state):
     return ", ".join(f"{at} {'/'.join(map(disk, stack))}" for at, stack in state.board.items())
 
 
-@pytest.mark.parametrize(
-    "case", [pytest.param(c, id=f"{g}: {name}") for g in OWN for name, c in OWN[g].items()]
-)
+@pytest.mark.parametrize("case", OWN)
 def test_verdict(cli, case):
     lines = case["turns"].split("\n")
-    flags = ("--save", "table.lemma") if "board" in case else ()
+    flags = ("--save", "table.lemma") if "board" in case else ("--match",) * case["match"]
     *before, last = verdicts(cli, [line.removeprefix("refused: ") for line in lines], *flags)
     for line, verdict in zip(lines, before, strict=False):
         assert verdict["reason"] == ("example" if line.startswith("refused:") else None), verdict
@@ -60,29 +64,6 @@ def test_the_sample_beside_the_checkout(cli, case):
     assert (last["reason"], last["kind"]) == (case.get("reason"), case.get("kind"))
     assert last["rules"] == case.get("rules", last["rules"])
     assert last["dormant"] == case.get("dormant", [])
-
-
-@pytest.mark.parametrize(
-    ("turns", "rule"),
-    [
-        (["may place when piece is red and to in edge => red a5"], "never place when to in edge"),
-        (["may place when piece is red => red a5"], "never place when piece is red"),
-        (["may place when piece is red and to in corners => red a5"], "place only when to in gold"),
-        (["must place when to in gold => red e5"], "must place when to in edge"),
-        (["may place => red e5", "win when some green => red d5"], "lose when some yellow"),
-        (["may place when piece is red => red e5"], "may place when to in gold & neighbours(red)"),
-        (["may place => red e5"], "may lift when at in gold"),
-    ],
-)
-def test_a_suggested_rewording_is_sound(turns, rule):
-    table = Table(["Ann", "Bob"])
-    assert all(table.submit(turn).accepted for turn in turns)
-    refusal = table.check(rule)
-    assert "Meta-rule " in refusal.message
-    for number in refusal.rules:
-        quoted = table.rules[number - 1]
-        assert f"Rule {number}, by {quoted.author}: {quoted.text}" in refusal.message
-    assert table.check(refusal.message.splitlines()[-1].split(": ", 1)[1]).accepted
 
 
 def test_a_witness_shows_the_clash():

@@ -21,9 +21,16 @@ def command(
         str | None,
         a.option(
             "NAME,...",
-            "Two to six names, in turn order. 'computer' or NAME=computer seats the computer."
+            "Two to six names, in turn order. 'computer' or NAME=computer seats the computer,"
+            " and 'hard' or NAME=hard a stronger one."
             "  [default: you,computer; with --json, first,second]",
         ),
+    ] = None,
+    match: Annotated[
+        bool, a.flag("--match", "Play the stricter table, where a game always comes to an end.")
+    ] = False,
+    clock: Annotated[
+        int | None, a.option("SECONDS", "Play a match in which a turn may take only this long.")
     ] = None,
     save: Annotated[Path | None, a.option("FILE", "Keep the table saved in this file.")] = None,
     export: Annotated[
@@ -38,7 +45,7 @@ def command(
     from ruleboard.interpreter.cli.lemma import repl, script
     from ruleboard.interpreter.cli.lemma.session import open_session
 
-    session = open_session(source, players, save, export, seed, scripted=as_json)
+    session = open_session(source, players, save, export, seed, as_json, match, clock)
     if as_json:
         script.run(session)
     else:

@@ -41,7 +41,7 @@ class Repl:
         self._announced = session.keeper.path
         table = self._table
         self._plain: dict[str, Callable[[], object]] = {
-            "help": screen.help_,
+            "help": lambda: screen.help_(self._hosted.meta_rules),
             "rules": lambda: screen.rules(table),
             "conditions": lambda: screen.conditions(table),
             "hint": self._hint,
@@ -86,6 +86,8 @@ class Repl:
         try:
             if thinks:
                 self._computer()
+            elif late := self._session.kept(self._hosted.check_clock):
+                self._changed(late)
             elif line is not None:
                 self._obey(line)
         except KeyboardInterrupt:
@@ -105,8 +107,10 @@ class Repl:
     def _ask(self) -> str | None:
         who = self._table.mover if not self._hosted.waiting else None
         self._prompt.keys = len(self._offered)
+        left = self._hosted.seconds_left
+        clock = "" if left is None else f" ({int(left) // 60}:{int(left) % 60:02})"
         try:
-            return self._prompt.ask("example> " if self._pending else f"{who or 'table'}> ")
+            return self._prompt.ask(f"{'example' if self._pending else who or 'table'}{clock}> ")
         except KeyboardInterrupt:
             if not console.interactive():
                 raise

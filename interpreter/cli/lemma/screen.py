@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.hosting.lemma import MATCH_IN_BRIEF
 from ruleboard.interpreter.lemma import Example, Table, Verdict
-from ruleboard.interpreter.lemma.verdicts import META_RULES
 
 REQUESTS = {
     "RULE => MOVE": "Take a turn. Commas part several moves. Give the rule alone to be asked.",
@@ -22,7 +22,7 @@ REQUESTS = {
     "show [SET]": "The board, with a set such as 'gold & empty' lit up.",
     "examples [RULE]": "The legal examples of a rule; with no rule, the legal turns.",
     "why MOVE": "The rules that permit or forbid a move.",
-    "allow": "Vote to allow the turn just found compound or undecided.",
+    "allow": "Vote to allow the turn just left to the table's vote.",
     "challenge": "Vote to strike out the rule just accepted, for its author to reword.",
     "house WORDS": "Vote for a rule that nothing checks. With => MOVE it is your turn.",
     "undo": "Take back the last turn, by agreement.",
@@ -56,10 +56,12 @@ def position(table: Table) -> None:
 
 def welcome(table: Table) -> None:
     seats = [
-        f"{name} (computer)" if name in table.computers and "computer" not in name else name
+        f"{name} ({table.strengths[name]}{' computer' * ('computer' not in name)})"
+        if name in table.computers and name != table.strengths[name]
+        else name
         for name in table.players
     ]
-    console.say(f"{table.state.game.title}: {', '.join(seats)}", "bold")
+    console.say(f"{table.state.game.title}{' match' * table.match}: {', '.join(seats)}", "bold")
     if table.rules:
         rules(table)
     else:
@@ -67,6 +69,8 @@ def welcome(table: Table) -> None:
             "There are no rules yet. On your turn, invent one and show a move that is an example "
             "of it. Rules stay, and none may contradict another. Whoever cannot go on is out."
         )
+    if table.match and not table.outcome:
+        console.say_wrapped(MATCH_IN_BRIEF)
 
 
 def first_steps(table: Table) -> None:
@@ -84,10 +88,11 @@ def first_steps(table: Table) -> None:
     console.say("'hint' suggests a turn, 'words' lists what rules can say, 'help' has the rest.")
 
 
-def help_() -> None:
-    console.say("The meta-rules", "bold")
-    for number, text in META_RULES.items():
-        console.say_wrapped(f"{number}. {text}", "  ")
+def help_(meta_rules: Mapping[str, Sequence[str]]) -> None:
+    for heading, sentences in meta_rules.items():
+        console.say(heading, "bold")
+        for number, text in enumerate(sentences, 1):
+            console.say_wrapped(f"{number}. {text}" if sentences[1:] else text, "  ")
     console.say("\nAt the prompt (Tab completes, and the arrows recall earlier lines)", "bold")
     console.say_table((f"  {form}", meaning) for form, meaning in REQUESTS.items())
 

@@ -6,8 +6,11 @@ import os
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
+from ruleboard.dsl.errors import Diagnostic
 from ruleboard.dsl.files import bundled_path, read_text
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.engine import atomic_write
@@ -16,9 +19,12 @@ from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma
 from ruleboard.interpreter.hosting.saving import Keeper, KeptFile
 from ruleboard.interpreter.lemma import Table, TableError, Verdict
 from ruleboard.interpreter.lemma.log import is_log
-from ruleboard.interpreter.lemma.seats import checked_names
+from ruleboard.interpreter.lemma.seats import EASY, STRENGTHS, checked_names
+
+T = TypeVar("T")
 
 SUFFIX = ".lemma"
+_NO_MATCH = "this table did not begin as a match, so it goes on as it was"
 
 
 class LemmaSession:
@@ -37,7 +43,7 @@ class LemmaSession:
     def submit(self, line: str) -> Verdict:
         return self.kept(lambda: self.hosted.submit(line))
 
-    def kept(self, change: Callable[[], Verdict]) -> Verdict:
+    def kept(self, change: Callable[[], T]) -> T:
         """Makes a change, and saves it before anyone is told of it."""
         try:
             return change()
@@ -76,18 +82,21 @@ class LemmaSession:
         return self.export(self.export_path) if self.export_path else None
 
 
-def read_players(text: str) -> tuple[list[str], list[str]]:
-    """The names in turn order, and those among them that the computer plays."""
+def read_players(text: str) -> tuple[list[str], dict[str, str]]:
+    """The names in turn order, and the strength of each that the computer plays."""
     entries = [" ".join(entry.split()) for entry in text.split(",")]
-    several = sum(entry.casefold() == COMPUTER for entry in entries) > 1
-    names, computers, numbers = [], [], count(1)
+    sitters = {COMPUTER: EASY} | {strength: strength for strength in STRENGTHS}
+    folded = [entry.casefold() for entry in entries]
+    names, computers, numbers = [], {}, count(1)
     for entry in entries:
         name, equals, who = (part.strip() for part in entry.partition("="))
-        if equals and who.casefold() not in (COMPUTER, "person"):
-            raise console.UsageError(f"'{who}' cannot take a seat: write {name}={COMPUTER}")
-        if (who if equals else name).casefold() == COMPUTER:
-            name = f"{name} {next(numbers)}" if several and not equals else name
-            computers.append(name)
+        if equals and who.casefold() not in (*sitters, "person"):
+            ways = listing([f"{name}={sitter}" for sitter in sitters], "or")
+            raise console.UsageError(f"'{who}' cannot take a seat: write {ways}")
+        if strength := sitters.get((who if equals else name).casefold()):
+            several = not equals and folded.count(name.casefold()) > 1
+            name = f"{name} {next(numbers)}" if several else name
+            computers[name] = strength
         names.append(name)
     return names, computers
 
@@ -99,6 +108,8 @@ def open_session(
     export: Path | None,
     seed: int | None,
     scripted: bool,
+    match: bool = False,
+    clock: int | None = None,
 ) -> LemmaSession:
     on_disk = not bundled_path(source) and os.path.isfile(source)
     resumed = source.endswith(SUFFIX) or (on_disk and is_log(read_text(source)[0]))
@@ -107,6 +118,10 @@ def open_session(
     opened = KeptFile(Path(source)) if resumed else None
     if resumed:
         table = Table.resume(source)
+        if clock not in (None, table.clock):
+            raise console.UsageError("a saved table has its own clock, or none: leave out --clock")
+        if match and not table.match:
+            console.say_diagnostics([Diagnostic(_NO_MATCH, severity="warning")])
     else:
         usual = "first,second" if scripted else f"you,{COMPUTER}"
         names, computers = read_players(usual if players is None else players)
@@ -114,7 +129,8 @@ def open_session(
             checked_names(names)
         except TableError as error:
             raise console.UsageError(f"--players: {error}") from None
-        table = Table(names, computers, source)
+        match = match or clock is not None
+        table = Table(names, list(computers), source, match=match, strengths=computers, clock=clock)
     console.say_diagnostics(table.warnings)
     session = LemmaSession(HostedLemma(table, seed), opened, automatic=not scripted)
     if export:

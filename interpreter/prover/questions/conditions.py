@@ -109,6 +109,15 @@ def every_move_meets(encoded: EncodedGame, solver: Solver, action: int, conditio
     return not solver.possible([-met, *play.described()])
 
 
+def spare_a_move(encoded: EncodedGame, solver: Solver, action: int, bans: tuple[int, ...]) -> bool:
+    """A move may be spared as it stands, or thanks to the effects that run with it."""
+    play, every = encoded.any_move(action, 0), tuple(range(len(encoded.game.rules)))
+    return any(
+        solver.possible([*play.described(every), *(play.spared(ban, effects) for ban in bans)])
+        for effects in ((), every)
+    )
+
+
 def tests_only_kinds(encoded: EncodedGame, solver: Solver, condition: x.Expr) -> bool:
     """Looks for two positions and choices that show the same kinds, yet disagree."""
     free, values = _free(condition), encoded.values

@@ -63,6 +63,8 @@ class Inquiry:
         at_table: bool,
     ) -> None:
         self.at_table, self.invariants = at_table, invariants
+        self.ready_made = False
+        """The rule's action came with the equipment, and so is no other action renamed."""
         self.seen: frozenset[int] = frozenset()
         """The rules already known to come into play."""
         self.familiar: Callable[[], int] | None = None

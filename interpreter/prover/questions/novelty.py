@@ -177,11 +177,13 @@ def _follows(case: Inquiry, others: Rules, ways: Callable[..., Ways]) -> Finding
     return case.finding("not-new", quoted, message)
 
 
-def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Finding | None:
-    """Whether each move that the rule permits does just what some move of another action does."""
-    replayer, values, core = case.replayer, case.values, case.game
-    anything = Rule("anything", Form.MAY, (Clause(action, x.Const(BOOL, True)),), core.span)
-    game = Game(evolve(core, rules=(anything,)))
+def _matched(case: Inquiry, ours: MoveEvent, game: Game, rules: Rules | None) -> set[int] | None:
+    """If each move that the rule permits does just what some move of `game` does, the actions that
+    it took. With `rules`, moves on both sides have to be legal under those."""
+    replayer, values, taken = case.replayer, case.values, set()
+
+    def open_to(play: MoveEvent, permitted: bool = True) -> list[int]:
+        return play.described() if rules is None else [*play.legal(rules, permitted)]
 
     def refine(model: Model, round_: int) -> list[int]:
         with asking_engine():
@@ -197,10 +199,30 @@ def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Fi
             likely = changed <= touched and replayer.pieces(model, placement) == expected
             if likely and model.holds(_same(case, ours.run(), rival.run())):
                 rival = case.rivals(model, 1, [move], [ours])[-1]
-                return [-values.all([*rival.described(), _same(case, ours.run(), rival.run())])]
+                taken.add(move.index)
+                return [-values.all([*open_to(rival), _same(case, ours.run(), rival.run())])]
         return []
 
-    if case.solver.find([ours.meets(case.rule), *ours.described()], refine) is not None:
+    wanted = [ours.meets(case.rule), *open_to(ours, permitted=False)]
+    return taken if case.solver.find(wanted, refine) is None else None
+
+
+def _adds_no_change(case: Inquiry, ours: MoveEvent) -> Finding | None:
+    """Whether the earlier permissions already let a player make every change that this one does."""
+    encoded, core = case.encoded, case.game
+    rules = encoded.only(case.others, Form.MAY, Form.NEVER)
+    game = Game(evolve(core, rules=tuple(core.rules[rule] for rule in rules)))
+    if not (taken := _matched(case, ours, game, rules)):
+        return None
+    quoted = [n for n in encoded.only(rules, Form.MAY) if taken & encoded.clauses[n].keys()]
+    return case.finding("not-new", tuple(quoted), "It permits no change that {} did not.")
+
+
+def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Finding | None:
+    """Whether each move that the rule permits does just what some move of another action does."""
+    core = case.game
+    anything = Rule("anything", Form.MAY, (Clause(action, x.Const(BOOL, True)),), core.span)
+    if _matched(case, ours, Game(evolve(core, rules=(anything,))), None) is None:
         return None
     name = core.actions[action].name
     message = f"Each of its moves does just what a move of '{name}' does, which {{}} introduced."
@@ -240,7 +262,10 @@ def renamed(case: Inquiry) -> Iterator[Question]:
         introduced = dict.fromkeys(encoded.clauses[rule], rule) | introduced
     actions = encoded.clauses[case.rule] if case.form is Form.MAY else {}
     plays = [encoded.any_move(action, 0) for action in actions if action is not None]
-    if len(plays) == 1 and plays[0].action not in introduced:
+    if len(plays) == 1 and plays[0].action not in introduced and introduced:
+        if case.ready_made:
+            yield partial(_adds_no_change, case, plays[0])
+            return
         for action, rule in sorted(introduced.items(), key=lambda pair: pair[1]):
             if action is not None:
                 yield partial(_renames, case, plays[0], action, rule)

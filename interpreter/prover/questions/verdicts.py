@@ -97,11 +97,14 @@ def _made_dormant(case: Inquiry, rule: int) -> Finding | None:
     return None
 
 
-def review(session: Session, game: Game, only: bool, dormancy: bool, at: State | None) -> Review:
+def review(
+    session: Session, game: Game, only: bool, dormancy: bool, at: State | None, ready_made: bool
+) -> Review:
     *earlier, rule = game.rules
     # The new rule's example has to obey it, so it holds from then on.
     invariants = Invariants(at, granted=(len(earlier),))
     case = Inquiry(session.open(game), invariants, len(earlier), (*range(len(earlier)),), True)
+    case.ready_made = ready_made
     case.solver.refresh()
     evidence = at and Evidence(session.budget, at, _MOVES_IN_GUARD)
 

@@ -1,0 +1,59 @@
+"""What a match adds to the meta-rules, so that it ends, and ends fairly.
+
+A limit has to bite, so each one costs the players some of their moves. The other kinds of rule cost
+nothing and could be spun out for ever, so each player has a ration of those.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ruleboard.dsl.core import game as g
+from ruleboard.interpreter.lemma.book import Book
+from ruleboard.interpreter.lemma.examples import has_result
+from ruleboard.interpreter.lemma.rhymes import Outline
+from ruleboard.interpreter.lemma.standing import Standing
+from ruleboard.interpreter.lemma.verdicts import numbered, refuse
+
+RATION = 4
+PERMISSION, EFFECT, RESULT, LIMIT = "permissions", "effects", "results", "limits"
+RULES = (
+    "An example has to bite: a limit must rule out a move that differs from yours in one choice, "
+    "and a permission must make your move possible.",
+    "No third rhyme: a rule may not differ from two earlier ones only in its numbers, points, "
+    "regions or colours.",
+    f"Each player may make {RATION} permissions, {RATION} effects and {RATION} rules that win, "
+    "lose or draw. Limits are not rationed.",
+    "No rule may hand its author a win that no reply can put off.",
+    "A computer votes too, and holds everyone to these rules.",
+)
+
+
+def sort_of(rule: g.Rule) -> str:
+    if rule.form is g.Form.MAY:
+        return PERMISSION
+    if rule.form in (g.Form.NEVER, g.Form.MUST, g.Form.ALWAYS):
+        return LIMIT
+    return RESULT if any(has_result(clause.effects) for clause in rule.clauses) else EFFECT
+
+
+def rations(standing: Standing, player: str) -> dict[str, int]:
+    """How many more rules of each rationed sort a player may make."""
+    book = standing.book
+    said = {book.numbers[rule.name]: rule for rule in book.core.rules}
+    own = (number for number, author in standing.authors.items() if author == player)
+    made = Counter(sort_of(said[number]) for number in own if number in said)
+    return {sort: max(0, RATION - made[sort]) for sort in (PERMISSION, EFFECT, RESULT)}
+
+
+def check(standing: Standing, book: Book, new: Outline, earlier: dict[int, Outline]) -> None:
+    """Refuses the last rule of `book` if it is a third rhyme, or beyond its author's ration."""
+    rhymes = tuple(number for number, other in earlier.items() if new.rhymes_with(other))[:2]
+    if len(rhymes) == 2:
+        why = f"it differs from {numbered(rhymes)} only in its numbers, points, regions or colours"
+        advice = "A match allows no third rhyme, so try another idea."
+        raise refuse("not-new", None, why, advice, rules=rhymes)
+    sort = sort_of(book.core.rules[-1])
+    if rations(standing, str(standing.mover)).get(sort) == 0:
+        why = f"you have made all {RATION} of the {sort} that a match allows you"
+        raise refuse("not-new", None, why, "Try another kind of rule. Limits are not rationed.")
