@@ -50,6 +50,8 @@ def separate(test: s.Expr) -> list[s.Expr]:
 
 
 def _joined(op: str, operands: tuple[s.Expr, ...]) -> s.Expr:
+    if len(operands) == 1:
+        return operands[0]
     chain = s.Chain(operands[0].span, (op,) * (len(operands) - 1), operands)
     return worded(chain, f" {op} ".join(map(tight, operands)))
 

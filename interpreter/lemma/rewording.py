@@ -96,13 +96,10 @@ def shortenings(rule: s.Rule) -> Iterator[str]:
     choices = rule.defines.choices if rule.defines else ()
     tested = [choice.source for choice in choices]
     tested += [part.right for part in s.walk(rule) if isinstance(part, s.Compare)]
+    tested += [part for chain in tested for part in getattr(chain, "operands", ())]
     for part in reversed(list(s.walk(rule))):
-        # Elsewhere an `&` narrows a set, and leaving it out would speak of other disks.
-        if (
-            isinstance(part, s.Chain) and (part.ops[0] in ("and", "or", "|", "+") or part in tested)
-        ) or (
-            isinstance(part, s.Chain) and any(part in getattr(t, "operands", ()) for t in tested)
-        ):
+        # Outside a test, an `&` narrows a set, and leaving it out would speak of other disks.
+        if isinstance(part, s.Chain) and (part.ops[0] in ("and", "or", "|", "+") or part in tested):
             yield from _without_one(rule, part)
 
 
@@ -113,7 +110,8 @@ def _without_one(rule: s.Rule, chain: s.Chain) -> Iterator[str]:
     for at in reversed(range("-" in chain.ops, len(signed))):
         (_, first), *rest = signed[:at] + signed[at + 1 :]
         text = " ".join([_as_typed(first), *(f"{op} {_as_typed(part)}" for op, part in rest)])
-        yield replaced(rule, chain, f"({text})" if rest and bracketed(_as_typed(chain)) else text)
+        enclosed = bracketed(_as_typed(chain)) and not text.isidentifier()
+        yield replaced(rule, chain, f"({text})" if enclosed else text)
 
 
 def _as_typed(node: s.Node) -> str:

@@ -37,7 +37,7 @@ def racing(strength, *more):
 
 @pytest.mark.parametrize("strength", ["easy", "hard"])
 def test_it_takes_a_win_that_it_has_made(strength):
-    table = racing(strength, "may flip => flip e5", "always no green & gold => red i5")
+    table = racing(strength, "may flip => flip e5", "always no red & gold - centre => red i5")
     assert table.submit("may lift => lift e5").accepted
     assert table.computer_turn(Random(0)).accepted
     assert table.outcome.winners == ("Hal",)
@@ -45,7 +45,7 @@ def test_it_takes_a_win_that_it_has_made(strength):
 
 def test_the_hard_one_stops_a_win():
     table = racing("hard", "never place when piece is green => red i5", "may flip => flip e5")
-    assert table.submit("always no yellow & gold => red e1").accepted
+    assert table.submit("always no red & gold - centre => red e1").accepted
     assert table.computer_turn(Random(0)).accepted and not table.outcome
     assert not [move for move in table.state.moves if table.state.play(move).outcome]
 

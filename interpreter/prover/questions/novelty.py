@@ -215,7 +215,9 @@ def _adds_no_change(case: Inquiry, ours: MoveEvent) -> Finding | None:
     if not (taken := _matched(case, ours, game, rules)):
         return None
     quoted = [n for n in encoded.only(rules, Form.MAY) if taken & encoded.clauses[n].keys()]
-    return case.finding("not-new", tuple(quoted), "It permits no change that {} did not.")
+    names = " or ".join(core.actions[action].name for action in sorted(taken))
+    message = "It permits no change that {} did not."
+    return case.finding("not-new", tuple(quoted), message, same_as=names)
 
 
 def _renames(case: Inquiry, ours: MoveEvent, action: int, introduced: int) -> Finding | None:
