@@ -67,7 +67,7 @@ class Finding:
     witness: Witness | None = None
     """Given for `duties`, `effects` and `outcomes`. The other kinds say that nothing exists."""
     same_as: str | None = None
-    """For `not-new`, the action that the rule's action merely renames."""
+    """For `not-new`, the action, or the actions, whose moves the rule's action merely repeats."""
 
 
 Question = Callable[[], Finding | None]

@@ -98,7 +98,7 @@ class Evidence:
             actions = {clause.action for clause in rule.clauses}
             moves = [m for m in listed(state) if None in actions or m.index in actions]
             if finding.same_as:
-                return self._is_novel(state, rule, finding.same_as)
+                return self._is_novel(state, rule, finding.rules)
             if finding.kind != "not-new" and (only or rule.form is g.Form.ALWAYS):
                 # The claim is that no move can meet the rule.
                 return any(move.index >= 0 for move in moves)
@@ -129,11 +129,11 @@ class Evidence:
             for move in moves
         )
 
-    def _is_novel(self, state: State, rule: g.Rule, action: str) -> bool:
-        """Whether a move that the rule permits does what no move of another action does."""
+    def _is_novel(self, state: State, rule: g.Rule, others: tuple[g.Rule, ...]) -> bool:
+        """Whether a move that the rule permits does what no move of the others' actions does."""
         core = state.game.core
-        index = [other.name for other in core.actions].index(action)
-        anything = evolve(rule, clauses=(g.Clause(index, YES),))
+        actions = {clause.action for other in others for clause in other.clauses}
+        anything = evolve(rule, clauses=tuple(g.Clause(index, YES) for index in actions))
         opening = evolve(state.snapshot(), pending=(), pc=None)
 
         def results(permission: g.Rule, most: int | None) -> list[object]:
