@@ -232,7 +232,7 @@ class BoardPicture:
 
     def _figure(self, site: Site, text: str, *, occupied: bool) -> Iterator[Markup]:
         if occupied:
-            yield from svg_tracks.badge(text)
+            yield svg_tracks.badge(text)
         elif self.pitted and text.isascii() and text.isdigit():
             yield from svg_tracks.seeds(int(text))
         else:

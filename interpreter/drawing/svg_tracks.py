@@ -39,11 +39,15 @@ def seeds(count: int) -> Iterator[Markup]:
         reach, angle = pitch * sqrt(n + 0.5) * (shown > 1), n * _GOLDEN_ANGLE
         paint = {"fill": _SEED_COLOURS[n % 3], "stroke": "#2a1707", "stroke_width": 1}
         yield tag("circle", cx=reach * cos(angle), cy=reach * sin(angle), r=pitch * 0.72, **paint)
-    yield from badge(str(count))
+    yield badge(str(count))
 
 
-def badge(text: str) -> Iterator[Markup]:
+def badge(text: str) -> Markup:
     """A figure in the corner of a point, clear of what stands there."""
-    yield tag("circle", cx=31, cy=-31, r=14, fill=WHITE, stroke=BLACK, stroke_width=1.5)
-    size = min(19, 38 / len(text))
-    yield label(text, 31, -31, size, BLACK, font_weight="bold", class_="figure")
+    return tag(
+        "g",
+        tag("circle", cx=31, cy=-31, r=14, fill=WHITE, stroke=BLACK, stroke_width=1.5),
+        label(text, 31, -31, min(19, 38 / len(text)), BLACK, font_weight="bold", class_="figure"),
+        class_="badge",
+        pointer_events="none",
+    )

@@ -110,6 +110,7 @@ export class Board {
     element.append(
       shape("circle", { class: `${style} halo`, r }),
       shape("circle", { class: style, r }),
+      ...element.querySelectorAll(".badge"), // A number has to stay on top of the ring.
     );
   }
 
