@@ -78,6 +78,8 @@ class Clues:
             return seen
         if site < 0:
             fitting = [one for one in held if not one.may_be.isdisjoint(seen.may_be)]
+            if site == _LIFTED and not fitting:
+                return seen
             held.remove(suspect := self._rng.choice(fitting or held))
         else:
             suspect = held.pop()

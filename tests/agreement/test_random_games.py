@@ -14,6 +14,7 @@ from core_nodes import NODE_CLASSES
 from lockstep import follow_playout, lockstep
 from playing import pick
 from random_games import random_game
+from secret_games import secret_game
 
 from ruleboard.dsl.core.game import Form, Instruction
 from ruleboard.interpreter import Game, loads
@@ -64,3 +65,11 @@ def test_machine_code_agrees_with_the_engine(seed):
     if "then" not in random_game(seed) and game.core.in_order:
         assert native.perft(state, 1) == perft(state, 1)
     follow_playout(native, seed, moves=25)
+
+
+@pytest.mark.parametrize("seed", range(1, 1 + GAMES // 25))
+def test_machine_code_agrees_about_secrets_and_moves_at_once(seed):
+    text = secret_game(seed).replace("play:\n", "play:\n    players at once: bid or duck\n")
+    native = compile_game(loads(text), optimise=False)
+    for game in range(5):
+        assert lockstep(native, game).outcome

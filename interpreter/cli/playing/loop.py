@@ -39,7 +39,10 @@ class Loop:
             with kill_as_interrupt():
                 self._welcome()
                 while hosted.state.outcome is None:
+                    before = hosted.state
                     self._step()
+                    if hosted.state.previous is before:
+                        self._tell_opened()
                     self._keep()
                 console.say()
                 console.draw(hosted.observe(hosted.people))
@@ -70,6 +73,13 @@ class Loop:
             self.backend_note = note
             console.say(f"(computer players: {note})", "dim")
         console.say(f"{mover}: {hosted.observe(hosted.people).last_move}")
+
+    def _tell_opened(self) -> None:
+        """Moves made at once were announced unseen, so they are told again when they are shown."""
+        seen = self.hosted.observe(self.hosted.people)
+        if count := sum(len(sight.opened) for sight in seen.sights[-1:]):
+            made = history(self.hosted.state, seen)[-count:]
+            console.say(f"At once: {', '.join(f'{maker} {move}' for _, maker, move in made)}")
 
     def _keep(self) -> None:
         """Saves any new moves, if the game has a file. If that fails, leaving finds another."""
