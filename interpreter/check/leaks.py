@@ -45,7 +45,7 @@ def _one_game(book: Rulebook, state: State, rng: Random) -> Iterator[tuple[State
     for at in sorted(rng.sample(range(len(states)), min(_TWINS, len(states)))):
         state, before = states[at], states[at].previous
         assert before is not None
-        for player in state.game.players:
+        for player in (name for name in state.game.players if state.view(name).limited):
             real, twin = state.view(player), before.view(player).sample(rng)
             seen = real.last_move
             if alike := [move for move in twin.moves if seen and agrees(move, seen)]:

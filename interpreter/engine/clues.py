@@ -7,7 +7,7 @@ These are only hints: a guess that is made from them is still played through and
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from random import Random
 
@@ -15,9 +15,10 @@ from attrs import define, evolve
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core.types import POINT
+from ruleboard.interpreter.engine.closures.effects import Assigned
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.flow import Situation
-from ruleboard.interpreter.engine.frame import PILES, STACKS, Meter, new_frame
+from ruleboard.interpreter.engine.frame import PILES, STACKS, Meter, World, new_frame
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.sights import Sight, Watcher
 from ruleboard.interpreter.engine.snapshot import node_of, snapshot_of
@@ -53,7 +54,11 @@ class Clues:
         """By step, where the piece came from that a hidden choice picked, and that piece."""
         self.drawn: dict[int | None, list[tuple[int, Suspect]]] = defaultdict(list)
         """By site, each piece that left it, with its step."""
+        self._later: list[tuple[int, Assigned]] = []
+        self._found: dict[int, tuple[int, bool]] = {}
+        """For each point that a move named, when it last did, and whether a piece turned up."""
         for step, move in enumerate(moves, 1):
+            self._note(step, sights[step], move)
             unseen = None in move.values
             if not unseen and watcher.secrets.fields:
                 self._weigh(sights[step - 1], sights[step], move)
@@ -67,6 +72,34 @@ class Clues:
                     self.drawn[event.source].append((step, suspect))
                     if unseen and event.piece < 0:
                         self.chosen.setdefault(step, (event.source, suspect))
+
+    def _note(self, step: int, sight: Sight, move: Move) -> None:
+        self._later += [(step, event) for event in sight.events if isinstance(event, Assigned)]
+        if self._watcher.secrets.invisible:
+            for point, type_ in zip(move.values, move.types, strict=True):
+                if type_ == POINT and point is not None:
+                    self._found[point] = step, self._found.get(point, (0, False))[1]
+            for event in sight.events:
+                if isinstance(event, Carried) and event.source is None and event.target is not None:
+                    self._found[event.target] = step, True
+
+    def judge(self, step: int) -> Callable[[World], int] | None:
+        """Says how well a guess at this step agrees with the entries that are next revealed, and
+        with where invisible pieces did and did not turn up. None if there is nothing to go by."""
+        watcher = self._watcher
+        shown = {(e.variable, e.keys): e.value for at, e in reversed(self._later) if at >= step}
+        found = {point: there for point, (at, there) in self._found.items() if at > step}
+
+        def merit(world: World) -> int:
+            unseen = (
+                point
+                for point, stack in world[STACKS].items()
+                if point in found and watcher.at(stack[-1], point) is None
+            )
+            agreed = sum(watcher.entry(world, entry) == value for entry, value in shown.items())
+            return agreed + sum(1 if found[point] else -len(found) for point in unseen)
+
+        return merit if shown or found else None
 
     def _suspect(self, look: int) -> Suspect:
         return Suspect({look} if look >= 0 else set(self._watcher.backs.behind[look]))

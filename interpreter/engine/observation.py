@@ -32,8 +32,9 @@ class Observation:
 
     def __init__(self, state: State, seats: int) -> None:
         self._state, self._seats = state, seats
-        secret = seats and has_secrets(state.game.core)
-        self._watcher = state.game._watchers[seats] if secret else None
+        watcher = state.game._watchers[seats] if seats and has_secrets(state.game.core) else None
+        limited = watcher and (watcher.piles or watcher.secrets.beyond_piles)
+        self._watcher = watcher if limited else None
         self.hidden = self._watcher.piles if self._watcher else []
         """Internal: the piles of which only the size is known."""
 
@@ -52,7 +53,7 @@ class Observation:
     @property
     def limited(self) -> bool:
         """Internal: whether the game may keep anything from these seats."""
-        return self._watcher is not None and bool(self.hidden or self._watcher.secrets.beyond_piles)
+        return self._watcher is not None
 
     @property
     def board(self) -> dict[str, tuple[Piece, ...]]:
@@ -92,7 +93,7 @@ class Observation:
 
     @cached_property
     def sights(self) -> tuple[Sight, ...]:
-        """Internal: how the start and each move looked. A game with no secrets has none."""
+        """Internal: how the start and each move looked. There are none unless it is `limited`."""
         if (watcher := self._watcher) is None:
             return ()
         self._state._trail(watcher)
@@ -182,7 +183,7 @@ class Observation:
                 piles = listed or range(len(world[PILES]))
             return any(at in self.hidden or min(world[PILES][at], default=0) < 0 for at in piles)
         if place is None and not isinstance(node, x.Having | x.Occupied):
-            return self.limited
+            return True
         return watcher.secrets.invisible or any(min(held) < 0 for held in world[STACKS].values())
 
     def _settled(self, expression: x.Expr) -> int | None:

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ruleboard.dsl.core import game as g
@@ -53,12 +54,8 @@ def position_text(state: State) -> str:
     pending, and no place in a `play` block.
     """
     core, snapshot = state.game.core, state.snapshot()
-    return (
-        "\n".join(
-            [*_pieces(core, snapshot), *_variables(core, snapshot), *_history(core, snapshot)]
-        )
-        + "\n"
-    )
+    parts = _pieces, _variables, _revealed, _history
+    return "".join(f"{line}\n" for part in parts for line in part(core, snapshot))
 
 
 def _pieces(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
@@ -77,6 +74,15 @@ def _pieces(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
             yield from [f"put({what}, {where})"] * copies
 
 
+def _revealed(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
+    """These come after the variables, since setting an entry hides it again."""
+    secrets = {variable.shown: variable for variable in core.variables}
+    for index, keys in sorted(snapshot.variables):
+        if variable := secrets.get(index):
+            names = ", ".join(map(partial(written, core), variable.keys, keys))
+            yield f"reveal({variable.name}[{names}])" if keys else f"reveal({variable.name})"
+
+
 def _variables(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
     players, entries = core.players, dict(snapshot.variables)
     seat = entries.pop((g.SEAT, ()), core.variables[g.SEAT].initial)
@@ -87,7 +93,7 @@ def _variables(core: g.Game, snapshot: Snapshot) -> Iterator[str]:
     yield from (f"{name} loses" for i, name in enumerate(players.labels) if not playing >> i & 1)
     for (index, keys), value in sorted(entries.items(), key=lambda entry: entry[0]):
         variable = core.variables[index]
-        if variable.origin != "program":
+        if variable.origin in ("declared", "past"):
             names = [written(core, t, key) for t, key in zip(variable.keys, keys, strict=True)]
             entry = variable.name + (f"[{', '.join(names)}]" if names else "")
             yield f"{entry} = {written(core, variable.type, value)}"

@@ -169,16 +169,21 @@ class Sampler:
         moves: list[Move] | Iterator[Move] = self._shuffled(stage.node, self._moves[step - 1])
         if wanted:
             moves = sorted(moves, key=lambda move: wanted.isdisjoint(self._pieces(move)))
-        fallback = None
+        assert self._clues is not None
+        judge = self._clues.judge(step) if hinted else None
+        best: tuple[tuple[bool, int], Stage] | None = None
         for move in moves:
             self._steps -= 1
             after, carried = self._tried(stage, step, move)
-            if after and not (wanted and wanted.isdisjoint(carried)):
-                return after
-            fallback = fallback or after
+            if after:
+                fits = not (wanted and wanted.isdisjoint(carried))
+                if fits and not judge:
+                    return after
+                merit = fits, judge(after.node.world) if judge else 0
+                best = best if best and best[0] >= merit else (merit, after)
             if self._steps < 0:
                 break
-        return fallback
+        return best[1] if best else None
 
     def _pieces(self, move: Move) -> list[int | None]:
         piece = self._flow.core.pieces.type

@@ -198,7 +198,7 @@ class Watcher:
                 latest[event.variable, event.keys] = event.value
                 if event.value and event.variable in self._flags:
                     entry = self._flags[event.variable], event.keys
-                    seen.append(Assigned(*entry, latest.get(entry, self._entry(before, entry))))
+                    seen.append(Assigned(*entry, latest.get(entry, self.entry(before, entry))))
         # A pile is gone through in the order of its pieces, which must not show.
         runs = groupby(seen, lambda one: isinstance(one, Carried) and min(one.source or 0, 0))
         return tuple(
@@ -268,7 +268,7 @@ class Watcher:
 
     # Positions
 
-    def _entry(self, world: World, entry: Entry) -> Any:
+    def entry(self, world: World, entry: Entry) -> Any:
         held, initial = world[VARIABLES + entry[0]], self.flow.referee.layout.initial[entry[0]]
         return held.get(entry[1], initial) if entry[1] else held
 
@@ -277,7 +277,7 @@ class Watcher:
         index, keys = entry
         variable, who = self.core.variables[index], self.secrets.variables[index]
         owner = keys[variable.keys.index(self.core.players)] if who == BY_OWNER else None
-        revealed = variable.shown is not None and self._entry(world, (variable.shown, keys))
+        revealed = variable.shown is not None and self.entry(world, (variable.shown, keys))
         return not (revealed or sees(self.seats, who, owner))
 
     def _picture(self, node: Situation, veiled: frozenset[Entry]) -> Situation:

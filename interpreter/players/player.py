@@ -131,6 +131,7 @@ class Player:
             self._search(guess, budget.share(len(states) - done), rng, habits)
             for done, guess in enumerate(states)
         ]
+        rng.shuffle(moves)  # An opponent could count on ties that always went the same way.
         advice = pooled(searches, moves)
         # A vote says which move is best most often, but a payoff asks by how much.
         return sorted(advice, key=lambda one: -one.value) if view.game.core.payoff else advice

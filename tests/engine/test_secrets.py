@@ -11,6 +11,7 @@ from ruleboard.dsl.english import read_back
 from ruleboard.interpreter import GameFileError, RuleboardError, load, loads
 from ruleboard.interpreter.check.checking import check
 from ruleboard.interpreter.drawing import to_svg, to_text
+from ruleboard.interpreter.engine import position_text
 from ruleboard.interpreter.hosting.game import GUEST, HostedGame
 from ruleboard.interpreter.players import Player
 from ruleboard.interpreter.web.messages import Asked
@@ -228,6 +229,54 @@ def test_a_sample_of_a_long_battle_keeps_the_armies_and_never_moves_a_mine():
         sample = state.view("red").sample(rng)
         assert sample != state and army(sample) == army(state) and army(state).total() == 36
         assert not any(sample.board[point][0].kind in ("landmine", "flag") for point in moved)
+
+
+DICE = """
+var die per player, 1..5: 1..6 seen by owner
+follow-up roll(p in players, n in 1..5, pips in 1..6): die[p, n] = pips
+follow-up wait
+play:
+    repeat 4 times:
+        for each p in players, n in 1..5: chance: roll(p: p, n: n)
+        bob: wait
+        reveal(die)
+    draw
+"""
+SHIPS = """
+game Ships
+board: grid 6 x 6
+players ann, bob
+invisible piece ship seen by owner
+var fired: points
+follow-up moor(at in empty seen by mover): put(ship, at)
+follow-up shoot(at in board - fired): fired += at; reveal({at} & occupied)
+play:
+    repeat 8 times: ann: moor
+    repeat 33 times: bob: shoot
+    draw
+"""
+
+
+def test_a_sample_is_found_where_blind_guessing_would_never_find_one():
+    rng = Random(1)
+    for start in (game(DICE), loads(SHIPS).start()):
+        view = random_states(start, rng)[-2].view("bob")
+        assert view.sample(rng).view("bob") == view
+    sample = view.sample(rng)
+    shots = {point for move in view.history[8:] for point in move.points}
+    assert len(sample.board) == 8 and shots & sample.board.keys() == view.board.keys()
+
+
+def test_a_position_says_what_is_revealed():
+    state = random_states(game(DICE), Random(1), 13)[-1]
+    text = f"game G\nboard: grid 3 x 1\nplayers ann, bob\n{DICE}"
+    again = loads(text, position=position_text(state)).start()
+    assert again.snapshot().variables.items() >= {
+        (entry, value)
+        for entry, value in state.snapshot().variables.items()
+        if state.game.core.variables[entry[0]].origin != "program"
+    }
+    assert "reveal(die[bob, 5])" in position_text(state)
 
 
 def test_the_hidden_pieces_of_a_position_are_dealt_out_afresh():

@@ -45,7 +45,12 @@ PIECES = (
 )
 STEPS = (
     *("chance: deal(to: hand[{p}])", "chance: deal(to: hand[{p}])", "players at once: bid"),
-    *("{p}: lay or wait", "{p}: forge", "{p}: burn or expose", "{p}: note", "{p}: say"),
+    *(
+        "{p}: lay or wait",
+        "{p}: forge",
+        "{p}: burn or expose",
+        "{p}: note",
+    ),
     *("{p}: peek", "{p}: flip", "{p}: push or wait", "{p}: tell", "{p}: guess"),
     "players at once: bid or duck",
 )
@@ -64,6 +69,7 @@ def secret_game(seed):
         payoff="payoff gain: 0..9" * (seed % 2),
     )
     steps = [rng.choice([STEPS[0], "{p}: forge"]), *rng.sample(STEPS, 3), "{p}: guess"]
+    steps.insert(rng.randrange(len(steps)), "ann: say")
     lines = [step.format(p=rng.choice(["ann", "bob"])) for step in steps]
     lines += ["for each p in players: gain[p] = score[p]"] * (seed % 2)
     return text + "".join(f"    {line}\n" for line in (*lines, "most score[player] wins"))

@@ -105,7 +105,7 @@ def test_some_turns_of_every_bundled_game(page, server, subtests):
             expect(page.locator("h1")).to_have_text(title)
             for _ in range(12):
                 click_any_move(page, rng)
-                status = page.locator(".status").text_content()
+                status = page.locator("p.status").text_content()
                 if status.startswith(("Turn 3", "Game over")):
                     break
             assert status.startswith(("Turn 3", "Game over"))
