@@ -153,3 +153,9 @@ def test_a_gap_in_the_rules_ends_play_with_a_saved_game(cli, home):
     assert ran.status == 1
     assert "black has no legal move" in ran.err
     assert history(saved(ran)) == ["step e5 e4"]
+
+
+def test_a_move_made_at_once_is_told_only_when_all_have_chosen(cli):
+    ran = cli("play", "goofspiel", "--seats", "random,person", typed="bid 5\n")
+    unseen, shown = ran.out.index("spades: bid ?"), ran.out.index("At once: spades bid card:")
+    assert unseen < ran.out.index("clubs> ") < shown and "clubs bid card:5" in ran.out

@@ -204,7 +204,7 @@ def test_every_bundled_game_draws_all_its_pieces(name):
     points = marked(to_svg(state), "data-point")
     tops = {at: point.findall(".//*[@data-piece]") for at, point in points.items()}
     drawn = {at: pieces[-1].get("data-piece") for at, pieces in tops.items() if pieces}
-    assert drawn == {at: stack[-1].label for at, stack in state.board.items()}
+    assert drawn == {at: stack[-1].label for at, stack in state.observe().board.items()}
     assert to_text(state, unicode=False).isascii()
     assert "\x1b[" in to_text(state, colour=True)
 
