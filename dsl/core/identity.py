@@ -23,6 +23,9 @@ from ruleboard.dsl.core.types import POINT, Value
 WORD = 2**64 - 1
 NO_VALUE = 2**63
 """None, as a word."""
+PER_PLAYER = 0x9E3779B97F4A7C15
+"""A digest has this added for each seat before the player's, and taken away for none. Being odd, it
+keeps them all apart."""
 
 
 def compared(variables: Sequence[Variable], extent: Extent) -> list[int]:
@@ -76,6 +79,12 @@ def digests_a_turn(game: Game) -> int:
     return sum(isinstance(effect, e.Remember) for effect in memory)
 
 
+def digested(game: Game, extent: Extent) -> list[int]:
+    """The variables in a digest. Of two players, both are in for as long as the game goes on."""
+    few = len(game.players.labels) <= 2
+    return [at for at in compared(game.variables, extent) if not (few and at == PLAYING)]
+
+
 def is_flat(game: Game) -> bool:
     """Whether the sets of points that show each value tell all that stands on the board."""
     return game.height == 1 and isinstance(game.board, FixedBoard)
@@ -86,7 +95,6 @@ def factor(*name: Hashable) -> int:
     """The factor of one word of a position. These are the names, and the words that they go with:
 
     - `extent`: 1
-    - `"player"`: the player
     - `"shown", field, value, n`: on a flat board, word n of the set of points that show that value
     - `"stack", point, level`: on any other, one more than the piece there
     - `"pile", pile, piece`: how many copies it holds

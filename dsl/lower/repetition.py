@@ -46,7 +46,10 @@ def _due(game: Context) -> x.Read:
 
 
 def _next(game: Context) -> x.Expr:
-    return functions.following(Scope(game), x.Read(game.players, SEAT))
+    seat = x.Read(game.players, SEAT)
+    if len(game.players.labels) == 2:  # Both are in, so this is the same and much quicker.
+        return build.mapped(game, "other", game.players, seat, lambda player: 1 - player)
+    return functions.following(Scope(game), seat)
 
 
 def _whose(game: Context, extent: x.Extent, player: x.Expr) -> x.Expr:
@@ -65,13 +68,13 @@ def _extent(game: Context, node: s.Repetitions) -> x.Extent:
 @form(s.Repetitions)
 def _repetitions(scope: Scope, node: s.Repetitions, hint: Type | None) -> Term:
     game, extent, one = scope.game, _extent(scope.game, node), build.number(1)
-    moved = _moved(game)
-    player = _whose(game, extent, build.choose(moved, _next(game), _due(game)))
-    found = x.Recall(Int(0, limits.TURNS), extent, player)
-    now = build.choose(moved, one, build.number(0))
-    total = build.arithmetic(game, "+", found, now, node.span)
-    # A `before turn` rule may have changed the position since it was noted.
-    return build.arithmetic(game, "max", total, one, node.span)
+
+    def count(player: x.Expr, op: str) -> x.Expr:
+        found = x.Recall(Int(0, limits.TURNS), extent, _whose(game, extent, player))
+        return build.arithmetic(game, op, found, one, node.span)
+
+    # It is never less than 1, even if a `before turn` rule has changed what was noted.
+    return build.choose(_moved(game), count(_next(game), "+"), count(_due(game), "max"))
 
 
 def stated(game: Context, node: s.Repetitions) -> x.Read:

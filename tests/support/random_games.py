@@ -100,6 +100,7 @@ RICH = {
         *("<number> <op> <number>", "<number> <op> <n>", "<number> != <n>", "<number> is none"),
         *("(<test> or <test>)", "(<test> and <test>)", "not (<test>)", "<few> == <few>"),
         *("(every q in <few>: <about_q>)", "(some q in <few>: <about_q>)", "<few> in <set>"),
+        "<edged>some <point> & (rays(<few>, diagonal) | sight(<few>) | next(<few>))",
         *("top(<point>) is top(<point>)", "<player> is <player>", "<player> in players"),
         *("<way> in <ways>", "has_line(<few>, 2)", "some <pile>", "top(<pile>) is <kind>"),
         *("<marked>[<point>]", "last.action is place", "piece is <placed>", "<can>"),

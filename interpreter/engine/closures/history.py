@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from operator import mul
+from functools import lru_cache
+from operator import itemgetter, mul
 from typing import Any
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.identity import NO_VALUE, WORD, compared, factor, is_flat, words
+from ruleboard.dsl.core.identity import PER_PLAYER, WORD, digested, factor, is_flat, words
 from ruleboard.dsl.core.types import SetOf
 from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles
 from ruleboard.interpreter.engine.frame import HISTORY, METER, PILES, STACKS, VARIABLES, Code, Frame
@@ -30,9 +31,18 @@ def _board(compiler: UnitCompiler) -> _Part:
         for n in range(-(-compiler.layout.width // 64))
     ]
     if compiler.layout.width > 64:
-        return lambda f: sum([(f[at] >> shift & WORD) * by for at, shift, by in shown])
-    places, factors = [at for at, _, _ in shown], [by for _, _, by in shown]
-    return lambda f: sum(map(mul, map(f.__getitem__, places), factors))
+
+        def wide(f: Frame) -> int:
+            total = 0
+            for at, shift, by in shown:
+                total += (f[at] >> shift & WORD) * by
+            return total
+
+        return wide
+    # With two places more than it needs, this gives a tuple however few there are.
+    planes = itemgetter(*(at for at, _, _ in shown), STACKS, STACKS)
+    factors = [by for _, _, by in shown]
+    return lambda f: sum(map(mul, planes(f), factors))
 
 
 def _piles(f: Frame) -> int:
@@ -47,36 +57,41 @@ def _variable(compiler: UnitCompiler, index: int) -> _Part:
         parts = words(value, is_set=is_set)
         return sum([factor("variable", index, keys, n) * word for n, word in parts])
 
+    @lru_cache(maxsize=1024)
+    def added(entry: tuple[tuple[int, ...], Any]) -> int:
+        return weighed(*entry) - weighed(entry[0], initial)
+
     if variable.keys:
-        return lambda f: sum([weighed(k, v) - weighed(k, initial) for k, v in f[at].items()])
-    start = weighed((), initial)
-    return lambda f: 0 if f[at] == initial else weighed((), f[at]) - start
+        return lambda f: sum(map(added, f[at].items()))
+    return lambda f: added(((), f[at]))
 
 
 def _digest(compiler: UnitCompiler, node: x.Recall | e.Remember) -> _Part:
     core, player = compiler.core, compiler.code(node.player)
     parts = [_board(compiler)]
-    parts += [_variable(compiler, index) for index in compared(core.variables, node.extent)]
+    parts += [_variable(compiler, index) for index in digested(core, node.extent)]
     if core.piles and node.extent == "position":
         parts.append(_piles)
-    start, by_player = factor(node.extent), factor("player")
+    start = factor(node.extent)
 
     def digest(f: Frame) -> int:
-        total = start + by_player * (NO_VALUE if (seat := player(f)) is None else seat)
+        total = start
         for part in parts:
             total += part(f)
-        return total >> 64 & WORD
+        return (total >> 64) + PER_PLAYER * (-1 if (seat := player(f)) is None else seat) & WORD
 
     return digest
 
 
 @compiles(x.Recall)
 def _recall(compiler: UnitCompiler, node: x.Recall) -> Code:
-    digest, cost = _digest(compiler, node), 1 + compiler.layout.end // 32
+    digest, cost = _digest(compiler, node), 4 * compiler.layout.end
 
     def recall(f: Frame) -> Any:
-        f[METER].spend(cost + (len(f[HISTORY]) + 4 * len(f[STACKS]) >> 7))
-        return f[HISTORY].count(digest(f))
+        history = f[HISTORY]
+        if work := cost + len(history) + 4 * len(f[STACKS]) >> 9:
+            f[METER].spend(4 * work)
+        return history.count(digest(f))
 
     return recall
 
@@ -87,7 +102,6 @@ def _remember(effects: Any, node: e.Remember) -> Code:
     digest = _digest(effects.compiler, node) if known is None else lambda f: known
 
     def remember(f: Frame) -> None:
-        f[METER].spend(len(f[HISTORY]) >> 7)
         f[HISTORY] += (digest(f),)
 
     return remember

@@ -112,10 +112,14 @@ def some(set_: Val) -> Val:
     return union(set_).ne(0)
 
 
+def total(vector: Val) -> Val:
+    """The sum of its words."""
+    return vector.f.external(f"llvm.vector.reduce.add.v{length(vector)}i64", WORD, vector)
+
+
 def count(set_: Val) -> Val:
     if length(set_) > 2:
-        name = f"llvm.vector.reduce.add.v{length(set_)}i64"
-        return set_.f.external(name, WORD, set_.intrinsic("ctpop"))
+        return total(set_.intrinsic("ctpop"))
     counts = [word(set_, n).intrinsic("ctpop") for n in range(length(set_))]
     return sum(counts[1:], counts[0])
 
@@ -151,13 +155,13 @@ def nth(set_: Val, rank: Val) -> Val:
     """The member that has `rank` members below it."""
     f = set_.f
     chosen, base, before = word(set_, 0), f.const(0), f.const(0)
-    total = f.const(0)
+    below = f.const(0)
     for index in range(1, length(set_)):
-        total += word(set_, index - 1).intrinsic("ctpop")
-        beyond = rank >= total
+        below += word(set_, index - 1).intrinsic("ctpop")
+        beyond = rank >= below
         chosen = beyond.select(word(set_, index), chosen, unpredictable=True)
         base += beyond.to(WORD) << 6
-        before = beyond.select(total, before, unpredictable=True)
+        before = beyond.select(below, before, unpredictable=True)
     if "+bmi2" in f.module.features:
         bit = f.external("llvm.x86.bmi.pdep.64", WORD, f.const(1) << rank - before, chosen)
         return base + bit.intrinsic("cttz", f.const(1, BIT))

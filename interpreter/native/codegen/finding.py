@@ -73,14 +73,15 @@ class MoveFinder:
         return any(clause.goal for clause in self.planner.duties[duty].clauses)
 
     def fill(self, offer: Pattern) -> Function:
-        """(position, mover, rows, fixed values...) writes an offer's rows, and gives how many."""
+        """(position, mover, rows, hasty, fixed values...) writes an offer's rows, and gives how
+        many. If it is hasty, it may stop at the first that has a member."""
         action, fixed = offer
         name = f"fill{action}_{sum(known << n for n, known in enumerate(fixed))}"
-        types = [POSITION, WORD, POINTER, *[WORD] * sum(fixed)]
+        types = [POSITION, WORD, POINTER, WORD, *[WORD] * sum(fixed)]
         return self.writer.define(name, types, partial(self._fill, offer))
 
     def _fill(self, offer: Pattern, context: CallContext, now: PositionRef, *given: Val) -> None:
-        (action, fixed), f, (mover, address, *values) = offer, context.f, given
+        (action, fixed), f, (mover, address, hasty, *values) = offer, context.f, given
         env = self.writer.env(context, now, mover=mover)
         choices = compress(self.layout.game.actions[action].choices, fixed)
         valid = f.const(1, BIT)
@@ -108,6 +109,9 @@ class MoveFinder:
                 for cell, duty in zip(row.duties, group.duties, strict=True):
                     cell.set(bitsets.resize(inner.set(duty), self.form.set))
                 length.add(1)
+                if group.loops:
+                    with f.when(hasty.ne(0)):
+                        f.ret_if(bitsets.some(row.members.get()), length.get())
         f.ret(length.get())
 
     def gather(
@@ -119,6 +123,7 @@ class MoveFinder:
         rows: Val,
         inline: bool = False,
         only: Pattern | None = None,
+        hasty: Val | int = 0,
     ) -> Candidates:
         """The candidates of the decision `at`, which has this shape; or of one offer of it."""
         length, offset = context.f.const(0), FIXED
@@ -126,7 +131,7 @@ class MoveFinder:
             values = [at.at(offset + 8 * n).load() for n in range(sum(offer[1]))]
             offset += 8 * len(values)
             if only in (None, offer) and (groups := self.planner.groups(offer)):
-                given = at.at(PLAYER).load(), rows.at(length * self.form.size), *values
+                given = at.at(PLAYER).load(), rows.at(length * self.form.size), hasty, *values
                 added = context.call(self.fill(offer), *now.pointers, *given, inline=inline)
                 length += added if any(group.loops for group in groups) else len(groups)
         return Candidates(rows, self.form, length)
@@ -169,17 +174,32 @@ class MoveFinder:
         return context.call(trial, *now.pointers, at.at(PLAYER).load(), move).ne(0)
 
     def exists(self) -> Function:
+        """(position, decision) gives whether it has a legal move. The first row of the first offer
+        usually settles that, so the rest are made only when it does not."""
+
+        def look(
+            context: CallContext,
+            now: PositionRef,
+            shape: DecisionShape,
+            at: Val,
+            rows: Val,
+            offer: Pattern,
+        ) -> None:
+            loops = any(group.loops for group in self.planner.groups(offer))
+            sweeps = 2 if loops and self.planner.needs_trial(offer[0]) else 1
+            with context.f.count(sweeps) as sweep:
+                found = self.gather(context, now, shape, at, rows, only=offer, hasty=sweep ^ 1)
+                with found.each() as (row, member):
+                    context.f.ret_if(self._passes(context, now, at, row.move(member)), 1)
+
         def write(context: CallContext, now: PositionRef, at: Val) -> None:
             f = context.f
             rows = f.alloca(self.room)
             context.check_stack()
             for number, shape in enumerate(self.layout.shapes):
                 with f.when(at.at(SHAPE).load().eq(number)):
-                    # One offer at a time, since the first usually settles it.
                     for offer in shape.offers:
-                        found = self.gather(context, now, shape, at, rows, only=offer)
-                        with found.each() as (row, member):
-                            f.ret_if(self._passes(context, now, at, row.move(member)), 1)
+                        look(context, now, shape, at, rows, offer)
             f.ret(0)
 
         return self.writer.define("exists", [POSITION, POINTER], write)

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ruleboard.dsl.core.expressions import Extent
-from ruleboard.dsl.core.identity import compared, factor, is_flat, words
+from ruleboard.dsl.core.identity import PER_PLAYER, digested, factor, is_flat, words
 from ruleboard.dsl.core.types import SetOf
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.context import HISTORY, CallContext
@@ -23,7 +23,7 @@ from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.layout import HISTORY_FILTER, NONE
 
-_WIDE = "i128"
+_WIDE, _LANES, _WRITTEN_OUT = "i128", 16, 4
 _SCRAMBLERS = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _TOP = 64 - (HISTORY_FILTER // 8 - 1).bit_length()
 """A digest's bits from here up pick its word of the filter."""
@@ -81,8 +81,17 @@ def recall(context: CallContext, now: PositionRef, extent: Extent, player: Nulla
         return f.const(0)
     history, digest = context[HISTORY].address.load(POINTER), _digest(now, extent, player)
     word, bits = _mark(history, digest)
-    with f.when((word.get() & bits).eq(bits), rare=True), f.count(_length(now).get()) as index:
-        found.add(history.at(index * 8 + HISTORY_FILTER).load().eq(digest).to(WORD))
+    with f.when((word.get() & bits).eq(bits), rare=True):
+        # The list is read from its end, a vector at a time. The last may take in some words of the
+        # filter, which are no likelier to match than another position's digest is.
+        left, tally = f.cell(_length(now).get()), f.cell(bitsets.lanes(f, [0] * _LANES))
+        sought = bitsets.splat(digest, _LANES)
+        with f.loop() as done:
+            left.add(-_LANES)
+            some = history.at(left.get() * 8 + HISTORY_FILTER).load(sought.type)
+            tally.set(tally.get() - bitsets.where_zero(some ^ sought))
+            f.jump_if(left.get() <= 0, done)
+        found.set(bitsets.total(tally.get()))
     return found.get()
 
 
@@ -98,12 +107,11 @@ def remember(context: CallContext, now: PositionRef, extent: Extent, player: Nul
 def _digest(now: PositionRef, extent: Extent, player: Nullable) -> Val:
     game = now.layout.game
     parts = [*(_shown(now) if is_flat(game) else _stacks(now))]
-    parts += (_variable(now, index) for index in compared(game.variables, extent))
+    parts += (_variable(now, index) for index in digested(game, extent))
     if game.piles and extent == "position":
         parts.append(_piles(now))
-    # The player comes last, so that LLVM can share the rest between one turn's end and the next.
-    parts.append(player.packed(NONE).to(_WIDE) * factor("player"))
-    return (sum(parts, now.f.const(factor(extent), _WIDE)) >> 64).to(WORD)
+    top = (sum(parts, now.f.const(factor(extent), _WIDE)) >> 64).to(WORD)
+    return top + player.packed(-1) * PER_PLAYER
 
 
 def _weighed(word: Val, factors: Sequence[int], index: Val) -> Val:
@@ -155,7 +163,7 @@ def _variable(now: PositionRef, index: int) -> Val:
         word = word if size == 8 else word.eq(array.none).select(NONE, word)
         total.add(_weighed(word, factors, at))
 
-    if variable.keys:
+    if variable.keys and len(factors) > _WRITTEN_OUT:
         with f.count(len(factors)) as at:
             add(at)
     else:

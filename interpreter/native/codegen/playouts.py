@@ -14,6 +14,8 @@ _NO_MOVE = 1 << 62
 _GUESSES = 6
 """How many candidates a playout draws and finds illegal before it tries them all."""
 _INLINED_LINES = 5000
+_HISTORY_LINES = 1000
+"""Allowed on top of that, so that a rule about repetition does not cost a game its inlining."""
 
 
 class PlayoutWriter:
@@ -62,7 +64,7 @@ class PlayoutWriter:
         # LLVM keep the position in registers, but it makes a large game slow to compile.
         self.finder.maker.make(), self.flow.advance()
         lines = sum(len(function.lines) for function in self.writer.module.functions.values())
-        inline = layout.plain and lines < _INLINED_LINES
+        inline = layout.plain and lines < _INLINED_LINES + _HISTORY_LINES * layout.remembers
         now, was = (PositionRef.fresh(f, layout, apart=inline) for _ in range(2))
         shapes = {n: shape for n, shape in enumerate(layout.shapes) if shape.mode != "can"}
         doubtful = any(map(self.finder.needs_trial, shapes.values()))

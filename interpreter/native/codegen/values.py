@@ -18,7 +18,7 @@ from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.types import POINT, POINTS, Bool, SetOf, Type, Value, blank, members
 from ruleboard.dsl.core.walk import Node, children
 from ruleboard.dsl.passes.sets import only
-from ruleboard.interpreter.native.codegen import bitsets, floods, geometry, history
+from ruleboard.interpreter.native.codegen import bitsets, floods, geometry, history, targets
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Val, bits, words
 from ruleboard.interpreter.native.codegen.store import PositionRef
@@ -259,8 +259,10 @@ class Environment:
         return bitsets.has(source, item.value) & ~item.none
 
     def _some(self, node: x.Some) -> Val:
-        touches = self._touches(node)
-        return bitsets.some(self.set(node.set)) if touches is None else touches
+        found = self._touches(node)
+        if found is None:
+            found = targets.meets(self.board, node.set, self.set)
+        return bitsets.some(self.set(node.set)) if found is None else found
 
     def _fitted(self, node: x.Expr, type_: str) -> Nullable:
         """A value as a member of a set: none if it is outside the set's type."""
