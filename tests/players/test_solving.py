@@ -43,10 +43,11 @@ def some_positions(game, seed, skip=0):
     while not state.outcome and len(found) < skip + 3:
         found.append(state)
         later = [state.play(move) for move in state.moves]
+        later = [s for s in later if not s.outcome] or later
         # Going back and forth brings the rules about repetition into play.
         back = [s for s in later for old in found[-3:-2] if _own(s, state) == _own(old, state)]
         state = rng.choice(later + back * len(later))
-    return found[-3:]
+    return found[skip:] or found[-1:]
 
 
 def _own(state, of):

@@ -24,8 +24,8 @@ from ruleboard.interpreter.players.solving.questions import (
 _MOVES = 4_096
 """The work between one yield and the next. It is not timed, so that every run is alike."""
 _SHARES: dict[str, tuple[Method, int]] = {
-    "deep": ("alpha_beta", 24),
-    "numbers": ("proof_numbers", 12),
+    "deep": ("alpha_beta", 28),
+    "numbers": ("proof_numbers", 8),
     "deepening": ("alpha_beta", 4),
 }
 

@@ -15,7 +15,7 @@ from ruleboard.interpreter.players.solving.methods import Methods, check_solvabl
 from ruleboard.interpreter.players.solving.questions import Bounds, Question, at_the_end
 from ruleboard.interpreter.players.solving.solution import MEGABYTES, Proved, Solution
 
-_HOPE = 4
+_HOPE = 5
 """While both are open, whether the mover wins gets this many times the work of the reverse."""
 _POLISH = 100
 """The yields that may go on shortening a win, beyond a fifth of those that proved it."""

@@ -18,7 +18,7 @@ UNLIMITED = NEVER - 1
 positions now being searched, which play has led back to."""
 SETTLED = 2**31 - 1
 """The proof number of what is disproved, and the reverse."""
-HISTORY_BITS, PATH_BITS = 13, 16
+HISTORY_BITS, PATH_BITS = 15, 16
 
 TABLE = ("entries", "buckets", "used", "symmetries", "images", "crowd", "history")
 """What all the searches of a game share. Symmetries are tried with up to `crowd` points filled."""

@@ -17,10 +17,12 @@ from ruleboard.interpreter.native.planning.patterns import winning
 from ruleboard.interpreter.native.planning.symmetry import centred
 
 _MOST_SHAPES = 200
-_THREAT, _PIECE, _REPLY, _PLACE = 1 << 14, 1 << 13, 1 << 10, 1 << 9
-"""The weights in a move's rank: of threats, pieces gained, replies left and where a piece lands."""
-_MEMORY = 1 << 10
-"""A move's history stays within this of zero, and so what is recent counts most."""
+_MIX = 0x9E3779B97F4A7C15
+_THREAT, _PIECE, _PLACE = 1 << 14, 1 << 10, 1 << 8
+"""The weights in a move's rank: of threats made, pieces gained, and where a piece lands."""
+_MEMORY, _SLOW = 1 << 12, 8
+"""A move's history stays within the first of zero. Each lesson moves it 2 to the minus the second
+of the way to one end, so what is recent counts most."""
 
 
 class MoveOrder:
@@ -58,34 +60,34 @@ class MoveOrder:
     def replies(self, context: CallContext, now: PositionRef) -> Val:
         return self.stepper.finder.legal(context, now.arrays, now.present_decision()).total()
 
-    def _history(self, table: Block, player: Val, move: Val) -> Lvalue:
-        index = (move * 2 + player) * 0x9E3779B97F4A7C15 >> 64 - HISTORY_BITS
-        return Lvalue(table.pointer("history").at(index * 8))
+    def _history(self, table: Block, player: Val, earlier: Val, move: Val) -> list[Lvalue]:
+        """How well a move has done anywhere, and as an answer to the move before it."""
+        alone = (move * 2 + player) * _MIX
+        keys = alone, (alone + earlier + 1) * _MIX
+        return [Lvalue(table.pointer("history").at((k >> 64 - HISTORY_BITS) * 8)) for k in keys]
 
     def rank(
-        self, context: CallContext, table: Block, was: PositionRef, now: PositionRef, move: Val
+        self, context: CallContext, table: Block, was: PositionRef, now: PositionRef, *moves: Val
     ) -> tuple[Val, Val]:
-        """How promising a move is, and how many threats it leaves its maker with."""
+        """How promising the second of two moves is, and how many threats it leaves its maker."""
         f, player = context.f, was.decider.get()
         filled = now.occupied.get() & ~was.occupied.get()
         worth = f.table([self._worth[n] for n in range(self.layout.board.size)] + [0], 2)
         point = bitsets.some(filled).select(bitsets.first(filled), self.layout.board.size)
         rank = worth.at(point * 2).load("i16").to(WORD, signed=True) * _PLACE
-        rank += self._history(table, player, move).get()
+        for cell in self._history(table, player, *moves):
+            rank += cell.get()
         if self.sees_threats:
             threats = bitsets.count(self.threats(context, now, player))
             return rank + threats * _THREAT, threats
-        rank += (self._lead(now, player) - self._lead(was, player)) * _PIECE
-        theirs = now.decider.get().ne(player)
-        return rank - theirs.select(self.replies(context, now), 0) * _REPLY, f.const(0)
+        return rank + (self._lead(now, player) - self._lead(was, player)) * _PIECE, f.const(0)
 
     def _lead(self, now: PositionRef, player: Val) -> Val:
         """How many more points show a piece of this player than of the other."""
         mine, theirs = (now.having(OWNER, Nullable.sure(seat)) for seat in (player, player ^ 1))
         return bitsets.count(mine) - bitsets.count(theirs)
 
-    def learn(self, table: Block, player: Val, move: Val, worked: Val) -> None:
+    def learn(self, table: Block, player: Val, earlier: Val, move: Val, worked: Val) -> None:
         """Notes whether a move that was searched settled its position."""
-        cell = self._history(table, player, move)
-        change = worked.select(_MEMORY, -_MEMORY) - cell.get()
-        cell.add(change.binary("ashr", 5))
+        for cell in self._history(table, player, earlier, move):
+            cell.add((worked.select(_MEMORY, -_MEMORY) - cell.get()).binary("ashr", _SLOW))

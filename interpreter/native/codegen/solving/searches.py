@@ -82,7 +82,7 @@ def _alpha_beta(stack: SearchStack) -> None:
             worked = stack.settles(parent, node)
             parent.set(cut=worked.to(WORD))
             player = stack.position(level - 1).decider.get()
-            stack.order.learn(stack.shared, player, node["move"], worked)
+            stack.order.learn(stack.shared, player, stack.last_move(parent), node["move"], worked)
             f.jump(again)
         child = Block(best.get(), CHILD)
         child.set(rank=TRIED)

@@ -123,7 +123,7 @@ class SearchStack:
         hash_ = self.keys.write(after, self.shared, attacker, child.cell("key").address)
         self.table.prefetch(hash_)
         rank, threats = self.order.rank(
-            self.context, self.shared, self.position(level), after, move
+            self.context, self.shared, self.position(level), after, self.last_move(frame), move
         )
         child.set(hash=hash_, rank=rank)
         if self.numbers:
@@ -131,6 +131,9 @@ class SearchStack:
             replies = (self.order.replies(self.context, after) >> threats.intrinsic("smin", 9)) + 1
             child.set(proof=attacks.select(1, replies), disproof=attacks.select(replies, 1))
         f.place(done)
+
+    def last_move(self, frame: Block) -> Val:
+        return Block(frame.pointer("node"), CHILD)["move"]
 
     def start(self) -> None:
         """Puts the first position on the stack."""
