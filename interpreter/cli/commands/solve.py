@@ -6,6 +6,7 @@ import math
 import sys
 import time
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ruleboard.dsl.prose import counted
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 _SOME_SOLUTIONS, _ALL_SOLUTIONS = 50, 1_000_000
 _REDRAW_SECONDS = 0.25
+_POLISH = 600
+"""A person will wait a moment longer than a program for a shorter line."""
 
 
 def command(
@@ -67,8 +70,9 @@ def _run(
     solver: PositionSolver, state: State, seconds: float | None, values: bool, most: int
 ) -> None:
     """Runs the solver, with a line on the terminal that says how far it has come."""
+    run = partial(solver.run, seconds, values=values, solutions=most, polish=_POLISH)
     if not sys.stderr.isatty():
-        solver.run(seconds, values=values, solutions=most)
+        run()
         return
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
@@ -85,7 +89,7 @@ def _run(
                 text = f"{found.positions:,} positions (Ctrl-C reports early). {known}"
                 bar.update(task, description=text)
 
-        solver.run(seconds, values=values, solutions=most, progress=show)
+        run(progress=show)
 
 
 def _report(state: State, found: Solution) -> dict[str, Any]:
@@ -158,7 +162,7 @@ def _tell(state: State, found: Solution) -> None:
     elif found.line:
         slow = found.result != "draw" and not found.shortest
         console.say_wrapped(f"A best line{' (perhaps not the shortest)' * slow}:")
-        console.say_wrapped(_written(found.line), indent="  ")
+        console.say_list(f"{number}. {move}" for number, move in enumerate(found.line, 1))
     if state.game.core.payoff:
         console.say("That is by who wins: the size of the payoffs is left out.")
     heads = {"win": "win", "draw": "draw", "loss": "lose", None: "are not solved"}

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import repeat
 
 from ruleboard.interpreter.engine import State
 from ruleboard.interpreter.native import NativeGame, PackedPosition
@@ -26,7 +25,7 @@ _MOVES = 4_096
 _SHARES: dict[str, tuple[Method, int]] = {
     "deep": ("alpha_beta", 28),
     "numbers": ("proof_numbers", 8),
-    "deepening": ("alpha_beta", 4),
+    "limited": ("alpha_beta", 4),
 }
 
 
@@ -46,17 +45,14 @@ class MachineInvestigator:
 
     def inquire(self, question: Question) -> Iterator[None]:
         position = self._native.position(question.state)
-        if question.within < math.inf:
-            yield from self._search("deepening", question, position, int(question.within))
-            return
-        running = {
-            "deep": self._search("deep", question, position, UNLIMITED),
-            "numbers": self._search("numbers", question, position, UNLIMITED),
-            "deepening": self._deepen(question, position),
-        }
+        depth = int(min(question.within, UNLIMITED))
+        names = ("deep" if depth == UNLIMITED else "limited", "numbers")
+        running = {name: self._search(name, question, position, depth) for name in names}
+        if depth == UNLIMITED:
+            running["limited"] = self._deepen(question, position)
         while running:
             for name, search in list(running.items()):
-                for _ in repeat(None, _SHARES[name][1]):
+                for _ in range(_SHARES[name][1]):
                     ended = next(search, True)
                     if question.answered:
                         return
@@ -67,7 +63,7 @@ class MachineInvestigator:
 
     def _deepen(self, question: Question, position: PackedPosition) -> Iterator[None]:
         while (depth := question.safe + 1) < UNLIMITED:
-            yield from self._search("deepening", question, position, int(depth))
+            yield from self._search("limited", question, position, int(depth))
             if question.safe < depth:
                 return
             yield

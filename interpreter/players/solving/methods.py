@@ -18,7 +18,7 @@ from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine import CHANCE, State
 from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.native import Declined
-from ruleboard.interpreter.native.planning.clocks import in_play
+from ruleboard.interpreter.native.planning.clocks import clocks, in_play
 from ruleboard.interpreter.players.backend import Backend, select
 from ruleboard.interpreter.players.solving.graph import GraphInvestigator
 from ruleboard.interpreter.players.solving.limits import DrawLimits
@@ -100,8 +100,9 @@ class Methods:
 
     def identity(self, state: State) -> Hashable:
         """Equal for positions that look alike, whatever the turn."""
-        snapshot = state.snapshot()
-        return frozenset(snapshot.stacks.items()), snapshot.piles, snapshot.pending, state.mover
+        snapshot, past = state.snapshot(), clocks(state.game.core)
+        values = frozenset(item for item in snapshot.variables.items() if item[0][0] not in past)
+        return frozenset(snapshot.stacks.items()), snapshot.piles, snapshot.pending, values
 
     def inquire(self, question: Question) -> Iterator[None]:
         if question.answered:

@@ -17,8 +17,8 @@ from ruleboard.interpreter.players.solving.solution import MEGABYTES, Proved, So
 
 _HOPE = 5
 """While both are open, whether the mover wins gets this many times the work of the reverse."""
-_POLISH = 100
-"""The yields that may go on shortening a win, beyond a fifth of those that proved it."""
+_POLISH = 50
+"""The yields for each way of shortening a win, beyond a twentieth of those that proved it."""
 _LONGEST_DRAW = 200
 
 
@@ -68,9 +68,13 @@ class PositionSolver:
         *,
         values: bool = False,
         solutions: int = 0,
+        polish: int = _POLISH,
         progress: Callable[[], object] = lambda: None,
     ) -> Solution:
-        """With `values`, also solves each move. Lists up to `solutions` of a puzzle's shortest."""
+        """With `values`, also solves each move. Lists up to `solutions` of a puzzle's shortest.
+
+        More `polish` makes it likelier that the line of a win is the shortest.
+        """
         self._deadline = math.inf if seconds is None else self._began + seconds
         self._progress = progress
         if values:
@@ -79,7 +83,7 @@ class PositionSolver:
             self._decide(self._win, self._loss)
             decisive = next((side for side in (self._win, self._loss) if side.wins()), None)
             if decisive:
-                self._follow_win(decisive)
+                self._follow_win(decisive, polish)
             else:
                 self._follow_draw()
             if values:
@@ -117,15 +121,11 @@ class PositionSolver:
         if _result(win, loss) is None:
             raise _Unanswered
 
-    def _extend(self, state: State, move: Move) -> State:
-        self._found = evolve(self._found, line=(*self._found.line, move))
-        return state.play(move)
-
-    def _shorten(self, question: Question) -> Question:
-        """The same win, made as short as a little more work allows. A puzzle gets all it needs."""
-        allowed = math.inf if len(self._players) == 1 else self._yields * 6 // 5 + _POLISH
+    def _shorten(self, question: Question, yields: float, *, downward: bool) -> Question:
+        """The same win, with one bound brought as near the other as the work allows."""
+        allowed = self._yields + yields
         while question.safe + 1 < question.won:
-            attempt = evolve(question, within=question.safe + 1)
+            attempt = evolve(question, within=question.won - 1 if downward else question.safe + 1)
             for _ in self.methods.inquire(attempt):
                 self._spend([None])
                 if self._yields > allowed:
@@ -137,21 +137,40 @@ class PositionSolver:
                 question = attempt
         return question
 
-    def _follow_win(self, question: Question) -> None:
-        self._extend(self._state, _winning_move(question))
-        question = self._shorten(question)
-        state, attacker, left = self._state, question.attacker, question.won
-        shortest = question.safe + 1 >= left
-        self._found = evolve(self._found, line=())
+    def _follow_win(self, question: Question, polish: int) -> None:
+        # Some line comes first, so that there is one to show if time runs out on the best.
+        for line in self._winning_lines(question, shortest=False):
+            self._found = evolve(self._found, line=line)
+        # A puzzle gets all the work that it needs.
+        yields = math.inf if len(self._players) == 1 else self._yields // 20 + polish
+        question = self._shorten(question, yields, downward=False)
+        question = self._shorten(question, yields, downward=True)
+        shortest = question.safe + 1 >= question.won
+        if shortest or question.won < len(self._found.line):
+            *_, line = self._winning_lines(question, shortest=shortest)
+            self._found = evolve(self._found, line=line, shortest=shortest)
+
+    def _winning_lines(self, question: Question, *, shortest: bool) -> Iterator[tuple[Move, ...]]:
+        """A line that is won, as it grows. Fewer moves are left at each step, so it has to end."""
+        state, attacker, line = self._state, question.attacker, tuple[Move, ...]()
+        seen = {self.methods.identity(state): (state, line)}
         while True:
             move = _winning_move(question)
             left = question.branches[move].won
             if shortest and left and self._players.index(state.mover) != attacker:
                 move = _holding_move(self._ask(state, attacker, left))
-            if (state := self._extend(state, move)).outcome:
-                break
+            state, line = state.play(move), (*line, move)
+            yield line
+            if state.outcome:
+                return
+            # A win that is not the quickest may go round in a circle, which is best cut out.
+            first, start = seen.setdefault(self.methods.identity(state), (state, line))
+            if start != line and not shortest and line[: len(start)] == start:
+                question = self._ask(first, attacker, left)
+                if question.wins(left):
+                    state, line = first, start
+                    continue
             question = self._ask(state, attacker, left)
-        self._found = evolve(self._found, shortest=shortest)
 
     def _follow_draw(self) -> None:
         state, seen = self._state, set()
@@ -161,7 +180,11 @@ class PositionSolver:
             seen.add(position)
             other = 1 - self._players.index(state.mover)
             question = self._ask(state, other) if self._found.line else self._loss
-            state = self._extend(state, _holding_move(question))
+            move = _holding_move(question)
+            state, self._found = (
+                state.play(move),
+                evolve(self._found, line=(*self._found.line, move)),
+            )
 
     def _value_moves(self) -> None:
         for move in self._state.moves:

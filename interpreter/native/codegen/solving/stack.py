@@ -208,7 +208,7 @@ class SearchStack:
         won, safe = (_earlier(best.get() * sign) for best in bounds.values())
         node.set(won=won.intrinsic("smin", node["won"]), safe=safe.intrinsic("smax", node["safe"]))
         work = self.job["visited"] - frame["began"]
-        self.table.store(node, self.job["round"], work, numbers=self.numbers)
+        self.table.store(node, self.job["round"], work, frame["depth"] if self.numbers else None)
         if self.cycles:
             self._head(node).store(frame["below"])
             failed = (node["safe"] < UNLIMITED) | (node["won"] < NEVER)

@@ -64,7 +64,8 @@ class TableWriter:
             f.copy(entry.at(_KEY), key, 8 * self.keys.words)
         return entry
 
-    def store(self, node: Block, round_: Val, work: Val, *, numbers: bool = False) -> None:
+    def store(self, node: Block, round_: Val, work: Val, depth: Val | None = None) -> None:
+        """Enters a position's bounds. With the `depth` of its search, its proof numbers too."""
         with self.f.when(node["hash"].ne(0)):
             entry = self._claim(node.cell("key").address, node["hash"])
             old, assumed = entry.load(), node["safe"].eq(UNLIMITED)
@@ -74,8 +75,10 @@ class TableWriter:
             size = (work | 1).intrinsic("ctlz", self.f.const(1, BIT)) ^ 63
             cost = (old >> _WORK).intrinsic("smax", size + 1)
             entry.store(won | safe << _SAFE | since << _ROUND | cost << _WORK)
-            if numbers:
-                entry.at(8).store(node["proof"] << 32 | node["disproof"])
+            if depth is not None:
+                # Numbers that a bound accounts for would mislead a search of another depth.
+                decided = (node["won"] < NEVER) | (node["safe"] >= depth)
+                entry.at(8).store(decided.select(0, node["proof"] << 32 | node["disproof"]))
 
 
 def write_refill(keys: KeyFormat, context: CallContext, table: Val, old: Val, count: Val) -> None:
