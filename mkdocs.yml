@@ -58,6 +58,7 @@ nav:
       - tutorial.md
       - cookbook.md
       - checking.md
+      - printing.md
       - analyse.md
       - solving.md
       - editors.md

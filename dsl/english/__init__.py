@@ -30,7 +30,8 @@ def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | Non
                 moves.enter(topic, moves.actions_of(topic, within) if within else ()), node
             )
         case s.Rule(switch=s.Expr() as switch):
-            return f"{rules.rule(topic, node)} {rules.switched(topic, switch)}"
+            said = rules.rule(topic, node)
+            return ("\n" if "\n" in said else " ").join([said, rules.switched(topic, switch)])
         case s.Rule():
             return rules.rule(topic, node)
         case s.Action():

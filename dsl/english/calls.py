@@ -29,6 +29,7 @@ _DEEPEST = 4
 _SLOT = re.compile(r"\{(\w+)\}")
 _SUM = re.compile(r" (plus|minus|times|divided by) ")
 _PREPOSITIONS = (" on ", " at ", " to ", " from ", " of ", " in ")
+_PARTICIPLES = ("ed", "held", "llen", "dden", "aken", "hown")
 _AXES = {"x": "column", "y": "row"}
 _PLURAL = re.compile(r"the ((?:[a-z-]+ )??)([a-z]+s|men|dice)\b ?(.*)")
 _VERB = re.compile(r"(?<=\bthat )(?!(?:this|that|the|an?|you|it|no|some)\b)[a-z]+")
@@ -59,6 +60,10 @@ def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bo
         found, lead = values.get(match[1].casefold()), template[: match.start()]
         if found is None:
             return spaced(match[1])
+        if match[1].casefold() == "player" and not found.parts and found.name[:1].isupper():
+            return found.name
+        if found.noun == "player" and not found.many and of_one and lead.endswith(" next to "):
+            return found.as_group().some()
         if found.noun == "number" and _SUM.search(found.name):
             return f"({found.name})"
         if lead.endswith((" a ", " an ")):
@@ -266,7 +271,7 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
 def _by_name(found: s.Named, keys: list[Phrase]) -> str:
     name = spaced(found.name.key)
     # A participle is no noun: "the played pile", not "the played".
-    if name.endswith(("ed", "held")) and not isinstance(found, s.Def):
+    if name.endswith(_PARTICIPLES) and not isinstance(found, s.Def):
         name = f"{name} pile" if isinstance(found, s.Pile) else f"{quoted(name)} value"
     text = f"the {name}"
     if keys and (keys[0].noun == "player" or keys[0].name[:1].isupper()):
@@ -282,11 +287,14 @@ def _by_template(topic: Topic, found: s.Def, values: dict[str, Phrase]) -> Phras
     plural = _PLURAL.fullmatch(found.description.partition(";")[0])
     if plural and sort.many and not sort.loose and (whole := _PLURAL.fullmatch(text)):
         # "The faces that fit" has to be able to say "a face that fits".
-        one = _VERB.sub(lambda m: third_person(m[0]), plural[3], count=1)
-        single = filled(topic, one, values) if one != plural[3] else whole[3]
+        agreed = _VERB.sub(lambda m: third_person(m[0]), plural[3], count=1)
+        single = filled(topic, agreed, values) if agreed != plural[3] else whole[3]
         piece = singular(whole[2]) in ("piece", *topic.words.kinds)
         members = group(singular(whole[2]), *whole[1].split(), piece=piece)
         return members.narrowed(single, whole[3]) if whole[3] else members
+    one = re.fullmatch(r"an? (\w+) (.*)", text)
+    if one and sort.many and one[1] in topic.words.kinds:
+        return group(one[1], piece=True).narrowed(one[2])
     return phrases.described(text, topic.words.plain) or _like(sort, text)
 
 
@@ -311,6 +319,7 @@ def parameters(topic: Topic, found: s.Def | s.Phase) -> Topic:
         key = parameter.name.key
         type_ = parameter.type.key if isinstance(parameter.type, s.Name) else ""
         name = _ROLES.get(key) or (key.upper() if len(key) <= 2 else f"the {spaced(key)}")
+        type_ = type_ or ("point" if key in _ROLES else "player" * (key == "player"))
         many = singular(type_) != type_
         inner = inner.bind(key, area(name, singular(type_)) if many else thing(name, type_))
     return inner

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import YOU, clipped, indefinite, listed, quoted, spaced
 
 _DENIALS = ("is not", "not in", "!=")
+_SEVERAL_CLAUSES = re.compile(r"\b(that|which|who|when|if|and|or|no|not|some|every|each)\b|^an? ")
 _PREPOSITIONS = ("from", "to", "at", "over")
 
 
@@ -232,16 +233,22 @@ def _flag(topic: Topic, node: s.Expr, deny: bool) -> Saying:
         return Saying(f"the {quoted(name.key)} option", "be", "off" if deny else "on")
     if found is not None and calls.has_template(found):
         values = calls.arguments_of(topic, found, arguments)
-        return _in_own_words(calls.filled(topic, found.description, values), found, deny)
+        return _in_own_words(topic, found.description, values, deny)
     subjects = listed(terms.value(topic, argument.value) for argument in arguments)
     return Saying(quoted(name.key), "be", f"true of {subjects}" if subjects else "true", deny)
 
 
-def _in_own_words(words: str, found: s.Declaration, deny: bool) -> Saying:
+def _in_own_words(topic: Topic, template: str, values: Mapping[str, Phrase], deny: bool) -> Saying:
+    """An author's sentence is taken apart, to deny or demand it, only where its verb is sure."""
+    words, phrase = calls.filled(topic, template, values), template.partition(";")[0]
     if there := re.fullmatch(r"there is an? (.*)", words):
         return Saying("there", "be", f"no {there[1]}" if deny else words.removeprefix("there is "))
-    # Only after a slot is it certain that "is" is the main verb.
-    if verb := re.fullmatch(r"\{\w+\} (is|has) ((?:an? |\w+$)[^{};]*)", found.description):
-        subject = re.sub(rf" \w+ {re.escape(verb[2])}$", "", words)
-        return Saying(subject, "be" if verb[1] == "is" else "have", verb[2], deny)
+    parts = re.split(r" (is|has(?= an? )) ", phrase)
+    complete = all(f"{{{key}}}" in phrase for key in values)
+    if len(parts) == 3 and complete and not _SEVERAL_CLAUSES.search(phrase):
+        subject, rest = (
+            calls.filled(topic, part, {k: v for k, v in values.items() if f"{{{k}}}" in part})
+            for part in parts[::2]
+        )
+        return Saying(subject, "be" if parts[1] == "is" else "have", rest, deny)
     return Saying(f"it is not true that {words}" if deny else words)

@@ -72,7 +72,10 @@ def steps(topic: Topic, suite: s.Suite) -> tuple[Outline, ...]:
     for node in suite:
         if isinstance(node, s.Let):
             meaning, name = term(topic, node.value), quoted(node.name.key)
-            found.append(Outline(f"let {name} be {unbracketed(meaning.value())}"))
+            words = unbracketed(meaning.value())
+            if topic.words.resolved.is_truth(node.value):
+                words = f"true if {claim(topic, node.value)}"
+            found.append(Outline(f"let {name} be {words}"))
             form: Literal["area", "one"] = "area" if meaning.many else "one"
             named = Phrase(form, name, meaning.noun, meaning.piece and not meaning.many)
             if meaning.many and meaning.piece:
@@ -241,6 +244,8 @@ def _assign(topic: Topic, node: s.Assign) -> str:
     old = value(topic, target)
     if node.op == "=" and new.name in _TRUTHS:
         return f"from now on {claim(topic, target, deny=new.name in ('no', 'false'))}"
+    if node.op == "=" and new.piece and topic.words.resolved.is_points(target):
+        return f"set {old} to the points of {new.whole()}"
     if node.op == "=":
         return f"set {old} to {unbracketed(new.value())}"
     return f"add {new.value()} to {old}" if node.op == "+=" else f"take {new.value()} from {old}"

@@ -9,10 +9,11 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from ruleboard.dsl.english.clauses import Saying
-from ruleboard.dsl.english.words import YOU, clipped, indefinite, listed, plural
+from ruleboard.dsl.english.words import YOU, clipped, indefinite, listed, plural, singular
 
 YOURS = "of yours"
-PLACES = ("point", "square", "cell", "corner", "side", "space")
+_ANY_PLACE = ("point", "square", "cell", "space")
+PLACES = (*_ANY_PLACE, "corner", "side")
 _NOUNS = "point|piece|direction|player|kind|square|cell"
 _ONE_OF = re.compile(rf"an? ((?:\S+ ){{0,3}}?)({_NOUNS})\b ?(.*)")
 _ALL_OF = re.compile(rf"the ((?:\S+ )?)({_NOUNS})s(?:$| (?!that (?!can))(.*))")
@@ -56,6 +57,13 @@ class Phrase:
     def many(self) -> bool:
         return self.form != "one"
 
+    @property
+    def inside(self) -> str:
+        """For an area: `in the pool`, or `among the men`."""
+        noun = self.name.removeprefix("the ")
+        several = not self.piece and noun.isalpha() and singular(noun) != noun
+        return f"{'among' if several else 'in'} {self.name}"
+
     def bare(self, several: bool = False) -> str:
         """`red disk`, or `red disks`."""
         group = self.as_group()
@@ -69,13 +77,15 @@ class Phrase:
             return listed((part.some() for part in self.parts), "or")
         if self.after == ((YOURS, YOURS),) and not self.label:
             return f"one of {self.whole()}"
+        if self.form == "area" and self.inside.startswith("among "):
+            return f"one of {self.name}"
         return indefinite(self.bare()) if self.many else self.name
 
     def member(self) -> str:
         """What follows `is` when something belongs to it."""
         if self.form == "either":
             return listed((part.member() for part in self.parts), "or")
-        return f"in {self.name}" if self.form == "area" else self.some()
+        return self.inside if self.form == "area" else self.some()
 
     def whole(self) -> str:
         """All of it: `the red disks`."""
@@ -120,7 +130,7 @@ class Phrase:
         tails = [single for single, _ in self.after]
         if tails == [YOURS] and not self.before:
             return Saying("", "be", "yours")
-        plain = self.noun == "point" and not self.before and len(tails) == 1
+        plain = self.noun in _ANY_PLACE and not self.before and len(tails) == 1
         if plain and not tails[0].startswith((*_RELATIVE, "with ")):
             return Saying("", "be", tails[0])
         if self.name == "the board":
@@ -138,7 +148,7 @@ class Phrase:
             joined = f"{'at' if self.noun else 'of'} {self.name}"
             tail = (joined, joined)
         elif self.form == "area":
-            tail = (f"in {self.name}", f"in {self.name}")
+            tail = (self.inside, self.inside)
         elif merged := self._merged():
             return merged
         else:
@@ -248,7 +258,7 @@ def _located(pieces: Phrase, places: Phrase) -> Phrase:
         said = places.having(of_piece=True)
         plain = said.verb == "be" and not any(part.piece for part in places.parts)
         return pieces.narrowed(said.rest) if plain else pieces.that(said)
-    if places.before or places.noun != "point":
+    if places.before or places.noun not in _ANY_PLACE:
         spot = evolve(places, after=())
         pieces = pieces.narrowed(f"on {spot.some()}", f"on {spot.bare(True)}")
     return evolve(pieces, name="", after=(*pieces.after, *places.after))

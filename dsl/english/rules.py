@@ -232,6 +232,8 @@ def definition(outer: Topic, node: s.Def | s.Phase) -> str:
         said = calls.filled(topic, node.description.replace("} {", "} of {"), shown)
     if isinstance(node.body, tuple):
         head = f"to {said}"
+        if said.startswith(("the ", "both ", "a ", "an ", "each ", "all ")):
+            return told(Outline(f'"{said}" means', steps(topic, node.body), listing=True))
         if isinstance(node, s.Phase):
             head = f"in the {quoted(name)} phase" + (f" for {subjects}" if subjects else "")
         return told(Outline(head, steps(topic, node.body)))
@@ -244,5 +246,5 @@ def definition(outer: Topic, node: s.Def | s.Phase) -> str:
 
 def switched(topic: Topic, switch: s.Expr) -> str:
     """The sentence that follows an optional rule."""
-    on = f"the {spaced(switch.key)} option is on" if isinstance(switch, s.Name) else ""
+    on = f"the {quoted(switch.key)} option is on" if isinstance(switch, s.Name) else ""
     return f"This rule is used only if {on or claim(topic, switch)}."

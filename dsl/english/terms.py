@@ -69,6 +69,8 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
             return calls.call(topic, node)
         case s.Owned():
             whose, kind = term(topic, node.owner), term(topic, node.kind)
+            if not kind.many:
+                kind = group(topic.words.plain, piece=True).narrowed(f"of {kind.name}")
             if whose.form == "one":
                 return phrases.belonging(kind, whose.name)
             return phrases.both(whose, kind, topic.words.plain)
@@ -76,7 +78,9 @@ def term(topic: Topic, node: s.Expr) -> Phrase:
             holder = s.Argument(node.value.span, None, node.value)
             return calls.call(topic, s.Call(node.span, node.name, (holder,)))
         case s.Index():
-            return _index(topic, node)
+            entry = _index(topic, node)
+            is_a_set = not entry.many and topic.words.resolved.is_points(node)
+            return area(entry.name) if is_a_set else entry
         case s.Last():
             return _last(topic, node, YOU if node.mine else "")
         case s.Since():

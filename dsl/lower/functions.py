@@ -49,7 +49,7 @@ def _top(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return references.piece_at(scope.game, term(scope, node, POINT), node.span)
 
 
-@builtin("number(value)", "number", "the number of {value}")
+@builtin("number(value)", "number", "the list position of {value}")
 def _number(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     [node] = arguments(call)
     item = value(scope, node)

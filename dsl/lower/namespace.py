@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.static import Static
-from ruleboard.dsl.core.types import POINT, POINTS, Int, Scalar, Type, Value
+from ruleboard.dsl.core.types import POINT, POINTS, Bool, Int, Scalar, Type, Value
 from ruleboard.dsl.lower.registry import BUILTINS, Builtin
 from ruleboard.dsl.rulebook import Rulebook
 
@@ -111,6 +111,9 @@ class Namespace:
     def is_points(self, node: s.Expr) -> bool:
         """Whether it came to a set of points, as `1..12` does on a board of numbered points."""
         return POINTS in self.came_to.get(node, ())
+
+    def is_truth(self, node: s.Expr) -> bool:
+        return any(isinstance(type_, Bool) for type_ in self.came_to.get(node, ()))
 
     def is_number(self, node: s.Expr) -> bool | None:
         """None if lowering never came to it, or if that depends on a definition's arguments."""

@@ -55,15 +55,7 @@ class _Parts:
     def __init__(self, game: Game, book: Rulebook) -> None:
         self._game, self._book = game, book
         self._is_lemma = lemma.is_its_equipment(book)
-        self._option_of: dict[s.Rule, str] = {}
-        """The rules that these options switch off, each with the option that would bring it in."""
-        options = [option.name for option in game.core.options]
-        for rule in game.core.rules:
-            node = book.rules.get(rule.name)
-            names = _names(node.condition) if node and node.condition else []
-            named = [name for name in names if name in options]
-            if node and named and all(_never_holds(c.condition) for c in rule.clauses):
-                self._option_of[node] = named[0]
+        self._option_of = _switched_off(game, book)
         self._rules = [rule for rule in book.rules.values() if rule not in self._option_of]
         self._order = [n for n in book.declarations if isinstance(n, s.Play | s.Phase)]
         setups = (node for node in book.declarations if isinstance(node, s.Setup))
@@ -145,18 +137,23 @@ class _Parts:
         points = (told(self._book, defining.get(a, a), title(a.name.key)) for a in actions)
         return d.Paragraph(words, points=tuple(points))
 
+    def _decides(self, rule: s.Rule) -> bool:
+        """A definition that its author explains is given under the ending in its own right."""
+        used = wording.needed(self._book, [rule])
+        return _ends(rule) or any(_ends(node) and not wording.term(node)[1] for node in used)
+
     def rules(self) -> Iterator[d.Block]:
         if self._is_lemma:
             yield from lemma.RULES
         # A rule that defines its action has been given with the moves.
-        rules = [rule for rule in self._rules if not _ends(rule) and not rule.defines]
+        rules = [rule for rule in self._rules if not self._decides(rule) and not rule.defines]
         if rules:
             yield d.Numbered(tuple(told(self._book, rule) for rule in rules))
 
     def ending(self) -> Iterator[d.Block]:
         if self._is_lemma:
             yield from lemma.ENDING
-        said = [told(self._book, rule) for rule in self._rules if _ends(rule)]
+        said = [told(self._book, rule) for rule in self._rules if self._decides(rule)]
         for node in self.needed:
             lead, words = wording.term(node)
             said += [d.Paragraph(words, lead)] if words and _ends(node) else []
@@ -181,7 +178,7 @@ class _Parts:
             lead, words = wording.term(node)
             if words and not _ends(node):
                 yield d.Paragraph(words, lead)
-            elif words is None and node in self.needed and not self._is_lemma:
+            elif words is None and (node.replaces or node in self.needed) and not self._is_lemma:
                 yield wording.exactly(self._book, node)
 
     def steps(self) -> Iterator[d.Block]:
@@ -224,6 +221,35 @@ def _setting(value: str | int) -> str:
 
 def _names(node: s.Node) -> list[str]:
     return [name.key for name in s.walk(node) if isinstance(name, s.Name)]
+
+
+def _switched_off(game: Game, book: Rulebook) -> dict[s.Rule, str]:
+    """The rules that do not apply with these options, each with the option that brings it in."""
+    found: dict[s.Rule, str] = {}
+    options = [option.name for option in game.core.options]
+    for rule in game.core.rules:
+        node = book.rules.get(rule.name)
+        names = _names(node.condition) if node and node.condition else []
+        named = [name for name in names if name in options]
+        if node and named and all(_never_holds(c.condition) for c in rule.clauses):
+            found[node] = named[0]
+    in_force = {rule.name for rule in game.core.rules}
+    for name, node in book.rules.items():
+        named = [key for key in _names(node.switch) if key in options] if node.switch else []
+        if named and name not in in_force:
+            found[node] = named[0]
+    for node in book.rules.values():
+        # What follows from declining belongs with the only rules that let a player decline.
+        offering = [rule for rule in book.rules.values() if _lets_decline(rule, node)]
+        if offering and all(rule in found for rule in offering):
+            found[node] = found[offering[0]]
+    return {rule: found[rule] for rule in book.rules.values() if rule in found}
+
+
+def _lets_decline(rule: s.Rule, other: s.Rule) -> bool:
+    declined = {name.key for name in other.actions} if other.form == "after declining" else set()
+    thens = (step for step in s.walk(rule) if isinstance(step, s.Then) and step.mode == "may")
+    return any(offer.name.key in declined for then in thens for offer in then.offers)
 
 
 def _never_holds(condition: x.Expr) -> bool:

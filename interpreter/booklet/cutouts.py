@@ -13,7 +13,7 @@ from attrs import frozen
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.game import Variable
-from ruleboard.dsl.core.types import Enum, Int
+from ruleboard.dsl.core.types import Enum, Int, Point, SetOf
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook
@@ -62,7 +62,7 @@ def cutouts(game: Game, book: Rulebook, start: State | None, stock: Inventory) -
 
 
 def _boards(game: Game, book: Rulebook, start: State) -> Iterator[tuple[str, State]]:
-    """The usual board, and each other that one option's setting gives."""
+    """The usual board, and each other of the same size that one option's setting gives."""
     if not isinstance(game.core.board, FixedBoard) or not pictures.board_of(start).plan.cells:
         return
     usual, others, varies = pictures.board_of(start).plan, [], ""
@@ -74,7 +74,8 @@ def _boards(game: Game, book: Rulebook, start: State) -> Iterator[tuple[str, Sta
         for value in option.allowed:
             with suppress(RuleboardError):
                 state = Game(lower(book, {**game.options, option.name: value}), book).start()
-                if pictures.board_of(state).plan != usual:
+                other = pictures.board_of(state).plan
+                if other != usual and other.bounds == usual.bounds:
                     others.append((f" for {wording.label(f'{option.name} {value}')}", state))
                     varies = varies or f" for {wording.label(f'{option.name} {option.value}')}"
     for suffix, state in [(varies, start), *others]:
@@ -132,6 +133,8 @@ def _pieces(game: Game, book: Rulebook, stock: Inventory, cell: float) -> Iterat
         picture = pictures.bar(core, index, length, cell)
         yield d.Heading(f"{picture.alt} × {count}")
         yield d.Cutouts((picture,) * count)
+    if shapes := tuple(pictures.shapes(book, cell)):
+        yield d.Cutouts(shapes)
     if cards:
         yield d.Heading("Cards")
         yield d.Cutouts(tuple(_card(game, index) for index in cards))
@@ -171,7 +174,7 @@ def _chit(number: int) -> d.Picture:
     return d.Picture(drawing, (0, 0, 100, 100), 18, str(number))
 
 
-def _score_sheets(game: Game, book: Rulebook) -> Iterator[d.Chart]:
+def _score_sheets(game: Game, book: Rulebook) -> Iterator[d.Tabular]:
     variables = {variable.name: variable for variable in game.core.variables}
     seated = [wording.title(name) for name in game.players]
     seats = (
@@ -188,11 +191,11 @@ def _score_sheets(game: Game, book: Rulebook) -> Iterator[d.Chart]:
                 blanks = ("",) * len(columns)
                 lines = tuple((", ".join(row), *blanks) for row in product(*rows))
                 heading = words if node.description[:1].isupper() and words else name
-                yield d.Chart(heading.rstrip("."), ("", *columns) if keys else (), lines)
+                yield d.Tabular(heading.rstrip("."), ("", *columns) if keys else (), lines)
 
 
 def _keys(variable: Variable | None) -> Sequence[Sequence[str]] | None:
-    if variable is None:
+    if variable is None or isinstance(variable.type, SetOf | Point):
         return None
     found: list[list[str]] = []
     for key in variable.keys:

@@ -48,7 +48,7 @@ class Figure:
 
 
 @frozen
-class Figures:
+class Plate:
     """Pictures side by side, which stay on one page if they have a title."""
 
     figures: tuple[Figure, ...]
@@ -57,7 +57,7 @@ class Figures:
 
 
 @frozen
-class Chart:
+class Tabular:
     """A table. Each row starts with its name, and an empty entry is there to be written in."""
 
     title: str
@@ -72,7 +72,7 @@ class Cutouts:
     pictures: tuple[Picture, ...]
 
 
-Block = Paragraph | Numbered | Heading | Figures | Chart | Cutouts
+Block = Paragraph | Numbered | Heading | Plate | Tabular | Cutouts
 
 
 @frozen

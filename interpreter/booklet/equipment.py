@@ -8,6 +8,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.labels import label as label_of
 from ruleboard.dsl.core.types import POINT, SetOf, Type, Value, members
+from ruleboard.dsl.english.calls import slots_of
 from ruleboard.dsl.english.words import plural
 from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.prose import listing
@@ -30,12 +31,13 @@ def equipment(game: Game, book: Rulebook, stock: Inventory) -> Iterator[d.Block]
             names = [name.key for name in node.names]
             lead = wording.title(plural(names[0])) if len(names) == 1 else "Pieces"
             yield wording.told(book, node, lead)
-        elif isinstance(node, s.Stacks):
-            yield wording.told(book, node, "Stacks")
+        elif isinstance(node, s.Stacks | s.Track | s.Shapes):
+            yield wording.told(book, node, type(node).__name__)
     shown = [_specimen(game, index, stock) for index in sorted(stock.to_make)[:_MOST_SHOWN]]
     bars = (pictures.bar(game.core, index, length, 10) for index, length in stock.bars)
+    shown += [d.Figure(shape, (shape.alt,)) for shape in pictures.shapes(book, 4)]
     if shown := [*shown, *(d.Figure(bar, (bar.alt,)) for bar in bars)]:
-        yield d.Figures(tuple(shown))
+        yield d.Plate(tuple(shown))
     for faces in dice(book):
         yield d.Paragraph(f"A die numbered {faces.start} to {faces.stop - 1}.", "Die")
     for node in book.declarations:
@@ -44,6 +46,12 @@ def equipment(game: Game, book: Rulebook, stock: Inventory) -> Iterator[d.Block]
         elif isinstance(node, s.Var) and wording.term(node)[1]:
             lead, words = wording.term(node)
             yield d.Paragraph(words or "", lead)
+        elif isinstance(node, s.Var) and _on_points(node):
+            yield d.Paragraph("Show this with beans or small counters.", wording.term(node)[0])
+
+
+def _on_points(node: s.Declaration) -> bool:
+    return isinstance(node, s.Var) and [getattr(key, "key", "") for key in node.keys] == ["point"]
 
 
 def _board(game: Game, book: Rulebook) -> Iterator[d.Block]:
@@ -60,11 +68,15 @@ def _board(game: Game, book: Rulebook) -> Iterator[d.Block]:
                 size = f"It has {len(drawn.cells)} {noun}: {across} columns by {down} rows."
         else:
             size = "There is no board: play on a table, on an imagined grid that has no edges."
-        yield d.Paragraph(f"{wording.sentence(node.description)} {size}".strip(), "Board")
+        yield d.Paragraph(wording.sentence(node.description) or size, "Board")
+    rules = (node for node in book.declarations if isinstance(node, s.Rule | s.Action | s.Def))
+    used = {name.key for name in s.walk(*rules) if isinstance(name, s.Name)}
     regions = [
         d.Paragraph(f"{listing(map(board.name, members(points)))}.", wording.title(name))
         for name, points in game.core.regions.items()
-        if isinstance(board, FixedBoard) and 0 < points.bit_count() <= _MOST_NAMED
+        if (name in used or not book.rules)
+        and isinstance(board, FixedBoard)
+        and 0 < points.bit_count() <= _MOST_NAMED
     ]
     if regions:
         yield d.Paragraph("Some parts of the board have names:", points=tuple(regions))
@@ -91,7 +103,7 @@ def setup(game: Game, book: Rulebook, start: State | None) -> Iterator[d.Block]:
     nodes = [node for node in book.declarations if isinstance(node, s.Setup)]
     for node in nodes:
         # The picture shows all that goes on the board, but nothing of the piles or the numbers.
-        off_the_board = any(isinstance(d, s.Pile | s.Var) for d in book.declarations)
+        off_the_board = any(isinstance(n, s.Pile | s.Var) for n in book.declarations)
         drawn = all(isinstance(step, s.Diagram) for step in node.body) or not off_the_board
         if node.description or not drawn:
             yield wording.told(book, node)
@@ -99,12 +111,14 @@ def setup(game: Game, book: Rulebook, start: State | None) -> Iterator[d.Block]:
             yield d.Paragraph("Lay the pieces out as shown.")
     if start is None or not any(isinstance(node, s.Board) for node in book.declarations):
         return
-    if not start.board:
+    if any(map(_on_points, book.declarations)):
+        yield d.Paragraph("The game starts as shown.")
+    elif not start.board and not nodes:
         yield d.Paragraph("The game starts with no piece in play.")
     if start.board or isinstance(game.core.board, FixedBoard):
         board = pictures.board_of(start)
         width = 170 if board.width > 1.8 * board.height else 80
-        yield d.Figures((d.Figure(pictures.position(start, width, 11)),))
+        yield d.Plate((d.Figure(pictures.position(start, width, 11)),))
 
 
 def tables(game: Game, book: Rulebook, needed: Sequence[s.Named]) -> Iterator[d.Block]:
@@ -125,7 +139,7 @@ def tables(game: Game, book: Rulebook, needed: Sequence[s.Named]) -> Iterator[d.
             yield chart
 
 
-def _chart(game: Game, book: Rulebook, node: s.DataTable) -> d.Chart | None:
+def _chart(game: Game, book: Rulebook, node: s.DataTable) -> d.Tabular | None:
     found = resolve(book).tables.get(node.name.key)
     if found is None or len(found.entries) > _MOST_ENTRIES or not found.entries:
         return None
@@ -145,10 +159,12 @@ def _chart(game: Game, book: Rulebook, node: s.DataTable) -> d.Chart | None:
 
     cells = {tuple(map(name, found.keys, at)): entry(value) for at, value in found.entries.items()}
     if len(found.keys) == 1:
-        corner = wording.title(getattr(node.keys[0], "key", ""))
+        corner = wording.title(slots_of(node)[0])
+        if not corner and len(cells) <= _MOST_COLUMNS and next(iter(cells)) == ("1",):
+            return d.Tabular("", (), (("In order", *cells.values()),))
         if len(cells) > _MOST_COLUMNS or found.keys[0] == POINT:
-            return d.Chart("", (), tuple((key, value) for (key,), value in cells.items()))
-        return d.Chart("", (corner, *(key for (key,) in cells)), (("", *cells.values()),))
+            return d.Tabular("", (), tuple((key, value) for (key,), value in cells.items()))
+        return d.Tabular("", (corner, *(key for (key,) in cells)), (("", *cells.values()),))
     columns = list(dict.fromkeys(keys[-1] for keys in cells))
     if len(columns) > _MOST_COLUMNS:
         return None
@@ -156,4 +172,4 @@ def _chart(game: Game, book: Rulebook, node: s.DataTable) -> d.Chart | None:
         (", ".join(row), *(cells.get((*row, column), "none") for column in columns))
         for row in dict.fromkeys(keys[:-1] for keys in cells)
     )
-    return d.Chart("", ("", *columns), rows)
+    return d.Tabular("", ("", *columns), rows)

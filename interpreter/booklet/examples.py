@@ -42,7 +42,7 @@ class _Frame:
     played: list[tuple[str, Move]] = field(factory=list)
 
 
-def examples(book: Rulebook) -> Iterator[d.Figures]:
+def examples(book: Rulebook) -> Iterator[d.Plate]:
     """Those that hold, and that a picture of the board can show."""
     for node in book.examples[:_MOST_EXAMPLES]:
         with suppress(RuleboardError):
@@ -53,6 +53,11 @@ def examples(book: Rulebook) -> Iterator[d.Figures]:
             frames = _frames(start, example.checks)
             if any(frame.marks for frame in frames) or start.board != frames[-1].state.board:
                 yield _figures(node, frames)
+
+
+def _look(frame: _Frame) -> tuple[object, ...]:
+    shown = pictures.board_of(frame.state).scene
+    return shown.stacks, shown.figures
 
 
 def _hinges_on_a_count(node: s.Example) -> bool:
@@ -87,7 +92,7 @@ def _frames(state: State, checks: Sequence[ex.Check]) -> list[_Frame]:
     # An example that starts at one phase ends with that phase, which is no result.
     if state.outcome and (state.outcome.rule or any(isinstance(c, ex.ExpectedEnd) for c in checks)):
         frames[-1].caption.append(_result(state))
-    if len(frames) > 1 and not frames[0].state.board and not frames[0].caption:
+    if len(frames) > 1 and not any(_look(frames[0])) and not frames[0].caption:
         # Rings on an empty board show nothing, so the moves are told under what they built.
         opening = frames.pop(0)
         frames[0].caption.insert(0, _told(opening.played, numbered=False))
@@ -151,7 +156,7 @@ def _said(move: Move) -> str:
             words.append("at")
         elif len(value) == 1 and value.isalpha():
             words.append(f"with {label(name)}")
-        words.append(label(value))
+        words.append(f"({label(value)})" if ":" in value else label(value))
     return " ".join(words)
 
 
@@ -164,12 +169,8 @@ def _result(state: State) -> str:
     return "The game is lost." if len(state.game.players) == 1 else "The game is drawn."
 
 
-def _figures(node: s.Example, frames: list[_Frame]) -> d.Figures:
-    if (
-        len(frames) > 1
-        and not frames[-1].marks
-        and frames[-2].state.board == frames[-1].state.board
-    ):
+def _figures(node: s.Example, frames: list[_Frame]) -> d.Plate:
+    if len(frames) > 1 and not frames[-1].marks and _look(frames[-2]) == _look(frames[-1]):
         frames[-2].caption += frames.pop().caption
     frames = frames if len(frames) <= _MOST_FRAMES else [*frames[: _MOST_FRAMES - 1], frames[-1]]
     board = pictures.board_of(frames[0].state)
@@ -188,4 +189,4 @@ def _figures(node: s.Example, frames: list[_Frame]) -> d.Figures:
         if isinstance(step, s.Setting)
     ]
     note = f"With {listing(settings)}." if settings else ""
-    return d.Figures(figures, sentence(node.title).removesuffix("."), note)
+    return d.Plate(figures, sentence(node.title).removesuffix("."), note)

@@ -92,9 +92,9 @@ def _block(block: d.Block) -> Markup:
             return Markup(_text("p", *_words(block)) + _points(block))
         case d.Numbered():
             return _text("ol", *map(_item, block.items))
-        case d.Figures():
+        case d.Plate():
             return _figures(block)
-        case d.Chart():
+        case d.Tabular():
             return _chart(block)
     return _text("div", *map(_picture, block.pictures), class_="cutouts")
 
@@ -125,7 +125,7 @@ def _picture(picture: d.Picture) -> Markup:
     )
 
 
-def _figures(block: d.Figures) -> Markup:
+def _figures(block: d.Plate) -> Markup:
     # A small picture still needs room for the words over and under it.
     least = 90 / len(block.figures) - 2 if block.title else 20
     figures = (
@@ -144,7 +144,7 @@ def _figures(block: d.Figures) -> Markup:
     return tag("div", tag("h4", block.title), *note, row, class_="example")
 
 
-def _chart(chart: d.Chart) -> Markup:
+def _chart(chart: d.Tabular) -> Markup:
     def entry(name: str, content: str | d.Picture) -> Markup:
         return _text(name, _picture(content) if isinstance(content, d.Picture) else content)
 

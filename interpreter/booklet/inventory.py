@@ -17,7 +17,8 @@ from attrs import define, field
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.board import OpenBoard
-from ruleboard.dsl.core.pieces import KIND, OWNER
+from ruleboard.dsl.core.pieces import KIND, OWNER, Pieces
+from ruleboard.dsl.core.types import Bool
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, State
@@ -61,6 +62,10 @@ def inventory(game: Game, start: State | None) -> Inventory:
             found.to_make[index] = found.at_start[index] = kind.supply
     for index, _ in found.bars:
         del found.to_make[index]
+    declarations = game.rulebook.declarations if game.rulebook else ()
+    if any(isinstance(node, s.Shapes) for node in declarations):
+        # What covers a shape's squares one by one is cut out as that shape.
+        found.to_make = found.at_start
     return found
 
 
@@ -69,11 +74,23 @@ def _counted(state: State) -> Counter[int]:
     return Counter(piece.index for pieces in held for piece in pieces)
 
 
+def _unmarked(pieces: Pieces, counts: Counter[int], at_start: Counter[int]) -> Counter[int]:
+    """A piece that play has marked, as revealed say, is still the piece that it started as."""
+    found = Counter[int]()
+    for index, count in counts.items():
+        plain: int | None = index
+        for at, each in enumerate(pieces.fields):
+            plain = pieces.changed(plain, at, 0) if isinstance(each.type, Bool) else plain
+        same = plain is not None and plain in at_start and index not in at_start
+        found[plain or 0 if same else index] += count
+    return found
+
+
 def _sample(start: State, rng: Random, deadline: float, found: Inventory) -> None:
     core, bars = start.game.core, Counter[tuple[int, int]]()
     before = start.board
     for state in _random_game(start, rng, deadline):
-        found.to_make |= _counted(state)
+        found.to_make |= _unmarked(core.pieces, _counted(state), found.at_start)
         board = state.board
         new = [(core.board.find(name), board[name][-1].index) for name in board.keys() - before]
         sides = [index for at, index in new if at is not None and core.board.layer(at) == "sides"]

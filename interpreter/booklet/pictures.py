@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import hypot
 from typing import Literal
 
 from attrs import evolve, frozen
 
+from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool
 from ruleboard.dsl.english.words import capital
+from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import State
 from ruleboard.interpreter.booklet.document import Picture
 from ruleboard.interpreter.booklet.wording import label as words_for
-from ruleboard.interpreter.drawing.colours import WHITE
+from ruleboard.interpreter.drawing.colours import BLACK, WHITE
 from ruleboard.interpreter.drawing.markup import Markup, label, placed, tag
 from ruleboard.interpreter.drawing.scene import scene
 from ruleboard.interpreter.drawing.svg_board import UNIT, BoardPicture
@@ -41,8 +44,9 @@ def board_of(state: State, marks: Sequence[Mark] = (), *, empty: bool = False) -
     # An open board is drawn only as far as its lit points, so the marked ones are lit at first.
     named = [name for mark in marks for name in mark.points]
     shown = scene(state, named, secrets=True, board_only=True)
-    stacks = {} if empty else shown.stacks
-    return BoardPicture(evolve(shown, lit=frozenset(), last=frozenset(), stacks=stacks))
+    if empty:
+        shown = evolve(shown, stacks={}, figures={})
+    return BoardPicture(evolve(shown, lit=frozenset(), last=frozenset()))
 
 
 def position(state: State, width: float, cell: float, marks: Sequence[Mark] = ()) -> Picture:
@@ -115,3 +119,19 @@ def name_of(game: Game, index: int) -> str:
             details.append(said if said.startswith(name) else f"{name} {said}")
     name = capital(words_for(f"{found.owner or ''} {found.kind}"))
     return f"{name}: {', '.join(details)}" if details else name
+
+
+def shapes(book: Rulebook, cell: float) -> Iterator[Picture]:
+    """Each shape that a file draws, in one piece."""
+    squares: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for node in book.declarations:
+        for y, row in enumerate(node.diagram.rows if isinstance(node, s.Shapes) else ()):
+            for x, symbol in enumerate(row.symbols):
+                if symbol.value.isidentifier() and symbol.value != "_":
+                    squares[symbol.value].append((UNIT * x, UNIT * y))
+    paint = {"width": UNIT, "height": UNIT, "fill": "#7fa6d6", "stroke": BLACK, "stroke_width": 3}
+    for name, spots in sorted(squares.items()):
+        xs, ys = zip(*spots, strict=True)
+        view = (min(xs) - 8, min(ys) - 8, max(xs) - min(xs) + 116, max(ys) - min(ys) + 116)
+        drawing = tag("g", *(tag("rect", x=x, y=y, **paint) for x, y in spots))
+        yield Picture(drawing, view, view[2] * cell / UNIT, capital(words_for(name)))
