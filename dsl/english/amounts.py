@@ -67,7 +67,7 @@ def _counts(topic: Topic, left: s.Expr, op: str, right: s.Expr, deny: bool) -> S
         return None
     if deny and right.value == 0:
         op, deny = ">", False
-    rest, several = _so_many(op, right.value, what.bare(), what.bare(True))
+    rest, several = _so_many(op, right.value, what.bare(), what.counted())
     return Saying("there", "be", clipped(rest), deny, several)
 
 

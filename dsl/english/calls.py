@@ -69,7 +69,7 @@ def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bo
         if lead.endswith((" a ", " an ")):
             return found.value().removeprefix("the ")
         if lead.endswith("} "):
-            return found.bare(several=True)
+            return found.counted()
         if effect and (found.piece or found.noun == "point") and not lead.endswith(_PREPOSITIONS):
             return terms.top(topic, found)
         if of_one and lead.endswith(" of ") and template.startswith("the "):

@@ -75,6 +75,12 @@ def offers(topic: Topic, called: Sequence[s.Call]) -> str:
 
 def _any_of(topic: Topic, node: s.Expr, any_: bool) -> Saying:
     match node:
+        case s.Call(name=s.Name(key="in_line")):
+            # Some point is in a line just when there is a line, which is how people say it.
+            prelude, found = topic.words.book.prelude, topic.words.resolved.callee(node.name)
+            if found is prelude["in_line"]:
+                values = calls.arguments_of(topic, found, node.arguments)
+                return _in_own_words(topic, prelude["has_line"].description, values, not any_)
         case s.Chain(ops=("&",), operands=(first, second)):
             point = terms.term(topic, first)
             if point.noun == "point" and not point.many:

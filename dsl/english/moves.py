@@ -122,7 +122,7 @@ def move(topic: Topic, rule: s.Rule, weave: bool = True) -> MovePhrase:
         if only_this or not narrowed["to"].after:
             topic = topic.bind("to", thing(_THAT_POINT, "point"))
     details = [
-        _detail(key, narrowed.pop(key), keys, covers)
+        _detail(key, narrowed.pop(key), keys, covers, key in pieces)
         for key in (("to", "piece") if covers else ("at", "piece") if "at" in keys else ()) + _ORDER
         if key in narrowed
     ]
@@ -180,9 +180,16 @@ def _narrowing(
     return key, phrases.both(known, found, plain) if known else found
 
 
-def _detail(key: str, found: Phrase, keys: tuple[str, ...], covers: bool) -> tuple[str, str]:
+def _detail(
+    key: str, found: Phrase, keys: tuple[str, ...], covers: bool, holds: bool
+) -> tuple[str, str]:
     if key == "way":
         return key, geometry.heading(found)
+    if key == "at" and holds and not found.piece:
+        # The rule says where the piece stands, so the verb still wants its object.
+        where = found.having(of_piece=True)
+        if where.verb == "be":
+            return "where", where.rest
     word = {
         "piece": "with" if covers else "for" if "at" in keys else "",
         "at": "" if found.piece else "at",

@@ -71,6 +71,11 @@ class Phrase:
         tail = _tail([pair[several] for pair in group.after], several)
         return clipped(" ".join(filter(None, [*group.before, noun, group.label, tail])))
 
+    def counted(self) -> str:
+        """What follows a number: `red disks`, or `of your disks`."""
+        yours = self.form == "group" and self.after[:1] == ((YOURS, YOURS),)
+        return f"of {self.whole()}" if yours else self.bare(several=True)
+
     def some(self) -> str:
         """Any one member: `a red disk`."""
         if self.form == "either":

@@ -57,6 +57,10 @@ SENTENCES = {
         "After every move, for every disk, there must be an empty point next to that disk.",
     "always no red & neighbours(green)":
         "No move may leave a red disk next to a green disk. Buried disks do not count.",
+    "always no in_line(mine, 3)":
+        "No move may leave a line of 3 of your disks. Buried disks do not count.",
+    "flip only when at in corners":
+        "You may flip a disk only on a corner point.",
     "after jump: remove(over)":
         "After you jump, remove the disk jumped over.",
     "after jump: then may jump(from: to)":
