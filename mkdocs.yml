@@ -36,6 +36,7 @@ nav:
   - index.md
   - Playing:
       - lemma.md
+      - english.md
       - commands.md
       - browser.md
       - moves.md

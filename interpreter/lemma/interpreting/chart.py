@@ -22,7 +22,7 @@ _Item = tuple[Slot, int, tuple[tuple[int, Tree], ...], float]
 _MEANINGS_KEPT = 5
 _CUTS_KEPT = 60
 _MOST_STEPS = 60_000
-_FILLER, _PART = 0.6, 1.0
+_FILLER, _WEAK, _PART, _HOPELESS = 0.6, 2.6, 1.0, 5.5
 
 
 class Chart:
@@ -33,10 +33,12 @@ class Chart:
         self._order, self._steps = count(), 0
         self._parts: list[list[tuple[int, float, Tree]]] = [[] for _ in (*words, "")]
         fillers = set(self._grammar.lists["fillers"])
+        weak = set(self._grammar.lists["weak"])
         for at, word in enumerate(words):
-            self._read(at, word, bool(word.forms & fillers))
+            skip = _FILLER if word.forms & fillers else _WEAK if word.forms & weak else 0
+            self._read(at, word, skip)
 
-    def _read(self, at: int, word: Word, filler: bool) -> None:
+    def _read(self, at: int, word: Word, skip: float) -> None:
         end = at + 1
         for form in sorted(word.forms):
             self._advance(form, at, end, None, 0, word.verbal and form != word.typed)
@@ -44,10 +46,12 @@ class Chart:
                 self._found("NUMBER", at, int(form), 0)
         for start, category, meaning in self._own(end):
             self._found(category, start, meaning, 0)
-        if filler:
-            self._parts[end].append((at, _FILLER, None))
+        if skip:
+            self._parts[end].append((at, skip, None))
             for symbol, items in self._waiting[at].items():
-                self._waiting[end][symbol] += [(*i[:3], i[3] + _FILLER) for i in items]
+                self._waiting[end][symbol] += [
+                    (*i[:3], i[3] + skip) for i in items if i[3] + skip < _HOPELESS
+                ]
         kept: dict[tuple[str, int], list[Tree]] = defaultdict(list)
         # Short phrases come first, so that each span is complete before a longer one uses it.
         while self._agenda and self._steps < _MOST_STEPS:

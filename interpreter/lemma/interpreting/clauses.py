@@ -20,6 +20,7 @@ class Aside:
 
     link: str
     parts: tuple[Tree, ...]
+    leading: bool = False
 
 
 def _opening_ends(parts: Sequence[Tree], doubts: Doubts) -> int:
@@ -39,12 +40,22 @@ def _opening_ends(parts: Sequence[Tree], doubts: Doubts) -> int:
 def divided(parts: Sequence[Tree], doubts: Doubts) -> tuple[list[Tree], list[Aside]]:
     main: list[Tree] = []
     asides, rest = [], list(parts)
+    joints = [at for at, part in enumerate(rest[:-1]) if part == ("joint", "and") and at]
+    if (
+        joints
+        and not pick_out(rest, "link")
+        and (rest[joints[-1] + 1] == IT or rest[joints[-1] + 1][0] == "who")
+    ):
+        # 'Play on gold and you go again' is a condition without its 'if'.
+        rest = [("link", "if"), *rest[: joints[-1]], ("comma",), *rest[joints[-1] + 1 :]]
     while rest:
         part = rest.pop(0)
         if part[0] != "link":
             main.append(part)
             continue
-        if not leave_out(main, "comma", "only", "who"):
+        if not leave_out(main, "comma", "only", "who") or (
+            part[1] == "after" and pick_out(rest, "again") and pick_out(rest, "comma")
+        ):
             end = _opening_ends(rest, doubts)
         else:
             end = next((at for at, p in enumerate(rest) if p[0] == "link" and at), len(rest))
@@ -64,21 +75,21 @@ def divided(parts: Sequence[Tree], doubts: Doubts) -> tuple[list[Tree], list[Asi
         while links := [at for at, p in enumerate(inner) if p[0] == "link"]:
             asides.append(Aside(link, tuple(inner[: links[0]])))
             link, inner = inner[links[0]][1], inner[links[0] + 1 :]
-        asides.append(Aside(link, tuple(inner)))
+        asides.append(Aside(link, tuple(inner), leading=not leave_out(main, "comma", "who")))
     return leave_out(main, "comma"), [aside for aside in asides if aside.parts]
 
 
 def antecedent(parts: Sequence[Tree]) -> Tree:
     """For 'if a red is surrounded', the 'surrounded red' that a later 'it' stands for."""
     nouns, said = pick_out(parts, "np"), pick_out(parts, "is")
-    if (
-        len(nouns) != 1
-        or not said
-        or leave_out(parts, "np", "is", "be", "make")
-        or nouns[0][1] != "a"
-    ):
+    if len(nouns) != 1 or not said or leave_out(parts, "np", "is", "be", "make", "who"):
         return None
-    return ("np", "a", joined("all", [nouns[0][2], *(part[1] for part in said)]))
+    description = joined("all", [nouns[0][2], *(part[1] for part in said)])
+    return (
+        ("np", nouns[0][1], description)
+        if nouns[0][1] == "a" or ("aligned",) in description
+        else None
+    )
 
 
 def conjoined(parts: Sequence[Tree]) -> tuple[str, list[list[Tree]]]:

@@ -12,6 +12,8 @@ from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, 
 from ruleboard.interpreter.lemma.interpreting.readings import need
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out
 
+_ARRIVING = (("verb", "go"), ("verb", "put"), ("verb", "place"))
+
 
 def is_event(parts: Sequence[Tree]) -> bool:
     return bool(pick_out(parts, "verb"))
@@ -30,6 +32,8 @@ def _clause(describer: Describer, parts: list[Tree], event: Deed | None, past: b
     doubts, mover = describer.doubts, event.mover if event else None
     if pick_out(parts, "modal"):
         return _ability(describer, parts)
+    if [noun[2] for noun in pick_out(parts, "np")][:1] in ([("last",)], [("last", "own")]):
+        return Stater(describer, "if", mover).clause([p for p in parts if p[:2] not in _ARRIVING])
     past = past or ("who", "previous") in parts
     bare = not leave_out(parts, "np", "is", "to", "who", "with", "from", "over", "manner")
     if not is_event(parts) and not (bare and past):

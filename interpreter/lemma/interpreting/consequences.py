@@ -88,6 +88,14 @@ class Sequel:
         event, asked = self._cause()
         self._asked = logic.conjuncts(asked)
         effect = self._effect(event, mood)
+        repeats = effect.removeprefix("then ").removeprefix("may ").startswith(event.name)
+        if (
+            effect.startswith("then")
+            and repeats
+            and "times" not in repr(asked)
+            and self._doubts.rather(0.7)
+        ):
+            asked = both(asked, ("text", f"times {event.name} this turn == 1"))
         return f"after {event.name}{clause_when(asked)}: {effect}"
 
     def _find_cause(self) -> None:
@@ -113,7 +121,7 @@ class Sequel:
             )
             self._main = main[doing[0] :] + pick_out(main[: doing[0]], "modal")
         elif self._asides and IT in main and (meant := antecedent(self._asides[0].parts)):
-            self._main[main.index(IT)] = ("np", "every", meant[2])
+            self._main[main.index(IT)] = ("np", "every", meant[2]) if meant[1] == "a" else meant
             del self._asides[0]
         elif not self._asides:
             # With no cause at all, 'remove a red' is a permission, and 'you may' always is.
@@ -155,11 +163,13 @@ class Sequel:
         return event, both(*asked)
 
     def _effect(self, event: Deed, mood: str) -> str:
-        main = leave_out(self._main, "who", "be", "pool", "coming")
+        main = leave_out(self._main, "who", "be", "pool", "coming", "able")
         need(("who", "next") not in self._main)
         _, clauses = conjoined(main)
         need(len(clauses) == 1)
         [main] = clauses
+        if len(pick_out(main, "np")) > 1 and pick_out(main, "verb")[:1] == [("verb", "put")]:
+            main = [part for at, part in enumerate(main) if at or part != IT]
         nouns, doing = pick_out(main, "np"), pick_out(main, "verb", "become", "effect")
         if pick_out(main, "again") or (
             any(tagged(noun[2], "other") for noun in nouns) and self._repeats(doing)
@@ -182,6 +192,7 @@ class Sequel:
             colours = tagged(nouns[0][2], "colour") if nouns else []
             need(not nouns or not without(nouns[0][2], "colour", "disk", "alike", "other")[1:])
             spot = self._describer.fresh(event.mover)
+            said = [where[1][2] if where[0] == "at" else where for where in said]
             where = both(
                 self._describer.holds(joined("all", said), spot), ("in", spot.point, "empty")
             )
@@ -215,10 +226,27 @@ class Sequel:
     def _points(self, noun: Tree, said: Sequence[Tree], event: Deed) -> str:
         describer, mover = self._describer, event.mover
         description = without(joined("all", [noun[2], *said]), "whole")
+        if noun[1][0] == "count" and ("aligned",) in features(description):
+            rest = without(description, "aligned", "alike")
+            same = tagged(description, "alike")
+            kind = mover.colour if same else describer.points(("np", "a", rest), mover)
+            return f"in_line({kind}, {noun[1][2]})"
         need(isinstance(noun[1], str) and noun[1] != "no")
         if description == ("it",) and event.actions == ["jump"]:
             return self._doubts.pick("over", "to")
         plain = without(description, "disk")
+        for formula in self._asked:
+            # After 'if you fill a row' or 'if you make a line', 'them' is that row or line.
+            if plain == ("it",) or (plain == ("all",) and noun[1] in ("the", "every")):
+                if (
+                    formula[0] == "not"
+                    and formula[1][0] == "some"
+                    and "(to) & empty" in formula[1][1]
+                    and "neigh" not in formula[1][1]
+                ):
+                    return str(formula[1][1].removesuffix(" & empty"))
+                if formula[0] == "in" and formula[2].startswith("in_line("):
+                    return str(formula[2])
         if plain == ("last",) or (plain == ("all",) and noun[1] == "the"):
             return self._doubts.pick(*["over"] * (event.actions == ["jump"]), mover.point)
         if one := describer.single(("np", "the", description), mover):
@@ -231,8 +259,7 @@ class Sequel:
                     return str(asked[1]) if role == "object" else mover.point
                 if asked[0] == "in" and asked[2] == f"neighbours({plain[1]})":
                     return f"neighbours({mover.point}) & {plain[1]}"
-        if lanes := tagged(description, "lane"):
-            need(len(features(description)) == 1)
+        if (lanes := tagged(description, "lane")) and len(features(description)) == 1:
             points = lanes[0][1].replace("$x", mover.point)
             return str(points + " & occupied" * ("reach" not in points))
         need(plain != ("all",) or noun[1] == "every")

@@ -15,7 +15,19 @@ from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, 
 from ruleboard.interpreter.lemma.interpreting.readings import Doubts, Senseless, need
 
 NEIGHBOURS = "neighbours($x)"
-_DISKS = {"disk", "colour", "state", "owned", "stack", "last", "it", "alike", "unlike", "role"}
+_DISKS = {
+    "disk",
+    "colour",
+    "state",
+    "owned",
+    "stack",
+    "last",
+    "it",
+    "alike",
+    "unlike",
+    "role",
+    "fellow",
+}
 _STILL = [
     "board",
     "some",
@@ -33,6 +45,7 @@ _STILL = [
     "distance",
     "yes",
 ]
+_DISTANCE = "distance($x, $point_a)"
 _LAST_PLACED = "last place.to"
 
 
@@ -73,6 +86,12 @@ def within(tree: Tree) -> Iterator[Tree]:
             yield from within(part)
 
 
+def replaced(tree: Tree, old: Tree, new: Tree) -> Tree:
+    if tree == old:
+        return new
+    return tuple(replaced(part, old, new) for part in tree) if isinstance(tree, tuple) else tree
+
+
 def speaks_of(tree: Tree, *tags: str) -> bool:
     return any(part[0] in tags for part in within(tree))
 
@@ -84,6 +103,11 @@ def is_disk(noun: Tree) -> bool:
         return False
     inner = (p for f in found if f[0] in ("either", "pair", "non") for p in f[1:])
     return any(f[0] in _DISKS for f in found) or any(is_disk(("np", "a", p)) for p in inner)
+
+
+def _whole(points: str) -> str:
+    """A set that stands alone needs no brackets."""
+    return points[1:-1] if points.startswith("(") and logic.bracketed(points) == points else points
 
 
 def fill(template: str, **values: str) -> str:
@@ -107,6 +131,10 @@ class Describer:
     def last(self, own: bool = False) -> Referent:
         """The disk of the move before."""
         prefix = "my " * own
+        if self.table.choices.get(self.action) == ["at"] and self.doubts.rather(0.2):
+            return Referent(
+                f"{prefix}last {self.action}.at", f"{prefix}last {self.action}.at", held=True
+            )
         moved = any("from" in self.table.choices[name] for name in self.table.book.introduced)
         if moved and self.doubts.pick(self.action != "place", self.action == "place"):
             return Referent(f"{prefix}last.to", f"{prefix}last.to", held=True)
@@ -147,7 +175,7 @@ class Describer:
 
     def sign(self, sign: str) -> str:
         """A bare number may be a minimum or exact."""
-        return self.doubts.pick(">=", "==") if sign == "=" else sign
+        return self.doubts.pick(">=", "==", step=0.9) if sign == "=" else sign
 
     def quantified(
         self, noun: Tree, anchor: Referent | None, claim: Callable[[Referent], Formula]
@@ -155,6 +183,11 @@ class Describer:
         """That as many of a noun as its article says meet a claim."""
         _, article, description = noun
         each = self.fresh(anchor)
+        if varied := tagged(description, "varied"):
+            points = logic.as_set(
+                each.point, both(self.holds(without(description, "varied"), each), claim(each))
+            )
+            return self.colourful(points, varied[0][1])
         if lanes := tagged(description, "lane"):
             each = evolve(each, area=fill(lanes[0][1], x=each.point))
         kind, asked = self.holds(description, each), claim(each)
@@ -170,6 +203,16 @@ class Describer:
             return ("exists", each.point, both(kind, asked))
         return self.counted(logic.as_set(each.point, both(kind, asked)), article)
 
+    def colourful(self, points: str, article: Tree) -> Formula:
+        """How many colours there are among some disks."""
+        if article == "every":
+            inner = logic.bracketed(
+                points.replace("occupied & ", "").replace(" & occupied", ""), "|"
+            )
+            return both(*(("some", f"{inner} & {colour}") for colour in self.table.colours))
+        name = self.fresh(None).point
+        return self.counted(f"{{colour({name}) for {name} in {points}}}", article)
+
     def counted(self, points: str, article: Tree) -> Formula:
         return self.measured(f"count({points})", article)
 
@@ -179,6 +222,8 @@ class Describer:
                 return ("compare", amount, self.sign(sign), str(number))
             case ("parity", rest):
                 return ("compare", f"{amount} % 2", "==", str(rest))
+            case ("among", *numbers):
+                return ("in", amount, f"{{{', '.join(map(str, numbers))}}}")
             case ("range", low, high):
                 return ("in", amount, f"{low}..{high}")
         raise Senseless
@@ -199,6 +244,9 @@ class Describer:
         for key, argument in zip("ab", arguments, strict=False):
             if f"$point_{key}" in template:
                 found = self.single(argument, subject.anchor or subject)
+                if not found and template == _DISTANCE:
+                    name, points = self.fresh(None).point, self.points(argument, None)
+                    return f"min(distance({subject.point}, {name}) for {name} in {points})"
                 values[f"point_{key}"] = found.point if found else ""
                 need(found)
             else:
@@ -211,7 +259,9 @@ class Describer:
         point, area = subject.point, subject.area
         match description:
             case ("all", *parts):
-                if tagged(description, "size"):
+                if tagged(description, "vacant", "spot") and not tagged(description, "lane"):
+                    parts = [part for part in parts if part != ("disk",)]
+                if tagged(description, "size", "beats"):
                     parts = [("disk",) if part == ("stack",) else part for part in parts]
                 if (lanes := tagged(description, "lane")) and not area:
                     subject = evolve(subject, area=fill(lanes[0][1], x=point))
@@ -269,7 +319,9 @@ class Describer:
             case ("colour", value):
                 return ("is", subject.disk, value)
             case ("state", value):
-                need(not subject.disk.endswith("piece"))
+                if subject.disk.endswith("piece"):
+                    need(value == self.table.attributes[0])
+                    return TRUE
                 return ("is", subject.disk, value)
             case ("owned", value):
                 new = subject.disk == "piece"
@@ -278,6 +330,8 @@ class Describer:
             case ("whole",):
                 return TRUE
             case ("stack",):
+                if self.doubts.rather(0.9):
+                    return TRUE if subject.held else ("in", point, "occupied")
                 return ("compare", f"height({point})", ">", "1")
             case ("region", name):
                 return ("in", point, name)
@@ -362,8 +416,8 @@ class Describer:
     def _at(self, noun: Tree, subject: Referent) -> Formula:
         # A disk that is already standing cannot be asked what lies under it.
         need(not is_disk(noun) or subject.disk != subject.point or speaks_of(noun, "stack", "lane"))
-        need(isinstance(noun[1], str) or noun[1][1:] == ("=", 1) or not is_disk(noun))
-        need(noun[2][0] != "lane")
+        need(isinstance(noun[1], str) or noun[1][1:] == ("=", 1))
+        need(noun[2][0] != "lane" and not speaks_of(noun[2], "aligned"))
         spot = Referent(subject.point, subject.point, subject)
         found = self.holds(noun[2], spot)
         return negated(found) if noun[1] == "no" else found
@@ -401,8 +455,10 @@ class Describer:
         named = description[0] == "region" or tagged(description, "region")
         if not named and (other := self.single(noun, subject.anchor or subject)):
             need(other.point != subject.point)
-            return ("in", subject.point, fill(relation, x=other.point))
+            return ("in", subject.point, _whole(fill(relation, x=other.point)))
         around = fill(relation, x=subject.point)
+        if varied := tagged(description, "varied"):
+            return self.colourful(f"{around} & occupied", varied[0][1])
         if article in ("every", "only"):
             disks = " & occupied" * is_disk(noun)
             return negated(
@@ -433,6 +489,11 @@ class Describer:
             rest = joined("all", [f for f in features(description) if f != near[0]])
             return self._beside(near[0][1], ("np", article, rest), subject)
         kind = without(description, "disk", "other")
+        if kind[0] == "varied":
+            name = self.fresh(None).point
+            every = ("count", ">=", len(self.table.colours))
+            kinds = f"{{{name}.kind for {name} in pieces({subject.point})}}"
+            return self.counted(kinds, every if kind[1] == "every" else kind[1])
         if kind == ("all",):
             if isinstance(article, str):
                 return ("in", subject.point, "empty" if article == "no" else "occupied")

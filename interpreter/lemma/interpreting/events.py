@@ -33,7 +33,8 @@ INVENTED = {
     "capture": ("neighbours(from) & occupied", "remove(to); move(from, to)"),
     "push": (
         "neighbours(from) & occupied",
-        "move(to, next(to, direction(from, to)) & empty); move(from, to)",
+        "let behind = next(to, direction(from, to)); require behind in empty; "
+        "move(to, behind); move(from, to)",
     ),
 }
 """Moves that players often invent: where `to` is drawn from, and the effect."""
@@ -111,7 +112,9 @@ class EventReader:
         if verb == "act":
             return [ANY]
         if verb == "take":
-            return [pick("lift", "jump", step=1.5)]
+            if self._permitting and sum(map(is_disk, pick_out(parts, "np"))) > 1:
+                return [pick("capture", "lift")]
+            return [pick("lift", "jump", step=1.5) if known("jump") else "lift"]
         if verb in ("move", "slide", "step", "jump") and self._permitting:
             if hints:
                 return [pick(*hints[0].split(), step=0.6)]
@@ -138,7 +141,9 @@ class EventReader:
     def read(self, parts: Sequence[Tree], verb: str = "go") -> Deed:
         """`verb` is meant where the clause has none."""
         verbs = pick_out(parts, "verb")
-        need(len(verbs) < 2)
+        # 'A moved disk has to end up on gold' says one move twice.
+        verbs = [v for v in dict.fromkeys(verbs) if v[1] != "go"] or verbs[:1]
+        need(len({v[1] for v in verbs}) < 2)
         names = (verbs[0][1] if verbs else verb).split()
         actions = list(dict.fromkeys(a for name in names for a in self._actions(name, parts)))
         table, describer = self._table, self._describer
@@ -217,6 +222,7 @@ class _Roles:
                 themes += is_disk(part)
             else:
                 role, asked = self._other(part, before and themes > 0)
+            asked = both(*(f for f in logic.conjuncts(asked) if f not in self._given()))
             self.event.asks.append((role, at, negated(asked) if denied else asked))
             denied = False
         need(not denied)
@@ -233,7 +239,8 @@ class _Roles:
         """The disk that the move is done to, as opposed to the one that makes it."""
         name = "over" if "over" in self.choices else "to"
         need(name in self.choices and self.event.actions[0] not in (PLACE, "step", "slide"))
-        return Referent(name, name, self.event.mover, held=True)
+        maker = self.start if self.event.invented else self.event.mover
+        return Referent(name, name, maker, held=True)
 
     def _noun(self, noun: Tree, before: bool, themes: int) -> tuple[str, Formula]:
         describer, action = self.describer, self.event.actions[0]
@@ -244,6 +251,9 @@ class _Roles:
             return "goal", describer.holds(("at", noun), self.event.mover)
         if action in ("swap", "switch") and not themes:
             return "theme", self._two(article, description)
+        if action in ("cover", "stack") and article == ("count", "=", 2):
+            own = describer.holds(without(description, "alike", "unlike"), self.start)
+            return "goal", both(own, describer.holds(description, self._target()))
         need(isinstance(article, str) or article[1:] in (("=", 1), ("==", 1)))
         need(article != "no" and self.start.point)
         if action == "exchange" and themes:
@@ -329,8 +339,11 @@ class _Roles:
         raise Senseless
 
     def _arriving(self, where: Tree) -> Formula:
-        """What the action itself sees to is left unsaid."""
         action, mover = self.event.actions[0], self.event.mover
+        if where[0] == "size" and where[1][0] == "count" and not self.describer.done:
+            # 'Stack higher than three' speaks of the height that the move leaves.
+            need(action in ("cover", "stack"))
+            where = ("size", (*where[1][:2], where[1][2] - 1))
         asked = []
         for feature in features(where):
             if feature[0] == "at" and "from" in self.choices:
@@ -341,12 +354,19 @@ class _Roles:
                     asked.append(("in", "to", near[0][1].replace("$x", "from")))
             asked += logic.conjuncts(self.describer.holds(feature, mover))
         need(where != ("vacant",))
-        given: list[Formula] = [("in", "to", "board")]
+        return both(*asked)
+
+    def _given(self) -> list[Formula]:
+        """What the action itself sees to, which is left unsaid."""
+        action = self.event.actions[0]
         onto = action in ("cover", "stack", "swap", "switch", "climb", "capture", "push")
+        given: list[Formula] = [("in", "to", "board")]
         given += [("in", "to", "occupied" if onto else "empty")] * (action != ANY)
         if action in ("step", "stack", "swap", "capture", "push", "carry"):
-            given.append(("in", "to", "neighbours(from)"))
-        return both(*(formula for formula in asked if formula not in given))
+            given += [("in", "to", "neighbours(from)"), ("in", "from", "neighbours(to)")]
+        if action in ("stack", "swap"):
+            given += [("in", name, "neighbours(occupied)") for name in ("from", "to")]
+        return [*given, ("in", "over", "neighbours(to)"), ("in", "over", "neighbours(from)")]
 
     def _repeated(self, own: bool) -> Formula:
         """'Twice running': whatever has been asked of this move held of the one before too."""

@@ -12,8 +12,10 @@ from ruleboard.interpreter.lemma.interpreting.descriptions import (
     Describer,
     Referent,
     is_disk,
+    replaced,
     speaks_of,
     tagged,
+    within,
     without,
 )
 from ruleboard.interpreter.lemma.interpreting.events import ANY, INVENTED, Deed, EventReader
@@ -46,7 +48,7 @@ def mood_of(parts: Sequence[Tree]) -> tuple[str, list[Tree]]:
         elif (
             part[:2] == ("np", "no")
             and not pick_out(rest, "np")
-            and not denials
+            and (not denials or ("never" in modals and opening))
             and ("must" not in modals or not rest)
         ):
             denials += 1
@@ -83,12 +85,47 @@ class Limiter:
     def _rephrase(self) -> None:
         """Turns some common ways of speaking into the plain form that the rest expects."""
         parts, asides = self._parts, self._asides
+        if len({verb[1] for verb in pick_out(parts, "verb")} - {"go"}) < 2:
+            parts[:] = [part for part in parts if part != ("joint", "and")]
+        counts = [part for part in within(tuple(parts)) if part[:2] == ("count", "=")]
+        if (
+            ("only",) in parts
+            and len(counts) == 1
+            and speaks_of(tuple(parts), "has", "varied", "size")
+        ):
+            limit = ("count", self._doubts.pick("<=", "=="), counts[0][2])
+            parts[:] = [replaced(part, counts[0], limit) for part in leave_out(parts, "only")]
+            self._mood = "must"
+        if self._mood == "may" and any(
+            part[:2] == ("count", "<=") for part in within(tuple(parts))
+        ):
+            named = [verb[1] for verb in pick_out(parts, "verb")]
+            known = (*self._describer.table.book.introduced, "put", "go", PLACE)
+            self._mood = "must" if all(name in known for name in named) else "may"
+        if not is_event(parts) and not pick_out(parts, "manner"):
+            # 'Red is banned from the edge' is about no move from there.
+            parts[:] = [("is", part[1]) if part[0] == "from" else part for part in parts]
+        for at, part in enumerate(parts[1:], 1):
+            # 'Reds may only touch reds' asks nothing of a red that touches nothing.
+            touching = (
+                part[0] == "is" and part[1][0] == "beside" and part[1][2] and is_disk(part[1][2])
+            )
+            if touching and ("only",) in parts[:at] and part[1][2][1] == "a":
+                lone = not is_event(parts)
+                if self._doubts.pick(lone, not lone, step=0.4):
+                    parts[at] = ("is", ("beside", part[1][1], ("np", "only", part[1][2][2])))
+                    parts.remove(("only",))
+                    self._mood = "must"
+                break
+        if self._past and asides and not leave_out(parts, "np", "who", "be"):
+            # 'If the last disk went on gold, the next one may not' leaves the rest unsaid.
+            parts += pick_out(asides[0].parts, "is", "to")
         ifs = [aside for aside in asides if aside.link in ("if", "after")]
         nouns, said = pick_out(parts, "np"), pick_out(parts, "is")
         if ifs and ("only",) in parts:
             # 'Red may only be placed if ...' has its 'only' early.
             between = leave_out(parts[parts.index(("only",)) :], "only", "verb", "be")
-            if not between or self._doubts.pick(True, False, step=0.3):
+            if not between or self._doubts.pick(not ifs[0].leading, ifs[0].leading, step=0.6):
                 parts.remove(("only",))
                 asides[asides.index(ifs[0])] = Aside(
                     "only" if ifs[0].link == "if" else "only after", ifs[0].parts
@@ -100,7 +137,7 @@ class Limiter:
             after_subject = parts.index(nouns[0]) + 1 if nouns else 0
             parts.insert(after_subject, pick_out(ifs[0].parts, "verb")[0][:2])
         kept_clear = said == [("is", ("vacant",))] and len(nouns) == 1 and not is_disk(nouns[0])
-        plain = not leave_out(parts, "np", "is", "be", "stay", "who") and parts[0] != ("be",)
+        plain = not leave_out(parts, "np", "is", "be", "stay", "who") and parts[:1] != [("be",)]
         if kept_clear and plain and self._mood in ("must", "") and isinstance(nouns[0][1], str):
             self._mood, self._parts = "never", [("is", ("at", nouns[0]))]
 
@@ -137,10 +174,7 @@ class Limiter:
 
     def _invariant(self, parts: Sequence[Tree]) -> str:
         never = self._mood == "never"
-        limited = pick_out(parts, "only") or any(
-            p[0] == "count" and p[1] in ("<", "<=") for p in _all(parts)
-        )
-        need(self._mood != "may" or limited)
+        need(self._mood != "may" or pick_out(parts, "only"))
         need(not self._if_able and not self._past)
         held = Stater(self._describer, "never" if never else "must").clause(parts)
         setting, proviso = self._conditions(None)
@@ -273,12 +307,6 @@ class Limiter:
             points = describer.points(("np", "a", description), Referent("at", "at"))
         choice = "(at in occupied)" * logic.mentions(points, "at")
         return f"may {name}{choice}: {template.replace('$a', points)}"
-
-
-def _all(tree: Tree) -> list[Tree]:
-    if not isinstance(tree, tuple | list) or not tree:
-        return []
-    return [tree, *(found for part in tree for found in _all(part))]
 
 
 def _limit(name: str, scope: Formula, demand: Formula) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from ruleboard.interpreter.lemma.interpreting.readings import need
+
 Formula = tuple[Any, ...]
 """One of `and`, `or`, `not`, `in`, `is`, `compare`, `some`, `exists` or `text`, and its parts."""
 TRUE: Formula = ("and",)
@@ -96,6 +98,7 @@ def split(name: str, formula: Formula) -> tuple[str, Formula]:
         kept += [flips[found] for found in dropped if found in flips]
         kept = list(dict.fromkeys(found for found in kept if found != "board")) or ["board"]
         dropped = [found for found in dropped if found not in flips]
+    need(not {"empty", "occupied"} <= set(kept))
     if len(kept) == 1 and not dropped:
         return kept[0], both(*rest)
     text = " & ".join(bracketed(found, "|") for found in kept)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import combinations, groupby, islice
 
 from attrs import frozen
 
@@ -26,6 +26,8 @@ from ruleboard.interpreter.lemma.verdicts import Refusal
 
 MOST_OFFERS = 3
 _MOST_WORDS, _MOST_LETTERS = 60, 500
+_PRONOUNS = {"it", "they", "them", "one"}
+_BREAKS = {".", ","}
 _MOST_CHECKED = 10
 _FAR_BEHIND = 2.1
 """A reading that costs this much more than the best one is no longer worth a person's look."""
@@ -75,21 +77,46 @@ def _quoted(words: Sequence[str]) -> str:
     return listing([f"'{word[:30]}'" for word in words[:6]], "or")
 
 
-def _trimmed(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
-    """The line whole, and then without a title or a remark that stands apart from the rule.
+def _is_remark(remark: Sequence[Word], rule: Sequence[Word], own: set[str], apart: bool) -> bool:
+    """A remark brings in none of the table's words. One that is only set off by a comma also has
+    no word that could turn or narrow the meaning."""
+    lists, said = english().lists, {form for word in rule for form in word.forms}
+    if any(word.forms & own and not word.forms & said for word in remark):
+        return False
+    if apart:
+        return not any(word.forms.intersection(lists["binding"]) for word in remark[:1])
+    return not any(word.forms.intersection(lists["weighty"]) for word in remark)
 
-    A remark has no word that could turn or narrow the meaning, and the player is told of it.
-    """
-    yield words, ()
-    weighty = set(english().lists["weighty"])
-    breaks = [at for at, word in enumerate(words) if word.forms & {".", ","}]
-    ends = [(words[at + 1 :], words[:at]) for at in breaks]
-    ends += [(words[:at], words[at + 1 :]) for at in breaks]
-    for rule, remark in sorted(ends, key=lambda split: len(split[1]))[:6]:
-        said = [word for word in remark if word.forms - {".", ","} or not word.forms]
-        light = not any(word.forms & weighty for word in remark)
-        if said and light and len(said) < len(rule) + 2:
-            yield rule, said
+
+def _trimmed(words: Sequence[Word], own: set[str]) -> Iterator[tuple[Sequence[Word], list[Word]]]:
+    """The line whole, and then without a title or a remark, of which the player is told."""
+    yield words, []
+    breaks = [-1, *(at for at, word in enumerate(words) if word.forms & _BREAKS), len(words)]
+    spans = sorted(combinations(breaks, 2), key=lambda span: span[0] - span[1])
+    for start, end in spans[1:40]:
+        rule = words[start + 1 : end]
+        sides = [(words[: max(start, 0)], start), (words[end + 1 :], end)]
+        left = [word for side, _ in sides for word in side if not word.forms & _BREAKS]
+        harmless = all(
+            _is_remark(side, rule, own, "." in words[at].forms) for side, at in sides if side
+        )
+        if left and harmless and len(rule) > 2:
+            yield rule, left
+        elif end == len(words) and (meant := _with_subject(words[:start], rule, own)):
+            yield meant, left
+
+
+def _with_subject(title: Sequence[Word], rule: Sequence[Word], own: set[str]) -> list[Word]:
+    """'Reds are shy: they may not touch' has the subject of its rule in the remark."""
+    named = [word for word in title if word.forms & own]
+    pronouns = [at for at, word in enumerate(rule) if word.forms & _PRONOUNS]
+    if (
+        len(named) != 1
+        or not pronouns
+        or any(w.forms & set(english().lists["weighty"]) for w in title)
+    ):
+        return []
+    return [*rule[: pronouns[0]], named[0], *rule[pronouns[0] + 1 :]]
 
 
 def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation:
@@ -100,12 +127,8 @@ def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation
         )
     own = {word for phrase in table.phrases for word in phrase if word[1:]}
     strays = [word for word in words if not word.forms]
-    readable = (
-        (rule, remark)
-        for rule, remark in _trimmed(words)
-        if all(word.forms for word in rule) and not any(word.forms & own for word in remark)
-    )
-    for rule, remark in islice(readable, 2):
+    readable = (found for found in _trimmed(words, own) if all(word.forms for word in found[0]))
+    for rule, remark in islice(readable, 3):
         chart, best = Chart(rule, table.phrases), None
         for cost, found in explore(chart.cuts(), partial(rule_of, table)):
             if sieve.full or (best is not None and cost > best + _FAR_BEHIND):
@@ -113,7 +136,7 @@ def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation
             if sieve.add(found) and best is None:
                 best = cost
         if sieve.kept:
-            left = " ".join(dict.fromkeys(word.typed for word in remark))
+            left = " ".join(typed for typed, _ in groupby(word.typed for word in remark))
             note = f"'{left}' was taken as a remark, and left out." if remark else ""
             return Interpretation(tuple(sieve.kept), note=printable(note))
         strays = strays or chart.strays()

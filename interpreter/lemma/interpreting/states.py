@@ -22,7 +22,7 @@ from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, 
 from ruleboard.interpreter.lemma.interpreting.readings import need
 
 NOBODY = Referent("", "")
-_COLLECTIVE = ("aligned", "mutual", "together", "per", "block", "connected", "varied")
+_COLLECTIVE = ("aligned", "mutual", "together", "per", "block", "connected")
 _SAME = ("alike", None)
 
 
@@ -94,10 +94,21 @@ class Stater:
         describer, mover = self._describer, self._mover
         if claim[0] == "beside" and claim[2] is None and not (mover and isinstance(article, str)):
             claim = ("mutual", claim[1])
+        if (
+            claim[0] == "at"
+            and claim[1][1] == "every"
+            and not is_disk(claim[1])
+            and article in ("a", ("count", "=", 1), ("count", ">=", 1))
+            and not tagged(claim[1][2], "lane")
+        ):
+            # 'A red in every corner' is about the corners.
+            article, description, claim = "every", claim[1][2], description
+        if tagged(description, "varied") and claim[0] in ("together", "per"):
+            article, description, claim = "a", ("lane", claim[1]), ("has", ("np", "a", description))
         whole = joined("all", [description, claim])
         if tagged(description, "lane") and (has := tagged(claim, "has")):
             inner = has[0][1]
-            if tagged(inner[2], "alike", "unlike"):
+            if tagged(inner[2], "alike", "unlike", "each_colour"):
                 lane = tagged(description, "lane")[0][1]
                 return self._collective(inner[1], joined("all", [inner[2], ("together", lane)]))
         if tagged(whole, *_COLLECTIVE):
@@ -105,6 +116,14 @@ class Stater:
         noun = ("np", article, description)
         if tagged(whole, "pooled"):
             return self._in_the_pool(article, without(whole, "pooled", "disk"))
+        if tagged(description, "each_colour") and claim[0] == "size":
+            return self.about(claim[1], description, ("all",))
+        if mover and describer.done and description[0] == "lane" and claim == ("full",):
+            return negated(("some", f"{fill(description[1], x=mover.point)} & empty"))
+        if tagged(description, "each_colour") and claim[0] == "has":
+            # 'No colour may have more than six disks.'
+            inner = joined("all", [claim[1][2], ("each_colour",)])
+            return self.about(claim[1][1], inner, ("all",))
         if tagged(whole, "each_colour"):
             each = [("colour", colour) for colour in describer.table.colours]
             rest, claim = without(description, "each_colour"), without(claim, "each_colour")
@@ -129,7 +148,7 @@ class Stater:
             )
         if claim == ("all",) and isinstance(article, str) and self._mood != "if":
             need(self._existential or self._mood == "never")
-            need(len(without(description, "disk")) > 1)
+            need(len(without(description, "disk")) > 1 or description[0] == "stack")
         if claim == ("all",):
             need(is_disk(noun) or tagged(description, "vacant", "full", "lane", "has"))
             need(article != "every")
@@ -172,7 +191,7 @@ class Stater:
 
         colours = self._describer.table.colours
         found = [self.about(article, dyed(description, c), dyed(claim, c)) for c in colours]
-        return both(*found) if article[1] in ("<", "<=") else either(*found)
+        return both(*found) if article[1:2] in (("<",), ("<=",)) else either(*found)
 
     def _collective(self, article: Tree, whole: Tree) -> Formula:
         """What disks do together: stand in a line, touch, share a row."""
@@ -186,9 +205,6 @@ class Stater:
         if shape[0] in ("aligned", "block"):
             need(not unlike)
             return self._pattern(article, kind, shape, same)
-        if shape[0] == "varied":
-            points = logic.bracketed(describer.points(("np", "a", kind), mover), "|")
-            return describer.counted(f"{{colour(p) for p in {points}}}", shape[1])
         each = describer.fresh(mover)
         point, relation = each.point, shape[-1] if shape[0] != "connected" else ""
         if (pairs := tagged(kind, "pair")) and relation and isinstance(article, str):

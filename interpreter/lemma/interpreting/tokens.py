@@ -56,7 +56,13 @@ class Speller:
     def __init__(self, own: Collection[str]) -> None:
         grammar = english()
         self._spelled, self._irregular = grammar.pairs("spellings"), grammar.pairs("irregular")
-        self._known = {*grammar.words, *grammar.lists["fillers"], *self._irregular, *own}
+        self._known = {
+            *grammar.words,
+            *grammar.lists["fillers"],
+            *grammar.lists["weak"],
+            *self._irregular,
+            *own,
+        }
         self._foreign = set(grammar.lists["foreign"]) - set(own)
 
     def words(self, text: str) -> list[Word]:
