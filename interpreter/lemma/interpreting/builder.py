@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from ruleboard.interpreter.lemma.book import PLACE, Book
 from ruleboard.interpreter.lemma.interpreting.grammar import sections
@@ -36,8 +37,9 @@ def _paths(book: Book) -> dict[str, list[_Step]]:
     for heading, entry in sections("builder"):
         phrases, _, following = entry.partition(" -> ")
         for phrase in phrases.split(" | "):
-            blank = re.search(r"\{(\w+)\}", phrase)
-            filled = [phrase.replace(blank[0], v) for v in blanks[blank[1]]] if blank else [phrase]
+            pieces = enumerate(re.split(r"\{(\w+)\}", phrase))
+            choices = (blanks[piece] if at % 2 else [piece] for at, piece in pieces)
+            filled = map("".join, product(*choices))
             paths[heading] += [(text, following) for text in filled]
     return paths
 
