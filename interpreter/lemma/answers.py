@@ -7,13 +7,14 @@ any of them. So a trap that needs a second rule, or that a reply can step round,
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import attrs
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.types import BOOL
-from ruleboard.interpreter import Game, Move, RuleError, State
+from ruleboard.interpreter import Game, Move, MoveError, RuleError, State
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.examples import has_result
 from ruleboard.interpreter.lemma.standing import carried, seats_in
@@ -83,14 +84,15 @@ def _arrangement(state: State) -> object:
 
 
 def _answers(start: State, match: bool) -> Iterator[State]:
-    """The turns that the mover survives. A match is played to be won, so a draw is no answer."""
-    seat = start.game.players.index(str(start.mover))
-    for end in _turns(start):
-        outcome = end.outcome
-        if outcome and (outcome.winners or match):
-            yield from [end] * (start.mover in outcome.winners)
-        elif seat in seats_in(end):
-            yield end
+    return (end for end in _turns(start) if _survives(start, end, match))
+
+
+def _survives(start: State, end: State, match: bool) -> bool:
+    """Whether the mover's turn has left them in. A match is played to be won, so a draw is no
+    answer there."""
+    if end.outcome and (end.outcome.winners or match):
+        return start.mover in end.outcome.winners
+    return start.game.players.index(str(start.mover)) in seats_in(end)
 
 
 class _Appointment:
@@ -99,10 +101,18 @@ class _Appointment:
     def __init__(self, author: str, rule: g.Rule) -> None:
         self._author = author
         self._decides = any(has_result(clause.effects) for clause in rule.clauses)
+        self._rule = rule
         self._winning: Move | None = None
         """What won against the last reply, and will most likely win against the next."""
+        self._saving: Move | None = None
+        """Likewise, what last let the next player live."""
 
     def is_certain(self, start: State) -> bool:
+        # Most rules are plainly harmless: they end nothing, and leave some action alone.
+        if not self._decides and self._rule.form is not g.Form.ALWAYS:
+            bound = {clause.action for clause in self._rule.clauses}
+            if self._rule.form is not g.Form.NEVER or {m.index for m in start.moves} - bound:
+                return False
         return all(map(self._wins_after, _answers(start, match=True)))
 
     def _wins_after(self, state: State | None) -> bool:
@@ -122,4 +132,11 @@ class _Appointment:
             return end.outcome.winners == (self._author,)
         if not self._decides:
             return end.stuck
-        return end.mover != self._author and next(_answers(end, match=True), None) is None
+        if end.mover == self._author:
+            return False
+        with suppress(MoveError):
+            if self._saving and _survives(end, end.play(self._saving), match=True):
+                return False
+        answer = next(_answers(end, match=True), None)
+        self._saving = answer.history[len(end.history)] if answer else self._saving
+        return answer is None

@@ -55,6 +55,8 @@ class Draft:
         self.counted: _Proof | None = None
         self.reviewed: _Proof | None = None
         self.advised: Grounds | None = None
+        self.answerable: set[str] = set()
+        """The examples after which the next player is known to have an answer."""
 
     @cached_property
     def reading(self) -> str:
@@ -159,8 +161,9 @@ class Arbiter:
             raise Refusal(reviewed.objection)
         self.check_match(draft)
         shown = None if example is None else draft.trial.play(example)
-        if shown:
+        if shown and shown.text not in draft.answerable:
             answers.check(draft.book, str(standing.state.mover), shown.state, self.match)
+            draft.answerable.add(shown.text)
         state, doubt = shown.state if shown else None, counted.doubt or reviewed.doubt
         if doubt and not allow:
             message = f"Undecided: {by_number(draft.book, doubt)}.\n"
