@@ -43,7 +43,10 @@ def with_every_action(book: Book, rules: tuple[g.Rule, ...]) -> Game:
 def check(book: Book, author: str, after: State, match: bool) -> None:
     """Refuses the last rule of `book`, whose example has led to `after`, if it has no answer."""
     rule = book.core.rules[-1]
-    if after.outcome or after.mover == author or rule.form in (g.Form.MAY, g.Form.MUST):
+    decisive = decides(book.core, rule)
+    if after.outcome or after.mover == author:
+        return
+    if rule.form in (g.Form.MAY, g.Form.MUST) and not decisive:
         return
     start = carried(after, with_every_action(book, (rule,)))
     try:
@@ -55,11 +58,18 @@ def check(book: Book, author: str, after: State, match: bool) -> None:
                 fate = "is forbidden, loses, draws or never ends"
             why = f"after your example, every turn that the next player could try {fate}"
             raise refuse("unanswerable", 6, why, _ADVICE)
-        if match and _Appointment(author, rule).is_certain(start):
+        if match and _Appointment(author, rule, decisive).is_certain(start):
             why = "whatever the others reply, it would let you win the match on your next turn"
             raise refuse("unanswerable", 6, why, "Set a trap that a careful player could avoid.")
     except (_Unsettled, RuleError):
         return
+
+
+def decides(core: g.Game, rule: g.Rule) -> bool:
+    """Whether a rule, or an action that it permits, can win, lose or draw."""
+    actions = [c.action for c in rule.clauses if c.action is not None and rule.form is g.Form.MAY]
+    blocks = [*(c.effects for c in rule.clauses), *(core.actions[at].body for at in actions)]
+    return any(map(has_result, blocks))
 
 
 def _turns(start: State, first: Move | None = None) -> Iterator[State]:
@@ -98,10 +108,8 @@ def _survives(start: State, end: State, match: bool) -> bool:
 class _Appointment:
     """Looks one turn further, for a win that no reply can put off."""
 
-    def __init__(self, author: str, rule: g.Rule) -> None:
-        self._author = author
-        self._decides = any(has_result(clause.effects) for clause in rule.clauses)
-        self._rule = rule
+    def __init__(self, author: str, rule: g.Rule, decisive: bool) -> None:
+        self._author, self._rule, self._decisive = author, rule, decisive
         self._winning: Move | None = None
         """What won against the last reply, and will most likely win against the next."""
         self._saving: Move | None = None
@@ -109,7 +117,7 @@ class _Appointment:
 
     def is_certain(self, start: State) -> bool:
         # Most rules are plainly harmless: they end nothing, and leave some action alone.
-        if not self._decides and self._rule.form is not g.Form.ALWAYS:
+        if not self._decisive and self._rule.form is not g.Form.ALWAYS:
             bound = {clause.action for clause in self._rule.clauses}
             if self._rule.form is not g.Form.NEVER or {m.index for m in start.moves} - bound:
                 return False
@@ -130,7 +138,7 @@ class _Appointment:
     def _has_won(self, end: State) -> bool:
         if end.outcome:
             return end.outcome.winners == (self._author,)
-        if not self._decides:
+        if not self._decisive:
             return end.stuck
         if end.mover == self._author:
             return False

@@ -174,7 +174,9 @@ class Inventor:
         if self._legal and self._standing.book.count >= _FIRST_RESULT:
             aimless = self._outlook.distance(self._standing.state, self._me) > 3
             weights |= {"win": 3 if aimless else 0.7, "lose": 0.8 + cramped}
-        allowed = {f: w for f, w in weights.items() if self._left.get(_SORTS.get(f, "")) != 0}
+        allowed = {
+            f: w for f, w in weights.items() if self._left.get(_SORTS.get(f, match.LIMIT)) != 0
+        }
         return allowed | {"never": allowed.get("never", 0.01)}
 
     # Weighing turns
@@ -210,7 +212,7 @@ class Inventor:
                 return -self._value(outlook, played(trial.start, move)) - rng.random() / 4
             return -worth[move] if move in worth else -rng.random()
 
-        # A rationed rule is worth keeping for when nothing else will do.
+        # The last rules of a ration are worth keeping for when nothing else will do.
         sort = match.sort_of(draft.book.core.rules[-1])
         cost = 1 / self._left[sort] if sort in self._left and self._strength.wary else 0
         options = []

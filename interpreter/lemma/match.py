@@ -1,7 +1,7 @@
 """What a match adds to the meta-rules, so that it ends, and ends fairly.
 
-A limit has to bite, so each one costs the players some of their moves. The other kinds of rule cost
-nothing and could be spun out for ever, so each player has a ration of those.
+Biting and the ban on rhymes stop the plain ways of stalling. But conditions can be combined without
+end, so only a ration makes it certain that a match is over in time.
 """
 
 from __future__ import annotations
@@ -15,15 +15,15 @@ from ruleboard.interpreter.lemma.rhymes import Outline
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.verdicts import numbered, refuse
 
-RATION = 4
 PERMISSION, EFFECT, RESULT, LIMIT = "permissions", "effects", "results", "limits"
+RATIONS = {LIMIT: 12, PERMISSION: 4, EFFECT: 4, RESULT: 4}
 RULES = (
     "An example has to bite: a limit must rule out a move that differs from yours in one choice, "
     "and a permission must make your move possible.",
     "No third rhyme: a rule may not differ from two earlier ones only in its numbers, points, "
     "regions or colours.",
-    f"Each player may make {RATION} permissions, {RATION} effects and {RATION} rules that win, "
-    "lose or draw. Limits are not rationed.",
+    f"Each player may make {RATIONS[LIMIT]} limits, {RATIONS[PERMISSION]} permissions, "
+    f"{RATIONS[EFFECT]} effects and {RATIONS[RESULT]} results, which win, lose or draw.",
     "No rule may hand its author a win that no reply can put off.",
     "A computer votes too, and holds everyone to these rules.",
 )
@@ -38,12 +38,12 @@ def sort_of(rule: g.Rule) -> str:
 
 
 def rations(standing: Standing, player: str) -> dict[str, int]:
-    """How many more rules of each rationed sort a player may make."""
+    """How many more rules of each sort a player may make."""
     book = standing.book
     said = {book.numbers[rule.name]: rule for rule in book.core.rules}
     own = (number for number, author in standing.authors.items() if author == player)
     made = Counter(sort_of(said[number]) for number in own if number in said)
-    return {sort: max(0, RATION - made[sort]) for sort in (PERMISSION, EFFECT, RESULT)}
+    return {sort: max(0, ration - made[sort]) for sort, ration in RATIONS.items()}
 
 
 def check(standing: Standing, book: Book, new: Outline, earlier: dict[int, Outline]) -> None:
@@ -54,6 +54,6 @@ def check(standing: Standing, book: Book, new: Outline, earlier: dict[int, Outli
         advice = "A match allows no third rhyme, so try another idea."
         raise refuse("not-new", None, why, advice, rules=rhymes)
     sort = sort_of(book.core.rules[-1])
-    if rations(standing, str(standing.mover)).get(sort) == 0:
-        why = f"you have made all {RATION} of the {sort} that a match allows you"
-        raise refuse("not-new", None, why, "Try another kind of rule. Limits are not rationed.")
+    if rations(standing, str(standing.mover))[sort] == 0:
+        why = f"you have made all {RATIONS[sort]} of the {sort} that a match allows you"
+        raise refuse("not-new", None, why, "Try another kind of rule.")

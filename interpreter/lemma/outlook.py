@@ -12,9 +12,8 @@ from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.types import Int
 from ruleboard.dsl.core.walk import substitute, walk
 from ruleboard.interpreter import Game, Move, RuleError, State
-from ruleboard.interpreter.lemma.answers import with_every_action
+from ruleboard.interpreter.lemma.answers import decides, with_every_action
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.examples import has_result
 from ruleboard.interpreter.lemma.standing import carried, seats_in
 
 FAR = 6
@@ -53,7 +52,7 @@ class Outlook:
 
     def __init__(self, book: Book) -> None:
         self._book, core = book, book.core
-        self.decisive = any(has_result(c.effects) for rule in core.rules for c in rule.clauses)
+        self.decisive = any(decides(core, rule) for rule in core.rules)
         """Whether any rule can win or lose the game."""
         goals = [
             clause.condition

@@ -28,7 +28,12 @@ def test_the_ways_out_are_rationed_for_each_player():
         "may lift => lift d3",
         "may place when piece is green => green c7",
     )
-    assert HostedLemma(table).rations == {"permissions": 0, "effects": 4, "results": 4}
+    assert HostedLemma(table).rations == {
+        "limits": 12,
+        "permissions": 0,
+        "effects": 4,
+        "results": 4,
+    }
     assert table.check("may cover", "cover red e5").reason == "not-new"
     assert table.check("never lift when at is red", "lift c7").accepted
 
