@@ -16,7 +16,7 @@ from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.types import BOOL
 from ruleboard.interpreter import Game, Move, MoveError, RuleError, State
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.examples import has_result
+from ruleboard.interpreter.lemma.showing import has_result
 from ruleboard.interpreter.lemma.standing import carried, seats_in
 from ruleboard.interpreter.lemma.verdicts import refuse
 

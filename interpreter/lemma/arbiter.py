@@ -23,8 +23,9 @@ from ruleboard.interpreter.lemma import (
     wording,
 )
 from ruleboard.interpreter.lemma.book import PLACE
+from ruleboard.interpreter.lemma.citing import by_number
 from ruleboard.interpreter.lemma.elements import Condition
-from ruleboard.interpreter.lemma.examples import Trial, by_number
+from ruleboard.interpreter.lemma.examples import Trial
 from ruleboard.interpreter.lemma.expansion import TooLong
 from ruleboard.interpreter.lemma.standing import Happening, Standing, reading
 from ruleboard.interpreter.lemma.verdicts import Grounds, Refusal, Verdict, numbered, refuse

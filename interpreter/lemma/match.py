@@ -10,8 +10,8 @@ from collections import Counter
 
 from ruleboard.dsl.core import game as g
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.examples import has_result
 from ruleboard.interpreter.lemma.rhymes import Outline
+from ruleboard.interpreter.lemma.showing import has_result
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.verdicts import numbered, refuse
 

@@ -9,7 +9,8 @@ from ruleboard.dsl.core.types import members
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, fault, printable
 from ruleboard.interpreter import MoveError, RuleError
 from ruleboard.interpreter.engine import explain
-from ruleboard.interpreter.lemma.examples import Trial, by_number, objected
+from ruleboard.interpreter.lemma.citing import by_number, objected
+from ruleboard.interpreter.lemma.examples import Trial
 from ruleboard.interpreter.lemma.splicing import expression
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.validation import LONGEST

@@ -28,6 +28,7 @@ from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
 from ruleboard.interpreter.lemma.seats import EASY, HARD, Terms, checked_names
 from ruleboard.interpreter.lemma.standing import Ending, Happening, Kind, Rule, Standing
 from ruleboard.interpreter.lemma.verdicts import Refusal, TableError, Verdict
+from ruleboard.interpreter.lemma.votes import Computers
 from ruleboard.interpreter.lemma.wording import refused
 
 OUT_OF_TIME = "of time"
@@ -277,27 +278,19 @@ class Table:
         return self._adopt(after, verdict) if after else self._offering(verdict, rule)
 
     def _judge(self, rule: str, example: str | None) -> tuple[Verdict, Standing | None]:
-        """A computer agrees to overrule the prover's doubt, but not a meta-rule."""
         arbiter, allow = self._fresh(), self._allowed == (self.standing, rule)
-        if self._computer_voters:
+        if self._computers.voters:
             verdict, after = arbiter.judge(self.standing, rule, example)
-            if verdict.allowable and verdict.verdict == "refused":
-                veto = f"\n{self._veto('allow it').message}" * allow
-                return attrs.evolve(verdict, message=verdict.message + veto, allowable=False), None
+            if veto := self._computers.on_overruling(verdict):
+                message = verdict.message + f"\n{veto.message}" * allow
+                return attrs.evolve(verdict, message=message, allowable=False), None
             if not (allow and verdict.allowable):
                 return verdict, after
         return arbiter.judge(self.standing, rule, example, allow=allow)
 
     @property
-    def _computer_voters(self) -> list[str]:
-        return [name for name in self.playing if name in self.computers] if self.match else []
-
-    def _veto(self, motion: str) -> Verdict:
-        voters = self._computer_voters or self.computers
-        does = "does" if len(voters) == 1 else "do"
-        return _out_of_order(
-            f"In a match a computer votes too, and {listing(voters)} {does} not agree to {motion}."
-        )
+    def _computers(self) -> Computers:
+        return Computers(self._terms, self.standing)
 
     def computer_turn(self, rng: Random | None = None) -> Verdict:
         """Plays a turn for the mover, or gives up if the computer can think of none."""
@@ -310,8 +303,8 @@ class Table:
         now, words, example = self.standing, printable(" ".join(words.split())), given or ""
         if over := self._over():
             return over
-        if example.strip() and self._computer_voters:
-            return self._veto("a house rule as a turn")
+        if veto := self._computers.on_house_rule(bool(example.strip())):
+            return veto
         if not 0 < len(words) <= validation.LONGEST:
             return _out_of_order(
                 f"A house rule is 1 to {validation.LONGEST:,} characters of words."
@@ -337,11 +330,7 @@ class Table:
         entries = self.standing.entries
         if not entries or entries[-1].kind not in ("rule", "house rule"):
             return _out_of_order("Only a rule that has just been accepted can be challenged.")
-        sound = entries[-1].kind == "rule" and not entries[-1].vote
-        # A computer that this very turn has put out has had its say, and the result stands.
-        if sound and self.match and self.computers and (self._computer_voters or self.outcome):
-            return self._veto("strike out a sound rule")
-        return None
+        return self._computers.on_challenge()
 
     def challenge(self) -> Verdict:
         """Strikes out the rule just accepted, with its example. Its author has the turn again."""
@@ -360,8 +349,8 @@ class Table:
         if not self.standing.entries:
             return _out_of_order("There is nothing to take back.")
         *earlier, last = self.standing.entries
-        if self.clock and self.computers:
-            return self._veto("take anything back while the clock runs")
+        if veto := self._computers.on_undo():
+            return veto
         if last.kind == "challenged":
             kind: Kind = "house rule" if last.vote == "house" else "rule"
             restored = attrs.evolve(last, kind=kind, vote=last.vote * (kind == "rule"))
@@ -387,9 +376,8 @@ class Table:
 
     def adjourn(self) -> Verdict:
         """Ends the game. All who are still in win."""
-        if not self.outcome and 0 < len(self._computer_voters) < len(self.playing):
-            return self._veto("adjourn, since a match is played to the end")
-        return self._over() or self._note(Happening("adjourned", str(self.mover)))
+        refusal = self._over() or self._computers.on_adjourning()
+        return refusal or self._note(Happening("adjourned", str(self.mover)))
 
     def submit(self, line: str) -> Verdict:
         """Any one line: `RULE => MOVES`, `try RULE`, a definition, `house WORDS`, `allow`,
