@@ -77,7 +77,7 @@ class Arbiter:
 
     def __init__(self, match: bool = False) -> None:
         self.match, self.cancelled = match, False
-        self._outlines: dict[s.Rule, rhymes.Outline] = {}
+        self._outlines: dict[s.Rule, rhymes.RuleOutline] = {}
         self._prover = Prover()
         self._drafts: dict[str, Draft] = {}
         self._used: dict[s.Rule, tuple[Condition, ...]] = {}
@@ -105,7 +105,7 @@ class Arbiter:
         self._used = {r: used[r] if r in used else novelty.used(book, r) for r in book.rules}
         return [condition for found in self._used.values() for condition in found]
 
-    def outlines(self, standing: Standing) -> dict[int, rhymes.Outline]:
+    def outlines(self, standing: Standing) -> dict[int, rhymes.RuleOutline]:
         """That of each rule so far, by number. An implied permission gives way to its rule."""
         book, known = standing.book, self._outlines
         self._outlines = {

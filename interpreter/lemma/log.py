@@ -19,7 +19,7 @@ from ruleboard.interpreter import RecordError
 from ruleboard.interpreter.engine.record_format import problem, quoted, saved_source
 from ruleboard.interpreter.lemma.book import Book, bundled_equipment
 from ruleboard.interpreter.lemma.examples import split_moves
-from ruleboard.interpreter.lemma.seats import EASY, Terms, checked_names
+from ruleboard.interpreter.lemma.seats import EASY, TableTerms, checked_names
 from ruleboard.interpreter.lemma.standing import Happening, Kind, Standing
 from ruleboard.interpreter.lemma.verdicts import TableError
 
@@ -49,7 +49,7 @@ _fingerprint = lru_cache(maxsize=4)(fingerprint)
 @frozen
 class Log:
     standing: Standing
-    terms: Terms
+    terms: TableTerms
     warnings: tuple[Diagnostic, ...]
 
 
@@ -58,7 +58,7 @@ def is_log(text: str) -> bool:
     return bool(_HEADING.fullmatch(next(lines, "")))
 
 
-def write(standing: Standing, terms: Terms) -> str:
+def write(standing: Standing, terms: TableTerms) -> str:
     book = standing.book
     equipment = book.equipment
     lines = [f"{HEADING} {VERSION}"]
@@ -147,8 +147,8 @@ def read(text: str, name: str) -> Log:
     return Log(Standing.rebuilt(players, book, entries), terms, warnings)
 
 
-def _terms(lines: list[_Line], seated: dict[str, _Line]) -> Terms:
-    terms = Terms()
+def _terms(lines: list[_Line], seated: dict[str, _Line]) -> TableTerms:
+    terms = TableTerms()
     for line in sorted(lines, key=lambda line: line.key != "match"):
         value = line.value.casefold()
         try:

@@ -10,7 +10,7 @@ from collections import Counter
 
 from ruleboard.dsl.core import game as g
 from ruleboard.interpreter.lemma.book import Book
-from ruleboard.interpreter.lemma.rhymes import Outline
+from ruleboard.interpreter.lemma.rhymes import RuleOutline
 from ruleboard.interpreter.lemma.showing import has_result
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.verdicts import numbered, refuse
@@ -46,7 +46,9 @@ def rations(standing: Standing, player: str) -> dict[str, int]:
     return {sort: max(0, ration - made[sort]) for sort, ration in RATIONS.items()}
 
 
-def check(standing: Standing, book: Book, new: Outline, earlier: dict[int, Outline]) -> None:
+def check(
+    standing: Standing, book: Book, new: RuleOutline, earlier: dict[int, RuleOutline]
+) -> None:
     """Refuses the last rule of `book` if it is a third rhyme, or beyond its author's ration."""
     rhymes = tuple(number for number, other in earlier.items() if new.rhymes_with(other))[:2]
     if len(rhymes) == 2:

@@ -29,11 +29,11 @@ _BLANKS = re.compile(r"\{ _( , _)* \}|_( [|&+-] _)+")
 
 
 @frozen
-class Outline:
+class RuleOutline:
     words: str
     meaning: Hashable
 
-    def rhymes_with(self, other: Outline) -> bool:
+    def rhymes_with(self, other: RuleOutline) -> bool:
         return self.words == other.words or self.meaning == other.meaning
 
 
@@ -50,10 +50,10 @@ def wording(text: str, names: frozenset[str]) -> str:
 
 
 @limits.deep_trees
-def outline(book: Book, at: int) -> Outline:
+def outline(book: Book, at: int) -> RuleOutline:
     """That of the rule at this place among the book's."""
     meaning = _Outliner(book).rule(book.core.rules[at])
-    return Outline(wording(form(book.rules[at]), blanks(book)), meaning)
+    return RuleOutline(wording(form(book.rules[at]), blanks(book)), meaning)
 
 
 class _Outliner:

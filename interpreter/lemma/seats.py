@@ -17,7 +17,7 @@ _LONGEST_CLOCK = 86_400
 
 
 @frozen
-class Terms:
+class TableTerms:
     """What the players have agreed before the first turn."""
 
     computers: Mapping[str, str] = field(factory=dict)

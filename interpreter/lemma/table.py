@@ -25,7 +25,7 @@ from ruleboard.interpreter.lemma.export import export
 from ruleboard.interpreter.lemma.interpreting.builder import next_phrases
 from ruleboard.interpreter.lemma.interpreting.offers import Interpretation, interpretation
 from ruleboard.interpreter.lemma.inventor import Inventor, Suggestion
-from ruleboard.interpreter.lemma.seats import EASY, HARD, Terms, checked_names
+from ruleboard.interpreter.lemma.seats import EASY, HARD, TableTerms, checked_names
 from ruleboard.interpreter.lemma.standing import Ending, Happening, Kind, Rule, Standing
 from ruleboard.interpreter.lemma.verdicts import Refusal, TableError, Verdict
 from ruleboard.interpreter.lemma.votes import Computers
@@ -81,7 +81,7 @@ class Table:
         book = Book.open(equipment, len(names))
         seats = zip(names, players, strict=True)
         machines = {n: strengths.get(given, EASY) for n, given in seats if given in computers}
-        terms = Terms(machines, match, clock)
+        terms = TableTerms(machines, match, clock)
         self._seat(log.Log(Standing.rebuilt(names, book, ()), terms, book.equipment.warnings))
 
     def _seat(self, opened: log.Log) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from ruleboard.dsl.prose import listing
-from ruleboard.interpreter.lemma.seats import Terms
+from ruleboard.interpreter.lemma.seats import TableTerms
 from ruleboard.interpreter.lemma.standing import Standing
 from ruleboard.interpreter.lemma.verdicts import Verdict
 
@@ -14,7 +14,7 @@ from ruleboard.interpreter.lemma.verdicts import Verdict
 class Computers:
     """Each motion gets their refusal, or None if they leave it to the people."""
 
-    terms: Terms
+    terms: TableTerms
     standing: Standing
 
     @property
