@@ -22,6 +22,8 @@ from ruleboard.dsl.lower.registry import BUILTINS, EFFECT
 from ruleboard.dsl.lower.terms import form, match_arguments, term, typed
 
 _SMALL = 500
+_GIVE_WAY = ("leaps", "rides", "straight")
+"""Functions that came after the first release. A file's kind or attribute keeps such a name."""
 
 
 @form(s.Name)
@@ -89,10 +91,16 @@ def field_named(game: Context, key: str) -> int | None:
     return next((at for at, field in enumerate(fields) if field.name == key), None)
 
 
+def _is_own(game: Context, key: str) -> bool:
+    is_kind = hasattr(game, "kinds") and key in game.kinds.labels
+    return is_kind or field_named(game, key) is not None
+
+
 @form(s.Call)
 def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, key = scope.game, call.name.key
-    if (entry := game.names.builtin(call.name)) and entry.result != EFFECT:
+    own = key in _GIVE_WAY and call.span.source not in game.book.libraries and _is_own(game, key)
+    if not own and (entry := game.names.builtin(call.name)) and entry.result != EFFECT:
         result: Term = entry.lower(scope, call, hint)
         return result
     found, kind = game.names.callee(call.name), scope.names.get(key)
@@ -101,7 +109,7 @@ def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     declared = found is game.names.declared.get(key, 0)
     if hasattr(game, "kinds") and key in game.kinds.labels and not declared:
         return _piece(scope, x.Const(game.kinds, game.kinds.labels.index(key)), call.arguments)
-    if found is not None:
+    if found is not None and (declared or not own):
         return _use(scope, found, call, hint)
     if field_named(game, key) is not None:
         holder = match_arguments(call, ["piece"], 1)["piece"]

@@ -114,3 +114,12 @@ def test_the_new_words_are_still_free_as_names():
         win when leaps is straight and rides(1) == 2
     """
     assert small(rules).play("deal").outcome.winners == ("white",)
+
+
+def test_a_kind_or_an_attribute_keeps_a_name_that_is_now_a_function():
+    rules = """
+        piece leaps with rides: 0..3, straight: bool
+        may drop_one: put(leaps(2, yes), a1)
+        win when rides(a1) == 2 and straight(a1) and a1.rides == 2
+    """
+    assert small(rules).play("drop_one").outcome.winners == ("white",)
