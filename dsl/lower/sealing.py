@@ -80,16 +80,21 @@ def sealed(game: Context, core: Game) -> Game:
         each = tuple(deeds[at] for at in step.actions)
         return Run((e.ForEach(who, build.everything(game.players), each),), step.span)
 
-    rules = tuple(
-        evolve(rule, clauses=tuple(c for c in rule.clauses if c.action not in asked))
-        if rule.form in _WITH_THE_MOVE
-        else rule
-        for rule in core.rules
-    )
+    # What a rule does with a sealed move is now part of the moment. If `check` judged the rule by
+    # what is left of it, it might call it idle, so it is marked as meant.
+    rules, overlaps = [], list(core.overlaps)
+    for rule in core.rules:
+        left = tuple(c for c in rule.clauses if c.action not in asked)
+        if rule.form not in _WITH_THE_MOVE or len(left) == len(rule.clauses):
+            rules.append(rule)
+        elif left:
+            rules.append(evolve(rule, clauses=left))
+            overlaps.append(frozenset([rule.name]))
     return evolve(
         core,
         actions=tuple(actions),
-        rules=rules,
+        rules=tuple(rules),
+        overlaps=tuple(overlaps),
         program=tuple(map(written, core.program)),
         variables=tuple(game.storage.variables),
         slots=game.storage.slots,

@@ -117,6 +117,7 @@ def test_chance_can_show_a_choice_to_one_player():
 AT_ONCE = """
 piece stone
 var late per player: bool
+show late per player: late[player]
 follow-up claim(to in empty): put(stone, to)
 follow-up duck
 follow-up wait
@@ -135,11 +136,18 @@ def test_moves_at_once_are_all_chosen_before_any_is_seen_or_made():
     assert seen(first, "bob") == ["?"] and first.view("bob") == start.play("duck").view("bob")
     both = first.play("claim a1")
     assert seen(both, "bob") == seen(both, "ann") == ["claim a1", "claim a1"]
-    assert both.board["a1"][0].owner == "ann" and "late" in to_text(both)
-    assert both != first.play("duck")
+    late = [entry for _, entry in both.game.core.look.panels[0].entries]
+    assert both.board["a1"][0].owner == "ann" and list(map(both.evaluate, late)) == [False, True]
     sample = first.view("bob").sample(Random(1))
     again = pickle.loads(pickle.dumps(sample)).play("duck")
     assert "?" not in seen(again, "bob")
+
+
+def test_check_finds_no_fault_in_a_rule_about_a_move_made_at_once(tmp_path):
+    (path := tmp_path / "g.game").write_text(
+        f"game G\nboard: grid 3 x 1\nplayers ann, bob{AT_ONCE}"
+    )
+    assert not check(str(path), {}, 20, 0).faults
 
 
 @pytest.mark.parametrize(

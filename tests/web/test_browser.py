@@ -103,7 +103,7 @@ def test_some_turns_of_every_bundled_game(page, server, subtests):
             visit(page, table)
             title = table.do("show")["title"]
             expect(page.locator("h1")).to_have_text(title)
-            for _ in range(12):
+            for _ in range(16):
                 click_any_move(page, rng)
                 status = page.locator("p.status").text_content()
                 if status.startswith(("Turn 3", "Game over")):
