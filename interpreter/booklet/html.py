@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ruleboard.interpreter.booklet import document as d
-from ruleboard.interpreter.drawing.markup import Markup, tag
+from ruleboard.interpreter.drawing.markup import Markup, standalone, tag
 
 STYLE = """
 .booklet { font: 10.5pt/1.4 Georgia, 'Liberation Serif', serif; color: #1d1a16;
@@ -52,19 +52,10 @@ _NOTHING = Markup("<!---->")
 
 
 def page(booklet: d.Booklet) -> str:
-    policy = "default-src 'none'; style-src 'unsafe-inline'"
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name_="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", http_equiv="Content-Security-Policy", content=policy),
-        tag("title", f"{booklet.title}: the rules"),
-        tag("style", Markup(_PAGE_STYLE + STYLE)),
-    )
-    return f"<!doctype html>\n{tag('html', head, tag('body', article(booklet)), lang='en-GB')}\n"
+    return standalone(f"{booklet.title}: the rules", _PAGE_STYLE + STYLE, article(booklet))
 
 
-def article(booklet: d.Booklet, *, cutouts: bool = True) -> Markup:
+def article(booklet: d.Booklet) -> Markup:
     """The booklet as one element, for a page that has `STYLE`."""
     credit = [_text("p", booklet.credit, class_="credit")] if booklet.credit else []
     sections = (
@@ -75,7 +66,6 @@ def article(booklet: d.Booklet, *, cutouts: bool = True) -> Markup:
             class_="cut" if section.to_cut else None,
         )
         for section in booklet.sections
-        if cutouts or not section.to_cut
     )
     return tag("article", _text("h1", booklet.title), *credit, *sections, class_="booklet")
 

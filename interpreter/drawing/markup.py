@@ -1,4 +1,4 @@
-"""SVG elements. Every attribute and all text is escaped here, and nowhere else."""
+"""SVG and HTML elements. Every attribute and all text is escaped here, and nowhere else."""
 
 from __future__ import annotations
 
@@ -60,3 +60,17 @@ def label(
 def text_width(text: str, size: float) -> float:
     """A generous guess, since the font is the reader's."""
     return cell_len(text) * size * 0.6
+
+
+def standalone(title: str, style: str, body: Markup) -> str:
+    """A whole HTML page, which the browser is told may fetch nothing and run nothing."""
+    policy = "default-src 'none'; style-src 'unsafe-inline'"
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name_="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=policy),
+        tag("title", title),
+        tag("style", Markup(style)),
+    )
+    return f"<!doctype html>\n{tag('html', head, tag('body', body), lang='en-GB')}\n"

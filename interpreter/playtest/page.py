@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ruleboard.interpreter.drawing.markup import Markup, tag
+from ruleboard.interpreter.drawing.markup import Markup, standalone, tag
 from ruleboard.interpreter.playtest.tables import Datum, ReportTable, preamble, tables
 from ruleboard.interpreter.playtest.tally import Json
 
@@ -31,15 +31,6 @@ figure svg { max-width: 100%; height: auto; font-size: 11px }
 def page(report: Json) -> str:
     subjects = report["subjects"]
     title = "Playtest of " + " and ".join(dict.fromkeys(s["title"] for s in subjects))
-    policy = "default-src 'none'; style-src 'unsafe-inline'"
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name_="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", http_equiv="Content-Security-Policy", content=policy),
-        tag("title", title),
-        tag("style", Markup(_STYLE)),
-    )
     found = [tag("li", finding) for finding in report["findings"] or ["No game was finished."]]
     main = tag(
         "main",
@@ -48,7 +39,7 @@ def page(report: Json) -> str:
         tag("section", tag("h2", "Findings"), tag("ul", *found)),
         *(_section(table, subjects) for table in tables(report)),
     )
-    return f"<!doctype html>\n{tag('html', head, tag('body', main), lang='en-GB')}\n"
+    return standalone(title, _STYLE, main)
 
 
 def _colour(column: int) -> str:

@@ -145,7 +145,7 @@ def test_hover_reads_back_in_plain_text(editor, uri):
         "value": "You may never step to a1.",
     }
     assert "Jumping is compulsory." in editor.at("hover", "drop du")["contents"]["value"]
-    assert "To step, choose" in editor.at("hover", "never st")["contents"]["value"]
+    assert "To step, move a disk" in editor.at("hover", "never st")["contents"]["value"]
 
 
 @pytest.mark.parametrize(
