@@ -157,6 +157,12 @@ def test_a_turn_limit_can_come_one_turn_too_soon(limit, result):
     assert {solved(game.start(), way).result for way in WAYS} == {result}
 
 
+def test_a_game_needs_no_board():
+    bare = NIM.replace("board: grid 1 x 1\n", "").replace("piece counter\n", "")
+    found = solved(loads(bare).start(), values=True)
+    assert [str(move) for move, result in found.values.items() if result == "win"] == ["take 2"]
+
+
 def test_every_shortest_solution_of_a_puzzle_is_listed():
     found = solve(load("blast_off", options={"players": 1}).start(), solutions=100)
     sets = ("e5", "d4", "f6"), ("e5", "d6", "f4")

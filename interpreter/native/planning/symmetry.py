@@ -72,7 +72,7 @@ def _moves(board: FixedBoard, type_: Type) -> bool:
 def centred(board: FixedBoard) -> dict[int, complex]:
     """Where each point is drawn, from the middle of the board."""
     spots = {point: complex(*board.spots[point]) for point in members(board.points)}
-    middle = sum(spots.values()) / len(spots)
+    middle = sum(spots.values()) / max(1, len(spots))
     return {point: spot - middle for point, spot in spots.items()}
 
 
@@ -234,5 +234,7 @@ class _NormalForms:
             case e.Put() | e.Change():
                 return node.place.type != POINTS or not self._supplied
             case e.Transfer():
-                return node.source.type != POINTS or not (node.target and e.on_board(node.target))
+                if node.target is None or not e.on_board(node.target):
+                    return True
+                return POINTS not in (node.source.type, node.target.type)
         return isinstance(node, _COMMUTING)

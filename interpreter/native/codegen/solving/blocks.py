@@ -18,6 +18,8 @@ UNLIMITED = NEVER - 1
 positions now being searched, which play has led back to."""
 SETTLED = 2**31 - 1
 """The proof number of what is disproved, and the reverse."""
+MIX = 0x9E3779B97F4A7C15
+"""Multiplying by this spreads a word over its high bits."""
 HISTORY_BITS, PATH_BITS = 15, 16
 
 TABLE = ("entries", "buckets", "used", "symmetries", "images", "crowd", "history")

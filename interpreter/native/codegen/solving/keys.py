@@ -12,7 +12,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.core.types import Bool, SetOf
 from ruleboard.interpreter.native.codegen import bitsets, history
 from ruleboard.interpreter.native.codegen.ir import WORD, Function, Val
-from ruleboard.interpreter.native.codegen.solving.blocks import Block
+from ruleboard.interpreter.native.codegen.solving.blocks import MIX, Block
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.layout import MemoryLayout
 from ruleboard.interpreter.native.planning.clocks import unread
@@ -20,7 +20,6 @@ from ruleboard.interpreter.native.planning.clocks import unread
 _QUEUED = 2
 """A position with more decisions queued than this has no key, and is never stored."""
 _UNROLLED = 8
-_MIX = 0x9E3779B97F4A7C15
 
 
 class KeyFormat:
@@ -87,11 +86,11 @@ class KeyFormat:
         mixed = key.f.cell(0)
 
         def mix(at: Val | int) -> None:
-            product = (mixed.get() ^ key.at(at).load()) * _MIX
+            product = (mixed.get() ^ key.at(at).load()) * MIX
             mixed.set(product ^ product >> 32)
 
         self._each_word(key.f, mix)
-        return mixed.get() * _MIX | 1
+        return mixed.get() * MIX | 1
 
     def same(self, a: Val, b: Val) -> Val:
         differs = a.f.cell(0)

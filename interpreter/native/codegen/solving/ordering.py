@@ -9,7 +9,7 @@ from ruleboard.dsl.core.pieces import OWNER
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import WORD, Lvalue, Val
-from ruleboard.interpreter.native.codegen.solving.blocks import HISTORY_BITS, Block
+from ruleboard.interpreter.native.codegen.solving.blocks import HISTORY_BITS, MIX, Block
 from ruleboard.interpreter.native.codegen.stepping import Stepper
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
@@ -17,12 +17,11 @@ from ruleboard.interpreter.native.planning.patterns import winning
 from ruleboard.interpreter.native.planning.symmetry import centred
 
 _MOST_SHAPES = 200
-_MIX = 0x9E3779B97F4A7C15
 _THREAT, _PIECE, _PLACE = 1 << 14, 1 << 10, 1 << 8
 """The weights in a move's rank: of threats made, pieces gained, and where a piece lands."""
 _MEMORY, _SLOW = 1 << 12, 8
-"""A move's history stays within the first of zero. Each lesson moves it 2 to the minus the second
-of the way to one end, so what is recent counts most."""
+"""A move's history stays within `_MEMORY` of zero. Each lesson takes it a small part of the way to
+one end, the gap shifted down by `_SLOW`, so what is recent counts most."""
 
 
 class MoveOrder:
@@ -62,8 +61,8 @@ class MoveOrder:
 
     def _history(self, table: Block, player: Val, earlier: Val, move: Val) -> list[Lvalue]:
         """How well a move has done anywhere, and as an answer to the move before it."""
-        alone = (move * 2 + player) * _MIX
-        keys = alone, (alone + earlier + 1) * _MIX
+        alone = (move * 2 + player) * MIX
+        keys = alone, (alone + earlier + 1) * MIX
         return [Lvalue(table.pointer("history").at((k >> 64 - HISTORY_BITS) * 8)) for k in keys]
 
     def rank(
