@@ -117,7 +117,7 @@ class MemoryLayout:
         _check_equipment(game)
         self.game, self.facts = game, Tabulator(game)
         self.board = self.facts.board
-        self.points = -(-self.board.size // 64)
+        self.points = max(1, -(-self.board.size // 64))
         """The words in a set of points."""
         self.history_room = HISTORY_TURNS * digests_a_turn(game)
         self.remembers = self.history_room > 0
