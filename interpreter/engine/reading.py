@@ -50,6 +50,9 @@ class Rejection(NamedTuple):
     def error(self, text: str) -> IllegalMoveError:
         steps, _, move, _ = self.attempt
         messages = list(dict.fromkeys(objection.message for objection in self.objections))
+        if len(messages) > 2 and all(objection.kind == "choice" for objection in self.objections):
+            # Each action that the text could mean has its own complaint, and one makes the point.
+            messages = [f"{min(messages, key=len)}, and no other kind of move fits either"]
         subject = f"'{shortened(text)}' is illegal"
         if steps:
             subject += f" at '{move}'"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ruleboard.interpreter import IllegalMoveError, loads
+from ruleboard.interpreter import IllegalMoveError, load, loads
 
 GAME = """
 game T
@@ -40,3 +40,9 @@ def test_a_win_by_anothers_blunder_says_who_is_out():
     outcome = loads(GAME).start().play("step a1 a2").outcome
     assert outcome.reason == 'green wins, since red is out by the rule "Whoever steps up loses"'
     assert outcome.rule == "blunder"
+
+
+def test_a_move_that_fits_none_of_many_actions_gets_one_reason():
+    with pytest.raises(IllegalMoveError) as refusal:
+        load("chess").start().play("e7-e5")
+    assert str(refusal.value).count("will not do") == 1
