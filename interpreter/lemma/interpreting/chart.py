@@ -21,7 +21,7 @@ _Item = tuple[Slot, int, tuple[tuple[int, Tree], ...], float]
 
 _MEANINGS_KEPT = 5
 _CUTS_KEPT = 60
-_MOST_STEPS = 60_000
+_MOST_STEPS = 30_000
 _FILLER, _WEAK, _PART, _HOPELESS = 0.6, 2.6, 1.0, 5.5
 
 

@@ -198,8 +198,14 @@ class Sequel:
             )
             colour = colours[0][1] if colours else event.mover.colour
             return f"put({colour}, {logic.as_set(spot.point, where)})"
-        if verb[1] == "flip" and len(said) == 1 and said[0][0] in ("state", "colour", "alike"):
-            verb, said, main = ("become", said[0]), [], leave_out(main, "is", "to")
+        if (
+            verb[1] == "flip"
+            and len(said) == 1
+            and said[0][0] == "non"
+            and said[0][1][0] == "state"
+        ):
+            # To turn a disk face down is to flip one that is not.
+            verb, said, main = ("become", said[0][1]), [], leave_out(main, "is", "to")
         need(len(main) == 1 + len(nouns) + len(said))
         need(len(nouns) < 2 or (nouns[0] == IT and not nouns[2:]))
         points = self._points(nouns[-1] if nouns else IT, said, event)
@@ -282,6 +288,12 @@ class Sequel:
         if verbs and verbs[0][1] in ("go", "act"):
             plain, verbs = leave_out(plain, "verb"), []
         same = event.actions[0] if event.actions[0] != ANY else PLACE
+        introduced = self._describer.table.book.introduced
+        if not verbs and not leave_out(plain, "joint") and introduced[1:]:
+            # Another turn may be any move, unless it is another move of the same kind.
+            names = doubts.pick(" or ".join(introduced), same, PLACE, step=0.2)
+            optional = mood == "may" or (mood != "must" and doubts.rather(0.5))
+            return f"then {'may ' * optional}{names}"
         self._describer.done = False
         nouns, fixed = [part for part in plain if _is_the_same(part)], []
         follow = EventReader(self._describer).read([p for p in plain if p not in nouns], same)

@@ -340,6 +340,7 @@ class Describer:
             case ("member", *_):
                 return ("in", point, self.term(description, subject))
             case ("size", article):
+                area += " & occupied" * bool(area and "reach" not in area)
                 return self.measured(f"count({area})" if area else f"height({point})", article)
         return self._related(description, subject)
 

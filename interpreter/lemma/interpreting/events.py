@@ -119,7 +119,9 @@ class EventReader:
             if hints:
                 return [pick(*hints[0].split(), step=0.6)]
             plain = [verb] if verb != "move" else ["step", "slide"]
-            if verb == "slide" and speaks_of(tuple(parts), "near"):
+            if verb == "jump" and pick_out(parts, "to") and not pick_out(parts, "over"):
+                plain = ["jump", "teleport"]
+            elif verb == "slide" and speaks_of(tuple(parts), "near"):
                 plain = ["step"]
             elif verb == "move" and not speaks_of(tuple(parts), "near") and pick_out(parts, "to"):
                 plain = ["step", "teleport", "slide"]

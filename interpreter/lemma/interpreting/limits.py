@@ -40,7 +40,9 @@ def mood_of(parts: Sequence[Tree]) -> tuple[str, list[Tree]]:
     for part in leave_out(parts, "modal"):
         opening = not pick_out(rest, "verb", "is", "to", "make", "fill", "manner", "from")
         at = list(parts).index(part)
-        if (part[0] == "not" and (opening or parts[at - 1][0] == "modal")) or part == (
+        if (
+            part[0] == "not" and (opening or pick_out(parts[max(at - 1, 0) : at + 2], "modal"))
+        ) or part == (
             "who",
             "nobody",
         ):
@@ -85,6 +87,11 @@ class Limiter:
     def _rephrase(self) -> None:
         """Turns some common ways of speaking into the plain form that the rest expects."""
         parts, asides = self._parts, self._asides
+        if ("only",) in parts and (held := parts[parts.index(("only",)) + 1 :][:1]):
+            # 'The corners may only hold yellow disks.'
+            has = held[0][1] if held[0][0] == "is" else ("",)
+            if has[0] == "has" and has[1][1] == "a" and not tagged(has[1][2], "beside", "varied"):
+                parts[parts.index(held[0])] = has[1]
         if len({verb[1] for verb in pick_out(parts, "verb")} - {"go"}) < 2:
             parts[:] = [part for part in parts if part != ("joint", "and")]
         counts = [part for part in within(tuple(parts)) if part[:2] == ("count", "=")]
@@ -164,6 +171,11 @@ class Limiter:
         setting, provisos = [], []
         for aside in self._asides:
             found = condition(self._describer, aside, event, self._past)
+            need(found != TRUE)
+            if aside.link == "only" and self._mood == "never":
+                # 'As long as it is empty, no reds' is a plain condition.
+                setting.append(found)
+                continue
             if aside.link.startswith("only") or (
                 aside.link in (*_PROVISOS, "before") and self._mood == "never"
             ):
@@ -182,6 +194,7 @@ class Limiter:
         broken = both(setting, held if never else negated(held))
         if proviso != TRUE:
             broken = both(broken if never else held, negated(proviso))
+        need(logic.written(negated(broken)) != "no occupied")
         return f"always {logic.written(negated(broken))}"
 
     def _on_a_move(self) -> str:

@@ -22,7 +22,11 @@ def _joined(tag: str, parts: tuple[Formula, ...], absorbing: Formula) -> Formula
 def both(*parts: Formula) -> Formula:
     found = _joined("and", parts, FALSE)
     asked = conjuncts(found)
-    return FALSE if any(("not", part) in asked for part in asked) else found
+    # A disk has one colour, which only a plain word can be trusted to name.
+    dyed = [
+        part[1] for part in asked if part[0] == "is" and part[1] == "piece" and part[2].isalpha()
+    ]
+    return FALSE if dyed[1:] or any(("not", part) in asked for part in asked) else found
 
 
 def either(*parts: Formula) -> Formula:
@@ -107,11 +111,13 @@ def split(name: str, formula: Formula) -> tuple[str, Formula]:
 
 def as_set(name: str, formula: Formula) -> str:
     found, rest = split(name, formula)
+    need(rest != FALSE)
     return found if rest == TRUE else f"{{{name} in {found} where {written(rest)}}}"
 
 
 def _quantified(name: str, body: Formula, holds: bool) -> str:
     found, rest = split(name, body)
+    need(rest != FALSE)
     word = "some" if holds else "no"
     if rest == TRUE:
         return f"{word} {found}"

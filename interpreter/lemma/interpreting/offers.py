@@ -128,7 +128,7 @@ def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation
     own = {word for phrase in table.phrases for word in phrase if word[1:]}
     strays = [word for word in words if not word.forms]
     readable = (found for found in _trimmed(words, own) if all(word.forms for word in found[0]))
-    for rule, remark in islice(readable, 3):
+    for rule, remark in islice(readable, 3 if len(words) < 25 else 2):
         chart, best = Chart(rule, table.phrases), None
         for cost, found in explore(chart.cuts(), partial(rule_of, table)):
             if sieve.full or (best is not None and cost > best + _FAR_BEHIND):

@@ -14,7 +14,7 @@ from ruleboard.interpreter.lemma.interpreting.chart import Cut
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree
 
 T = TypeVar("T")
-_MOST_RUNS = 900
+_MOST_RUNS = 400
 
 
 class Senseless(Exception):

@@ -129,7 +129,7 @@ class Stater:
             rest, claim = without(description, "each_colour"), without(claim, "each_colour")
             found = [self.about(article, joined("all", [rest, c]), claim) for c in each]
             return either(*found) if self._mood == "never" else both(*found)
-        if tagged(whole, "size"):
+        if tagged(whole, "size") and not tagged(whole, "lane"):
             description = joined(
                 "all", [("disk",) if f == ("stack",) else f for f in features(description)]
             )
