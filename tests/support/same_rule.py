@@ -23,7 +23,9 @@ def _game(table, rule):
     book = table.standing.book
     if "place" not in book.introduced and not rule.startswith("may place"):
         book = validation.read(book, "may place").book
-    book = book.with_rule(validation.parsed(book, rule)[0])
+    # At a table, having no move is no error. In a game of its own, something has to say so.
+    for text in (rule, *["draw when stuck"] * ("stuck" not in rule)):
+        book = book.with_rule(validation.parsed(book, text)[0])
     return Game(book.core, book.rulebook)
 
 

@@ -27,7 +27,11 @@ ANY = "any"
 INVENTED = {
     "teleport": ("empty", "move(from, to)"),
     "hop": ("empty", "move(from, to)"),
-    "switch": ("occupied - from", "change_places(from, to)"),
+    "switch": (
+        "occupied - from",
+        "let one = top(from); let other = top(to); remove({from, to}); put(one, to); "
+        "put(other, from)",
+    ),
     "climb": ("occupied - from", "move(from, to)"),
     "carry": ("neighbours(from) & empty", "move_stack(from, to)"),
     "capture": ("neighbours(from) & occupied", "remove(to); move(from, to)"),

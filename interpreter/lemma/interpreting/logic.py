@@ -102,7 +102,7 @@ def split(name: str, formula: Formula) -> tuple[str, Formula]:
         kept += [flips[found] for found in dropped if found in flips]
         kept = list(dict.fromkeys(found for found in kept if found != "board")) or ["board"]
         dropped = [found for found in dropped if found not in flips]
-    need(not {"empty", "occupied"} <= set(kept))
+    need(not {"empty", "occupied"} <= set(kept) and not set(kept) & set(dropped))
     if len(kept) == 1 and not dropped:
         return kept[0], both(*rest)
     text = " & ".join(bracketed(found, "|") for found in kept)
