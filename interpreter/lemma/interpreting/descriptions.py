@@ -418,6 +418,7 @@ class Describer:
         # A disk that is already standing cannot be asked what lies under it.
         need(not is_disk(noun) or subject.disk != subject.point or speaks_of(noun, "stack", "lane"))
         need(isinstance(noun[1], str) or noun[1][1:] == ("=", 1))
+        need(noun[1] != "every" or subject.held)
         need(noun[2][0] != "lane" and not speaks_of(noun[2], "aligned"))
         spot = Referent(subject.point, subject.point, subject)
         found = self.holds(noun[2], spot)
