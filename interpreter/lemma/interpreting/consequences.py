@@ -30,6 +30,8 @@ def result(describer: Describer, parts: Sequence[Tree]) -> str:
     need(len(outcomes) == 1 and ("link", "unless") not in parts)
     at = parts.index(pick_out(parts, "result")[0])
     need(not pick_out(parts[max(at - 2, 0) : at], "not") or pick_out(parts[:at], "link"))
+    # Only the mover wins or loses by a rule, so no other player may be named.
+    need(("who", "next") not in parts and ("who", "previous") not in parts)
     rest = leave_out(parts, "result", "link", "comma", "coming")
     if (
         ("modal", "never") not in rest
@@ -78,6 +80,7 @@ class Sequel:
         describer.done = True
 
     def rule(self) -> str:
+        need(not pick_out(self._main, "not") and ("modal", "never") not in self._main)
         if not any(
             is_event(aside.parts) or pick_out(aside.parts, "make") for aside in self._asides
         ):

@@ -19,7 +19,7 @@ from ruleboard.interpreter.lemma.interpreting.descriptions import (
     without,
 )
 from ruleboard.interpreter.lemma.interpreting.events import ANY, INVENTED, Deed, EventReader
-from ruleboard.interpreter.lemma.interpreting.grammar import Tree
+from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
 from ruleboard.interpreter.lemma.interpreting.logic import FALSE, TRUE, Formula, both, negated
 from ruleboard.interpreter.lemma.interpreting.readings import need
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out
@@ -62,10 +62,23 @@ def mood_of(parts: Sequence[Tree]) -> tuple[str, list[Tree]]:
     return mood, rest
 
 
+def _with_whole_subject(parts: Sequence[Tree]) -> list[Tree]:
+    """In 'disks on the edge must be red' the edge says which disks, and is not itself demanded."""
+    ends = [at for at, part in enumerate(parts) if part[0] not in ("np", "is", "only")]
+    nouns = [at for at, part in enumerate(parts) if part[0] == "np"]
+    if not (ends and nouns and nouns[0] < ends[0] and parts[ends[0]][0] in ("modal", "be")):
+        return list(parts)
+    noun, said, rest = parts[nouns[0]], parts[nouns[0] + 1 : ends[0]], parts[ends[0] :]
+    if not is_disk(noun) or leave_out(said, "is") or not pick_out(rest, "is", "np"):
+        return list(parts)
+    whole = joined("all", [noun[2], *(part[1] for part in said)])
+    return [*parts[: nouns[0]], ("np", noun[1], whole), *rest]
+
+
 class Limiter:
     def __init__(self, describer: Describer, main: Sequence[Tree], asides: Sequence[Aside]) -> None:
         self._describer, self._doubts = describer, describer.doubts
-        self._mood, parts = mood_of(main)
+        self._mood, parts = mood_of(_with_whole_subject(main))
         self._past = speaks_of(tuple(parts), "coming")
         self._if_able = bool(pick_out(parts, "able"))
         self._parts = [
@@ -89,7 +102,7 @@ class Limiter:
         parts, asides = self._parts, self._asides
         if ("only",) in parts and (held := parts[parts.index(("only",)) + 1 :][:1]):
             # 'The corners may only hold yellow disks.'
-            has = held[0][1] if held[0][0] == "is" else ("",)
+            has: Tree = held[0][1] if held[0][0] == "is" else ("",)
             if has[0] == "has" and has[1][1] == "a" and not tagged(has[1][2], "beside", "varied"):
                 parts[parts.index(held[0])] = has[1]
         if len({verb[1] for verb in pick_out(parts, "verb")} - {"go"}) < 2:

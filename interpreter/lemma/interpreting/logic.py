@@ -22,11 +22,15 @@ def _joined(tag: str, parts: tuple[Formula, ...], absorbing: Formula) -> Formula
 def both(*parts: Formula) -> Formula:
     found = _joined("and", parts, FALSE)
     asked = conjuncts(found)
-    # A disk has one colour, which only a plain word can be trusted to name.
+    # Naming two colours for the new disk, even to deny one, shows that a reading has gone astray.
     dyed = [
         part[1] for part in asked if part[0] == "is" and part[1] == "piece" and part[2].isalpha()
     ]
-    return FALSE if dyed[1:] or any(("not", part) in asked for part in asked) else found
+    needless = dyed and any(
+        part[0] == "not" and part[1][:2] == ("is", "piece") and part[1][2].isalpha()
+        for part in asked
+    )
+    return FALSE if dyed[1:] or needless or any(("not", part) in asked for part in asked) else found
 
 
 def either(*parts: Formula) -> Formula:
