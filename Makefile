@@ -1,4 +1,5 @@
-# `make run` and `make test` need only Python 3.11 or later, and set up .venv themselves.
+# `make run` and `make serve` need only Python 3.11 or later, and set up .venv themselves.
+# `make test` does too, and needs Node.js 20 or later to check the scripts of the page.
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -7,13 +8,20 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-input
 COMPILE := $(BIN)/python -m compileall -q dsl games interpreter </dev/null >&2
 TYPING := $(addprefix build/typing/ruleboard/,dsl games interpreter)
+STATIC := interpreter/web/static
+# These scripts carry no types, and are neither linted nor type-checked. Every other one is.
+UNTYPED := $(patsubst %,$(STATIC)/%.js,api app board dom editor gallery lemma picker piles play \
+	recent record setup stage write)
 
-.PHONY: run test lint types unit docs floors format clean
+.PHONY: run serve test lint types scripts unit docs floors format clean
 
 run: $(VENV)/.plain
 	@$(BIN)/ruleboard lemma --match $(ARGS)
 
-test: lint types unit docs
+serve: $(VENV)/.web
+	@$(BIN)/ruleboard serve --open $(ARGS)
+
+test: lint types scripts unit docs
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -21,6 +29,13 @@ lint: $(VENV)/.dev
 
 types: $(VENV)/.dev | $(TYPING)
 	$(BIN)/mypy --strict -p ruleboard
+
+# tsc reports on whatever a checked script imports, so its findings in the untyped ones are dropped.
+scripts: node_modules/.package-lock.json
+	node_modules/.bin/eslint eslint.config.js $(STATIC) --no-error-on-unmatched-pattern \
+		$(addprefix --ignore-pattern ,$(UNTYPED))
+	node_modules/.bin/tsc --checkJs --pretty false 2>&1 | awk -F '(' -v untyped=' $(UNTYPED) ' \
+		'/^[^ ]/ { dropped = index(untyped, " " $$1 " ") } !dropped { print; failed = 1 } END { exit failed }'
 
 unit: $(VENV)/.dev
 	$(BIN)/pytest -n auto --maxprocesses 8
@@ -54,11 +69,20 @@ $(VENV)/.plain: pyproject.toml | $(BIN)/pip
 	@$(COMPILE)
 	@touch $@
 
+$(VENV)/.web: pyproject.toml | $(BIN)/pip
+	@echo "Installing Ruleboard and its browser table" >&2
+	@$(PIP) --editable ".[native,web]" </dev/null >&2
+	@$(COMPILE)
+	@touch $@ $(VENV)/.plain
+
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing Ruleboard, its extras and its checks" >&2
 	@$(PIP) --editable ".[dev]" </dev/null >&2
 	@$(COMPILE)
-	@touch $@ $(VENV)/.plain
+	@touch $@ $(VENV)/.plain $(VENV)/.web
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --prefer-offline --ignore-scripts --loglevel error
 
 # mypy cannot follow the mapping from top-level folders to ruleboard.*, so it is given links.
 $(TYPING):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +22,7 @@ def command(
     host: Annotated[
         str, a.option("ADDRESS", "Where to listen. 0.0.0.0 lets your network in.")
     ] = LOOPBACK,
+    show: Annotated[bool, a.flag("--open", "Open the page in your browser.")] = False,
 ) -> None:
     """Play and write games in a browser."""
     require_extra("web", "The table in a browser")
@@ -33,5 +36,8 @@ def command(
         console.say(f"Games are kept in {folder}. Press Ctrl-C to stop.")
         if host not in (LOOPBACK, "localhost", "::1"):
             console.warn("whoever can reach that address can open tables and read the given files")
+        if show:
+            # A browser that runs in the terminal returns only when it is closed.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     serve(files or [], host, port, ready)
