@@ -31,6 +31,7 @@ from ruleboard.dsl.core.effects import Block
 from ruleboard.dsl.core.expressions import Expr, Local
 from ruleboard.dsl.core.look import Look
 from ruleboard.dsl.core.pieces import Pieces
+from ruleboard.dsl.core.sayings import Sayings
 from ruleboard.dsl.core.types import Enum, Int, Point, Type, Value
 from ruleboard.dsl.errors import Span
 
@@ -240,3 +241,4 @@ class Game:
     about: str = ""
     credit: str = ""
     payoff: Payoff | None = None
+    sayings: Sayings = field(factory=dict)

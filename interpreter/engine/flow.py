@@ -15,6 +15,12 @@ from ruleboard.dsl.passes.plan import clauses, rule_steps
 from ruleboard.interpreter.engine.blame import culprit
 from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.closures.effects import Passage, script
+from ruleboard.interpreter.engine.concessions import (
+    AGREED_DRAW,
+    BY_AGREEMENT,
+    BY_RESIGNATION,
+    resigner,
+)
 from ruleboard.interpreter.engine.duties import Agenda, Duties, Pending, enqueue, too_long
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.frame import (
@@ -32,6 +38,7 @@ from ruleboard.interpreter.engine.frame import (
 )
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.referee import EVERY, Referee, Trace
+from ruleboard.interpreter.engine.speech import Phrasebook
 from ruleboard.interpreter.engine.wording import Wording
 
 _EAGER = 48
@@ -61,6 +68,7 @@ class Flow:
         self.core, self.words = core, words
         self.referee = Referee(core, planned=planned)
         self.duties = Duties(self.referee)
+        self.phrasebook = Phrasebook(self.referee)
         offers = tuple(
             (index, (None,) * len(action.choices))
             for index, action in enumerate(core.actions)
@@ -121,6 +129,8 @@ class Flow:
         """Where a legal move leads."""
         decision, meter = node.decision, Meter()
         assert decision is not None
+        if move._signature.index <= AGREED_DRAW:
+            return self._conceded(node, resigner(move.index), trace)
         try:
             world, queued, result, _ = self.referee.make(node.world, decision, move, meter, trace)
             pc, pending = (node.pc, node.pending[1:]) if node.pending else (node.pc + 1, ())
@@ -134,6 +144,18 @@ class Flow:
             return self._settle(world, pc, pending, count, node.world, meter, trace)
         except RecursionError:
             raise _too_deep(self._queuer(node, move)) from None
+
+    def _conceded(self, node: Situation, seat: int | None, trace: Trace) -> Situation:
+        """A player who resigns is out, just as by `lose`, and any decision of theirs is skipped."""
+        world, pc, count = node.world, node.pc, node.moves_in_turn
+        if seat is None:
+            return self._ended(world, pc, count, Conclusion(0, (), BY_AGREEMENT))
+        world = world.copy()
+        world[PLAYING] &= ~(1 << seat)
+        if world[PLAYING].bit_count() <= 1:
+            return self._ended(world, pc, count, Conclusion(world[PLAYING], (), BY_RESIGNATION))
+        with deep(self._cause(pc)):
+            return self._settle(world, pc, node.pending, count, node.world, Meter(), trace)
 
     def _queuer(self, node: Situation, move: Move) -> Cause:
         """What keeps a turn going: the last rule to queue a decision, if the move has one."""
@@ -289,6 +311,9 @@ class Flow:
     def legal(self, node: Situation, move: Move) -> Move | None:
         """The legal move that equals `move`, if any. Only a duty or chance needs the whole list."""
         decision, moves = node.decision, node.moves
+        if move._signature.index <= AGREED_DRAW:
+            seat = resigner(move.index)
+            return move if decision and (seat is None or node.world[PLAYING] >> seat & 1) else None
         if moves is None:
             assert decision is not None
             if decision.player is not None and not self.agenda(node).duties:

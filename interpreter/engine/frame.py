@@ -59,7 +59,7 @@ class Decision(NamedTuple):
 class Cause:
     """A part of the game's text that something can be put down to."""
 
-    kind: Literal["rule", "action", "setup", "play block", "expression"]
+    kind: Literal["rule", "action", "setup", "play block", "expression", "resignation", "agreement"]
     name: str | None
     span: Span | None
     description: str = ""

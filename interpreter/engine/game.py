@@ -62,6 +62,10 @@ class Game:
         found = next(each for each in self.core.rules if each.name == rule)
         return self._flow.words.sentence(Cause.of(found)) or rule
 
+    def cited(self, cause: Cause, *, whole: bool = False) -> str:
+        """Internal: a rule as a message cites it, by default in its first sentence alone."""
+        return self._flow.words.cited(cause, whole=whole)
+
     def start(self) -> State:
         """The state at the first decision."""
         return self._start

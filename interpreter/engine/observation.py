@@ -5,15 +5,18 @@ Whatever is shown to a seat, or thinks for one, reads this.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.walk import free_locals, is_static
+from ruleboard.dsl.core.nodes import Node
+from ruleboard.dsl.core.types import POINT
+from ruleboard.dsl.core.walk import free_locals, is_static, substitute, walk
 from ruleboard.interpreter.engine.backs import UNSEEN as UNSEEN
 from ruleboard.interpreter.engine.closures.effects import Assigned
-from ruleboard.interpreter.engine.frame import PILES, PLAYING, STACKS
+from ruleboard.interpreter.engine.frame import PILES, PLAYING, SEAT, STACKS, Cause, Decision
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import Outcome, Piece
 from ruleboard.interpreter.engine.secrecy import SecretError as SecretError
@@ -122,6 +125,41 @@ class Observation:
         mask = self._state._node.world[PLAYING]
         return [name for seat, name in enumerate(self.game.players) if mask >> seat & 1]
 
+    @property
+    def identity(self) -> int:
+        """Internal: the same for observations of the very same state, while that is kept."""
+        return id(self._state)
+
+    @property
+    def listeners(self) -> int:
+        """Internal: the same for observations that are told the same."""
+        return self._seats if self._watcher else 0
+
+    @property
+    def active(self) -> int | None:
+        """Internal: the seat whose turn it is."""
+        seat: int | None = self._state._node.world[SEAT]
+        return seat
+
+    @property
+    def decision(self) -> Decision | None:
+        """Internal: what the mover is asked, with None for a fixed choice that may be a secret."""
+        decision, watcher = self._state._node.decision, self._watcher
+        if decision is None or watcher is None or self._deciding:
+            return decision
+        doubtful = watcher.secrets.choices
+        offers = tuple(
+            (action, tuple(None if (action, at) in doubtful else v for at, v in enumerate(fixed)))
+            for action, fixed in decision.offers
+        )
+        return decision._replace(offers=offers)
+
+    @property
+    def ended_by(self) -> Cause | None:
+        """Internal: what ended the game."""
+        result = self._state._node.result
+        return result.cause if result else None
+
     @cached_property
     def known(self) -> Snapshot:
         """Internal: the position as plain core values. A hidden piece is `UNSEEN` or its back, and
@@ -133,10 +171,31 @@ class Observation:
     @limits.deep_trees
     def evaluate(self, expression: x.Expr) -> Any:
         """Internal: the value of a core expression, unless it might turn on a secret."""
-        watcher = self._watcher
-        if watcher and any(self._hides(watcher, one) for one in watcher.secrets.peeks(expression)):
+        if self.withholds(expression):
             raise SecretError("that depends on something that is hidden")
         return self._state.evaluate(expression)
+
+    def withholds(self, node: Node, settle: Callable[[x.Expr, bool], Any] | None = None) -> bool:
+        """Internal: whether a tree might turn on a secret.
+
+        `settle` gives the value of a key or place in it, now or before the last move. Without it,
+        only those are known that never change.
+        """
+        watcher = self._watcher
+        if watcher is None or not any(watcher.secrets.peeks(node)):
+            return False
+        parts: list[tuple[Observation, Node]] = [(self, node)]
+        past = [part for part in walk(node) if isinstance(part, x.Was)]
+        if past and isinstance(node, x.Expr):
+            rest = substitute(node, {part: x.Local(part.type, -1, "was") for part in past})
+            parts = [(self, rest), *((self.beforehand or self, part) for part in past)]
+
+        def hides(seen: Observation, one: x.Expr) -> bool:
+            if settle is None:
+                return seen._hides(watcher, one, seen._settled)
+            return seen._hides(watcher, one, lambda key: settle(key, seen is not self))
+
+        return any(hides(seen, one) for seen, part in parts for one in watcher.secrets.peeks(part))
 
     def stirred_secrets(self) -> bool:
         """Internal: whether the last move may have changed or shown anything that is hidden."""
@@ -163,7 +222,7 @@ class Observation:
         player = decision.player if decision else None
         return player is not None and 1 << player == self._seats
 
-    def _hides(self, watcher: Watcher, node: x.Expr) -> bool:
+    def _hides(self, watcher: Watcher, node: x.Expr, settled: Callable[[x.Expr], Any]) -> bool:
         """Whether something that may be a secret from someone is one from these seats, now."""
         sight = self._state._trail(watcher).sight
         world = sight.picture.world
@@ -172,18 +231,20 @@ class Observation:
                 return True
             if node.variable not in watcher.variables:
                 return False
-            keys = tuple(map(self._settled, node.keys))
+            keys = tuple(map(settled, node.keys))
             known = tuple(key for key in keys if key is not None)
             return known != keys or watcher.hides(world, (node.variable, known))
         place = node.place if isinstance(node, x.Top | x.Contents | x.Tally) else None
         if place is not None and place.type == self.game.core.pile_type:
-            piles: Any = [self._settled(place)]
+            piles: Any = [settled(place)]
             if piles == [None]:
                 listed = isinstance(place, x.Lookup) and place.table.entries.values()
                 piles = listed or range(len(world[PILES]))
             return any(at in self.hidden or min(world[PILES][at], default=0) < 0 for at in piles)
         if place is None and not isinstance(node, x.Having | x.Occupied):
             return True
+        if place is not None and place.type == POINT and (point := settled(place)) is not None:
+            return watcher.secrets.invisible or min(world[STACKS].get(point, ()), default=0) < 0
         return watcher.secrets.invisible or any(min(held) < 0 for held in world[STACKS].values())
 
     def _settled(self, expression: x.Expr) -> int | None:

@@ -91,20 +91,23 @@ def outcome_of(core: Game, words: Wording, result: Conclusion, world: World) -> 
     else:
         verdict = f"{losers[0]} loses" if lost == everyone else "a draw"
     scores: dict[str, Value] = dict(zip(names, result.scores, strict=False))
-    if len(winners) == 1 and losers and world[PLAYING] == result.winners:
+    conceded = {"resignation": "by resignation", "agreement": "by agreement"}.get(result.cause.kind)
+    if not conceded and len(winners) == 1 and losers and world[PLAYING] == result.winners:
         # The rule put somebody out, and "green wins by" it would read as if green had done that.
         out = losers[0] if len(losers) == 1 else "the last opponent"
         verdict += f", since {out} is out"
-    reason = f"{verdict} by {words.cited(result.cause)}"
-    payoffs = dict(zip(names, _payoffs(core, result.winners, world), strict=True))
+    reason = f"{verdict} {conceded or f'by {words.cited(result.cause)}'}"
+    payoffs = dict(
+        zip(names, _payoffs(core, result.winners, None if conceded else world), strict=True)
+    )
     return Outcome(winners, losers, reason, result.cause.name, scores, payoffs)
 
 
-def _payoffs(core: Game, winners: int, world: World) -> list[float]:
+def _payoffs(core: Game, winners: int, world: World | None) -> list[float]:
     """With none declared, a sole winner gets 1 and the losers pay it in equal parts; joint
-    winners share what the losers pay."""
+    winners share what the losers pay. So it is too, with no `world`, in a game not played out."""
     count, won = len(core.players.labels), winners.bit_count()
-    if core.payoff:
+    if core.payoff and world is not None:
         at = core.payoff.variable
         held, initial = world[VARIABLES + at], core.variables[at].initial
         return [held.get((seat,), initial) or 0 for seat in range(count)]

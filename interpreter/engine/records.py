@@ -7,17 +7,32 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import PurePath
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, printable, suggest
+from ruleboard.dsl.errors import (
+    Diagnostic,
+    GameFileError,
+    OptionError,
+    RuleboardError,
+    printable,
+    suggest,
+)
 from ruleboard.dsl.files import bundled_games, bundled_path, read_text
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import as_saved, open_rulebook, read_rulebook
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.errors import MoveError, RecordError, RuleError, SaveError
 from ruleboard.interpreter.engine.game import Game
+from ruleboard.interpreter.engine.parts import CHANCE
 from ruleboard.interpreter.engine.positions import position_text
-from ruleboard.interpreter.engine.record_format import HEADING, VERSION, Sheet, problem, quoted
+from ruleboard.interpreter.engine.record_format import (
+    HEADING,
+    VERSION,
+    RecordLine,
+    Sheet,
+    problem,
+    quoted,
+)
 from ruleboard.interpreter.engine.saving import write_saved
 from ruleboard.interpreter.engine.state import State
 
@@ -31,6 +46,8 @@ class Record:
     """Any one line of text for each seat, such as a name or a computer player's strength."""
     warnings: tuple[Diagnostic, ...] = field(default=(), eq=False)
     """What was odd about the text that it was read from."""
+    offers: tuple[str, ...] = field(default=(), kw_only=True)
+    """The players whose offer of a draw still stands."""
 
     @property
     def text(self) -> str:
@@ -45,7 +62,7 @@ class Record:
         """Reads a record and replays it. No other file is read, bar the bundled games."""
         text, warnings = read_saved(path)
         record = cls.parse(text, os.fspath(path))
-        return cls(record.state, record.players, (*warnings, *record.warnings))
+        return evolve(record, warnings=(*warnings, *record.warnings))
 
     @classmethod
     def parse(cls, text: str, name: str = "<record>") -> Record:
@@ -68,10 +85,15 @@ class Record:
             hint = "it is replayed under today's rules"
             warnings = (Diagnostic(message, noted.span, hint, "fingerprint", "warning"),)
         span = sheet.origin
+        offers: list[str] = []
         try:
             state = game.start()
-            for move, span in sheet.moves:  # noqa: B007
-                state = state.play(move)
+            for move, span in sheet.moves:
+                if move.startswith("["):
+                    state = _aside(state, RecordLine(move, span), offers)
+                else:
+                    offers = offers if state.mover in (*offers, CHANCE) else []
+                    state = state.play(move)
         except (MoveError, RuleError) as error:
             if isinstance(error, MoveError):
                 found = [Diagnostic(str(error), span, code="move")]
@@ -79,7 +101,7 @@ class Record:
                 found = [Diagnostic("play cannot go on here", span, code="move"), error.diagnostic]
             raise RecordError([*found, *warnings]) from None
         players = {seats[seat]: entry.text for seat, entry in sheet.players.items()}
-        return cls(state, players, warnings)
+        return cls(state, players, warnings, offers=() if state.outcome else tuple(offers))
 
     def _lines(self) -> Iterator[str]:
         root, *later = self.state._path()
@@ -113,8 +135,30 @@ class Record:
             number = f"{before.turn + 1}." if before.turn != turn else ""
             turn = before.turn
             yield f"{number:>5} {state.move}"
+        for player in self.offers:
+            yield f"{'':>5} [{player} offers a draw]"
         if (outcome := self.state.outcome) is not None:
             yield f"# {_one_line(outcome.reason)}"
+
+
+def _aside(state: State, line: RecordLine, offers: list[str]) -> State:
+    """Takes in a line among the moves that is no move of the game's own."""
+    try:
+        match normal(line.text.removeprefix("[").removesuffix("]")).split():
+            case ["draw", "agreed"]:
+                return state.agree_draw()
+            case [player, "resigns"]:
+                offers.clear()
+                return state.resign(player)
+            case [player, "offers", "a", "draw"]:
+                offers += {state.view(player).player} - {*offers}
+                return state
+    except RuleError:
+        raise
+    except RuleboardError as error:
+        raise problem(str(error), line.span, code="move") from None
+    hint = "write [PLAYER resigns], [PLAYER offers a draw] or [draw agreed]"
+    raise problem("cannot read this line of the record", line.span, hint)
 
 
 def _one_line(text: str) -> str:

@@ -13,6 +13,12 @@ from ruleboard.dsl.errors import RuleboardError, printable
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.spelling import normal
 from ruleboard.interpreter.engine.closures.compiler import UnitCompiler
+from ruleboard.interpreter.engine.concessions import (
+    AGREED_DRAW,
+    concession,
+    is_concession,
+    resigner,
+)
 from ruleboard.interpreter.engine.errors import StuckError
 from ruleboard.interpreter.engine.flow import Situation, deep
 from ruleboard.interpreter.engine.frame import PILES, SEAT, STACKS, TURNS, Cause, Meter
@@ -137,7 +143,7 @@ class State:
         flow = game._flow
         if (
             isinstance(move, Move)
-            and move._signature in flow.referee.known
+            and (move._signature in flow.referee.known or is_concession(move))
             and (legal := flow.legal(node, move))
         ):
             return State(game, flow.after(node, legal), self, legal)
@@ -146,13 +152,32 @@ class State:
             state = State(game, step.node or flow.after(state._node, step.move), state, step.move)
         return state
 
+    def resign(self, player: str) -> State:
+        """The state after a player gives up, in turn or not. Two or more others play on."""
+        return self._conceded(self._seat(player))
+
+    def agree_draw(self) -> State:
+        """The state after those who are still in agree to a draw."""
+        return self._conceded(None)
+
+    def _conceded(self, seat: int | None) -> State:
+        move = concession(self._game.core, seat)
+        if self._node.result is not None:
+            raise RuleboardError("the game is over")
+        if not self._game._flow.legal(self._node, move):
+            raise RuleboardError(f"{self._game.players[seat or 0]} is already out")
+        return self.play(move)
+
     def view(self, player: str) -> View:
         """What a player may know."""
+        return View(self, 1 << self._seat(player))
+
+    def _seat(self, player: str) -> int:
         names = self._game.players
         if (name := player if player in names else normal(str(player))) not in names:
             known = listing(names)
             raise RuleboardError(printable(f"there is no player '{player}': there are {known}"))
-        return View(self, 1 << names.index(name))
+        return names.index(name)
 
     def observe(self, *players: str, secrets: bool = False) -> Observation:
         """Internal: what these players all know, or with none named, what every player knows.
@@ -252,7 +277,10 @@ def _replayed(
     flow = game._flow
     state = game.start() if first is None else State(game, node_of(flow, first), past=past)
     for index, values, probability in moves:
-        move = Move(flow.referee.signatures[index], values, probability)
+        if index <= AGREED_DRAW:
+            move = concession(game.core, resigner(index))
+        else:
+            move = Move(flow.referee.signatures[index], values, probability)
         state = State(game, flow.after(state._node, move), state, move)
     return state
 

@@ -30,11 +30,12 @@ class Wording:
             )
         return self._read[found] if found else ""
 
-    def cited(self, cause: Cause) -> str:
+    def cited(self, cause: Cause, *, whole: bool = True) -> str:
         """`the rule "Jumping is compulsory"`."""
         if cause.kind == "play block":
             return "the order of play"
         words = self.sentence(cause).rstrip(".").replace('"', "'")
+        words = words if whole else words.partition(". ")[0]
         return f'the rule "{words}"' if words else str(cause)
 
     def wanted(self, action: g.Action, choice: int | None) -> str:

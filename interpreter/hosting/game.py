@@ -8,8 +8,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
+from ruleboard.dsl.errors import RuleboardError, printable
+from ruleboard.dsl.prose import listing
+from ruleboard.interpreter import narration
 from ruleboard.interpreter.engine import CHANCE, Move, MoveError, Observation, Record, State
+from ruleboard.interpreter.engine.concessions import is_concession
+from ruleboard.interpreter.engine.happenings import maker
+from ruleboard.interpreter.engine.naming import player_name
 from ruleboard.interpreter.engine.secrecy import has_secrets, secrets_of
+from ruleboard.interpreter.hosting.draws import accepts_draw
 from ruleboard.interpreter.hosting.hosted import PERSON, Hosted, TurnError, UndoError
 from ruleboard.interpreter.players import STRENGTHS, Advice, Player, roll
 from ruleboard.interpreter.players.backend import Backend
@@ -32,12 +39,47 @@ class HostedGame(Hosted[State]):
     ) -> None:
         super().__init__(state.game.title, seed)
         self.state, self.seats = state, dict(seats)
-        self.people = [player for player, who in seats.items() if who in (PERSON, GUEST)]
+        self.offers: tuple[str, ...] = ()
+        """The players who have so far agreed to a draw."""
+        self._refusal: tuple[State, str] | None = None
+        self._stories: dict[int, narration.Story] = {}
         self.has_secrets = has_secrets(state.game.core)
         self.computers = {
             strength: Player(strength, seconds=seconds, seed=self.seed, backend=backend)
             for strength in STRENGTHS
         }
+
+    @classmethod
+    def resume(
+        cls,
+        record: Record,
+        seats: Mapping[str, str],
+        seed: int | None = None,
+        seconds: float | None = None,
+        backend: Backend = "auto",
+    ) -> HostedGame:
+        hosted = cls(record.state, seats, seed, seconds, backend)
+        hosted.offers = record.offers
+        return hosted
+
+    @property
+    def people(self) -> list[str]:
+        return [player for player, who in self.seats.items() if who in (PERSON, GUEST)]
+
+    def reseat(self, seats: Mapping[str, str]) -> None:
+        """Gives some or all of the seats to others."""
+        for player, who in seats.items():
+            if player not in self.seats:
+                known = listing(self.seats)
+                raise RuleboardError(printable(f"there is no player '{player}': there are {known}"))
+            if who not in (PERSON, GUEST, *STRENGTHS):
+                raise RuleboardError(printable(f"'{who}' cannot take a seat"))
+        self.seats.update(seats)
+
+    def record(self, seats: Mapping[str, str] | None = None) -> Record:
+        """A guest's link does not travel with a record, so by default a guest is just a person."""
+        seats = seats or self.seats | dict.fromkeys(self.people, PERSON)
+        return Record(self.state, seats, offers=self.offers)
 
     @property
     def moment(self) -> State:
@@ -45,15 +87,14 @@ class HostedGame(Hosted[State]):
 
     @property
     def text(self) -> str:
-        """A guest's link does not travel with a record, so there a guest is just a person."""
-        return Record(self.state, self.seats | dict.fromkeys(self.people, PERSON)).text
+        return self.record().text
 
     # Turns
 
     @property
     def waiting(self) -> bool:
-        """Whether the next move is chance's or a computer player's."""
-        return self.state.mover not in (None, *self.people)
+        """Whether chance or a computer player is to move, or to answer an offer."""
+        return self.state.mover not in (None, *self.people) or self._considering is not None
 
     def check_turn(self, held: Sequence[str]) -> str:
         """The mover, who has to be one of `held`."""
@@ -64,7 +105,7 @@ class HostedGame(Hosted[State]):
     def play(self, held: Sequence[str], move: str) -> None:
         self.check_turn(held)
         try:
-            self.state = self.state.play(move)
+            self._move_on(self.state.play(move))
         except MoveError:
             # The same refusal is raised from a guess, whose wording cannot tell of the truth.
             if self.has_secrets:
@@ -74,12 +115,29 @@ class HostedGame(Hosted[State]):
     def advance(self) -> None:
         """Makes the move that the game is `waiting` for."""
         state, mover = self.state, str(self.state.mover)
+        if (player := self._considering) is not None:
+            rng = Random(f"{self.seed}:{self.length}:draw")
+            if accepts_draw(self.computers[self.seats[player]], player, state, rng):
+                self.offer_draw([player])
+            else:
+                self.decline_draw([player])
+            return
         if mover == CHANCE:
             # Drawn afresh for each move, so that no hint, undo or pause can shift the dice.
             move = roll(state, Random(f"{self.seed}:{len(state.history)}"))
         else:
             move = self.computers[self.seats[mover]].choose(state.view(mover))
-        self.state = state.play(move)
+        self._move_on(state.play(move))
+
+    def _move_on(self, state: State) -> None:
+        """To play on instead of answering is to decline a draw."""
+        mover = self.state.mover
+        declined = mover in self.to_answer
+        self.state = state
+        if declined or state.outcome:
+            self.offers = ()
+        if declined:
+            self._refusal = state, f"{player_name(str(mover))} declined the draw."
 
     def hint(self, held: Sequence[str]) -> list[Advice]:
         return self.computers[USUAL_STRENGTH].advise(self.state.view(self.check_turn(held)))
@@ -92,25 +150,161 @@ class HostedGame(Hosted[State]):
                 "in a game with secrets, a move can be taken back only in your own turn"
             )
         for count, (before, after) in enumerate(steps_back(self.state), 1):
-            if before.mover == CHANCE:
+            made_by = self._makers(after)
+            if made_by == [CHANCE]:
                 raise UndoError("chance has moved since the last decision, so that move stands")
             if self.has_secrets and (
-                before.mover != asker or after.observe(str(asker)).stirred_secrets()
+                made_by != [asker] or after.observe(str(asker)).stirred_secrets()
             ):
                 raise UndoError("taking that move back could give away a secret, so it stands")
-            if before.mover in held:
+            if others := [one for one in made_by if one in self.people and one not in held]:
+                raise UndoError(f"the last move is {others[0]}'s to take back")
+            if any(one in held for one in made_by):
                 taken = self.observe(held).history[-count:]
-                self._undone.append((self.state, before))
-                self.state = before
+                self._go_back(before)
                 return list(taken)
-            if before.mover in self.people:
-                raise UndoError(f"the last move is {before.mover}'s to take back")
         raise UndoError("there is no move to take back")
 
     def redo(self, held: Sequence[str]) -> None:
         """Makes again all that the last undo took back, the computers' replies included."""
-        self.check_turn(held)
-        self.state = self._redone()
+        if not held or self.state.mover in self.people:
+            self.check_turn(held)
+        self.state, self.offers = self._redone(), ()
+
+    def _go_back(self, state: State) -> None:
+        self._undone.append((self.state, state))
+        self.state, self.offers = state, ()
+
+    def _makers(self, state: State) -> list[str]:
+        """Whose decision the last move was."""
+        if (seat := maker(state)) is not None:
+            return [state.game.players[seat]]
+        return state.observe().playing if is_concession(state.move) else [CHANCE]
+
+    # Looking back
+
+    @property
+    def length(self) -> int:
+        """How many moves have been made at this table, or in the record that it opened."""
+        return sum(1 for _ in steps_back(self.state))
+
+    def state_at(self, at: int) -> State:
+        """The state after so many moves."""
+        states = [self.state, *(before for before, _ in steps_back(self.state))][::-1]
+        if not 0 <= at < len(states):
+            raise UndoError(f"there is no move {at}: the moves go from 1 to {len(states) - 1}")
+        return states[at]
+
+    def can_play_from(self, held: Sequence[str]) -> bool:
+        return not self._against_going_back(held)
+
+    def play_from(self, held: Sequence[str], at: int) -> None:
+        """Goes back to play on from an earlier point. `redo` returns, until a move is made."""
+        if objection := self._against_going_back(held):
+            raise UndoError(objection)
+        if (state := self.state_at(at)) is not self.state:
+            self._go_back(state)
+
+    def _against_going_back(self, held: Sequence[str]) -> str:
+        if self.people and not held:
+            return "only someone with a seat can play on from an earlier move"
+        if self.state.outcome is None:
+            if self.has_secrets and self.people:
+                return "going back could give away a secret, so it waits until the game is over"
+            if others := [person for person in self.people if person not in held]:
+                return f"going back would take back {others[0]}'s moves, so it waits until the end"
+        return ""
+
+    # Resigning, and agreeing a draw
+
+    def resign(self, held: Sequence[str], player: str | None = None) -> None:
+        self.state, self.offers = self.state.resign(self._speaking(held, player)), ()
+
+    @property
+    def to_answer(self) -> list[str]:
+        """Those who have yet to agree to the draw that is on offer."""
+        playing = self.state.observe().playing if self.offers else ()
+        return [player for player in playing if player not in self.offers]
+
+    @property
+    def _considering(self) -> str | None:
+        return next((player for player in self.to_answer if player not in self.people), None)
+
+    def offer_draw(self, held: Sequence[str], player: str | None = None) -> None:
+        """Offers a draw, or agrees to one. It is a draw once all who are still in have agreed."""
+        player = self._speaking([one for one in held if one not in self.offers] or held, player)
+        if len(self.state.game.players) < 2:
+            raise TurnError("there is nobody to agree a draw with")
+        self.offers = tuple(dict.fromkeys((*self.offers, player)))
+        if not self.to_answer:
+            self.state, self.offers = self.state.agree_draw(), ()
+
+    def accept_draw(self, held: Sequence[str], player: str | None = None) -> None:
+        if not self.offers:
+            raise TurnError("no draw is on offer")
+        self.offer_draw(held, player or next((one for one in self.to_answer if one in held), None))
+
+    def decline_draw(self, held: Sequence[str], player: str | None = None) -> None:
+        """Turns an offer down, or withdraws one's own."""
+        if not self.offers:
+            raise TurnError("no draw is on offer")
+        asked = next((one for one in (*self.to_answer, *self.offers) if one in held), None)
+        player = self._speaking(held, player or asked)
+        deed = "withdrew the offer of a draw" if player in self.offers else "declined the draw"
+        self.offers, self._refusal = (), (self.state, f"{player_name(player)} {deed}.")
+
+    @property
+    def notice(self) -> str:
+        """How an offer of a draw stands, if there is anything to say."""
+        if self.offers:
+            return f"{listing(map(player_name, self.offers))} offered a draw."
+        return self._refusal[1] if self._refusal and self._refusal[0] is self.state else ""
+
+    def _speaking(self, held: Sequence[str], player: str | None) -> str:
+        """Which of a device's players is meant."""
+        if self.state.outcome is not None:
+            raise TurnError("the game is over")
+        able = [one for one in self.state.observe().playing if one in held]
+        if not able:
+            raise TurnError("only a player who is still in can do that")
+        if player is None and (len(able) == 1 or self.state.mover in able):
+            return able[0] if len(able) == 1 else str(self.state.mover)
+        if player is None or player not in able:
+            raise TurnError(f"say which player: {listing(able, 'or')}")
+        return player
+
+    # Narration
+
+    def story(self, held: Sequence[str], looking: str | None = None) -> list[narration.Telling]:
+        """The whole game in sentences, as far as `observe` would show it."""
+        seen = self.observe(held, looking)
+        return self._stories.setdefault(seen.listeners, narration.Story()).up_to(seen)
+
+    def news(self, held: Sequence[str], looking: str | None = None) -> list[narration.Telling]:
+        """The end of the story: this viewer's own last turn, and all that has happened since."""
+        story = self.story(held, looking)
+        mover = self.state.mover
+        viewers = [looking] if looking else [mover] if mover in held else held
+        start = len(story)
+        while start and story[start - 1].maker not in viewers:
+            start -= 1
+        if not start and not viewers:
+            start = len(story)
+        start = max(0, start - 1)
+        while start and (story[start - 1].turn, story[start - 1].maker) == (
+            story[start].turn,
+            story[start].maker,
+        ):
+            start -= 1
+        return story[start:]
+
+    def question(self, held: Sequence[str], looking: str | None = None) -> narration.Asking | None:
+        mover = self.state.mover
+        asked = mover in held and (looking == mover or not (looking or self.must_pass(held)))
+        return narration.question(self.observe(held, looking), asked=asked)
+
+    def ending(self, held: Sequence[str], looking: str | None = None) -> narration.Finale | None:
+        return narration.ending(self.observe(held, looking), held)
 
     # Secrets
 
@@ -120,17 +314,20 @@ class HostedGame(Hosted[State]):
             return len(held) > 1
         return len({tuple(self.state.observe(person).hidden) for person in held}) > 1
 
-    def observe(self, held: Sequence[str], looking: str | None = None) -> Observation:
+    def observe(
+        self, held: Sequence[str], looking: str | None = None, at: int | None = None
+    ) -> Observation:
         """What a device may show: all that its people know, or with `looking`, what that one does.
 
         A device with no seat is shown what every player knows. Where only computers play there is
-        nobody to keep a secret from.
+        nobody to keep a secret from. With `at`, it is the position after so many moves.
         """
+        state = self.state if at is None else self.state_at(at)
         if not self.people:
-            return self.state.observe(secrets=True)
+            return state.observe(secrets=True)
         if looking is None and held and not self.must_pass(held):
             looking = next((person for person in held if person == self.state.mover), held[0])
-        return self.state.view(looking) if looking else self.state.observe(*held)
+        return state.view(looking) if looking else state.observe(*held)
 
 
 def saved_seats(record: Record, *more: str) -> dict[str, str]:

@@ -1,0 +1,33 @@
+"""Resigning and agreeing a draw, which any table allows and no game's rules provide for.
+
+Each stands in a history as a move, so that undo, views and records need no second kind of step.
+None is ever among the legal moves, and its brackets keep it apart from any action's name.
+"""
+
+from __future__ import annotations
+
+from ruleboard.dsl.core.game import Game
+from ruleboard.interpreter.engine.frame import Cause
+from ruleboard.interpreter.engine.move import Move, MoveSignature
+
+AGREED_DRAW = -2
+"""The `index` of that move. Those of the resignations follow it downward, seat by seat."""
+BY_RESIGNATION = Cause("resignation", None, None)
+BY_AGREEMENT = Cause("agreement", None, None)
+
+
+def concession(core: Game, seat: int | None) -> Move:
+    """A player's resignation, or with None the agreed draw."""
+    if seat is None:
+        return Move(MoveSignature(AGREED_DRAW, "[draw agreed]", (), core.board), ())
+    name = f"[{core.players.labels[seat]} resigns]"
+    return Move(MoveSignature(AGREED_DRAW - 1 - seat, name, (), core.board), ())
+
+
+def is_concession(move: Move | None) -> bool:
+    return move is not None and move.index <= AGREED_DRAW
+
+
+def resigner(index: int) -> int | None:
+    """The seat that resigns by the move of this index, if it is a resignation."""
+    return AGREED_DRAW - 1 - index if index < AGREED_DRAW else None

@@ -1,0 +1,88 @@
+"""What players, pieces, places and other values are called in a sentence."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ruleboard.dsl.core.game import Game
+from ruleboard.dsl.core.labels import label
+from ruleboard.dsl.core.pieces import REVEALED
+from ruleboard.dsl.core.shapes import is_placing
+from ruleboard.dsl.core.types import Enum, SetOf, Type
+from ruleboard.dsl.prose import listing, spaced
+from ruleboard.interpreter.engine.backs import UNSEEN
+from ruleboard.interpreter.engine.parts import piece_of
+
+_MOST_LISTED = 12
+_NUMBERED = re.compile(r"(?<=[^\W\d]{3})(?=[0-9]+$)")
+
+
+def player_name(name: str) -> str:
+    words = plain(name)
+    return words[:1].upper() + words[1:]
+
+
+def plain(name: str) -> str:
+    """`lane 3` for `lane3`, but `h3` as it is."""
+    return _NUMBERED.sub(" ", spaced(name))
+
+
+def short_listing(items: list[str]) -> str:
+    if len(items) > _MOST_LISTED:
+        items = [*items[: _MOST_LISTED - 2], f"{len(items) - _MOST_LISTED + 2} more"]
+    return listing(items)
+
+
+def piece_words(core: Game, piece: int) -> tuple[str, str, str]:
+    """Its owner, its kind, and its attributes in brackets. The first and last may be empty."""
+    if piece == UNSEEN:
+        kinds = core.pieces.kinds
+        return "", plain(kinds[0].name) if len(kinds) == 1 else "piece", ""
+    found = piece_of(core, piece)
+    marks = [
+        plain(name if value is True else str(value))
+        for name, value in found.attributes.items()
+        if value is not False and value != "?" and name != REVEALED
+    ]
+    kind = "hidden piece" if found.kind == "?" else plain(found.kind)
+    return player_name(found.owner or ""), kind, f" ({', '.join(marks)})" * bool(marks)
+
+
+def piece_name(core: Game, piece: int) -> str:
+    """`White's king`, or `card (5, red)`."""
+    owner, kind, marks = piece_words(core, piece)
+    return f"{possessive(owner)} {kind}{marks}" if owner else kind + marks
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def pile_name(core: Game, index: int) -> str:
+    """`the deck`, `White's hand`, or `the cards of lane 3`."""
+    pile = core.piles[index]
+    owners = [player_name(key) for key in pile.keys if key in core.players.labels]
+    others = [plain(key) for key in pile.keys if key not in core.players.labels]
+    whose = possessive(listing(owners)) if owners else "the"
+    return f"{whose} {plain(pile.name)}" + f" of {listing(others)}" * bool(others)
+
+
+def in_words(core: Game, type_: Type, value: Any) -> str:
+    """A set is given as the list of its members."""
+    if isinstance(type_, SetOf):
+        names = [in_words(core, type_.member, one) for one in value]
+        return short_listing(names) or in_words(core, type_.member, None)
+    if value is None:
+        return "nobody" if type_ == core.players else "none"
+    if type_ == core.players:
+        return player_name(core.players.labels[value])
+    if type_ == core.pieces.type:
+        return piece_name(core, value)
+    if type_ == core.pile_type:
+        return pile_name(core, value)
+    written = label(core.board, type_, value)
+    if is_placing(type_):
+        shape, *points = written.split(":")
+        return f"{shape.upper() if len(shape) == 1 else plain(shape)} on {listing(points)}"
+    return plain(written) if isinstance(type_, Enum) else written
