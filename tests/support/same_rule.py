@@ -49,9 +49,9 @@ def _scattered(game, rng):
 
 
 def _moves(table, state):
-    """The legal moves, without the names that the rule gives to an action of its own."""
-    known = table.standing.book.actions
-    words = [(str(move).split(), move) for move in state.moves]
+    """The legal moves, without the name of an action that the rule itself introduces."""
+    known = ("place", *table.standing.book.introduced)
+    words = [(str(move).split(), move) for move in (() if state.stuck else state.moves)]
     return {" ".join(said if said[0] in known else said[1:]): move for said, move in words}
 
 
@@ -74,7 +74,7 @@ def same_rule(table, one, other, walks=60):
         states = [game.start() for game in games]
         if walk % 6:
             stacks = _scattered(games[0], rng)
-            if mixed and "probe" not in map(str, _with(probe, stacks).moves):
+            if mixed and "" not in _moves(table, _with(probe, stacks)):
                 continue
             states = [_with(state, stacks) for state in states]
         for _ in range(4 if walk % 6 else 30):

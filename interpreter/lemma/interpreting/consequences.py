@@ -18,8 +18,9 @@ from ruleboard.interpreter.lemma.interpreting.descriptions import (
 )
 from ruleboard.interpreter.lemma.interpreting.events import ANY, Deed, EventReader
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
-from ruleboard.interpreter.lemma.interpreting.limits import clause_when, mood_of
+from ruleboard.interpreter.lemma.interpreting.limits import clause_when
 from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, negated
+from ruleboard.interpreter.lemma.interpreting.moods import mood_of
 from ruleboard.interpreter.lemma.interpreting.readings import Senseless, need
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out
 

@@ -468,7 +468,9 @@ class Describer:
             )
         others = self.points(noun, subject)
         # A row or a column holds the point itself, which is no company for the disk on it.
-        itself = relation.startswith(("row", "column", "reach")) and subject.disk == subject.point
+        itself = (
+            relation.startswith(("row", "column", "reach", "(")) and subject.disk == subject.point
+        )
         near = f"{logic.bracketed(around, '|')} & {logic.bracketed(others, '|')}"
         near = (around if others == "board" else near) + f" - {subject.point}" * itself
         if article == ("count", "=", 1) and not self.doubts.rather():
