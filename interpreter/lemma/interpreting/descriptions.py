@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from string import Template
 
 from attrs import evolve, frozen
@@ -13,21 +13,15 @@ from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
 from ruleboard.interpreter.lemma.interpreting.lexicon import TableWords
 from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, either, negated
 from ruleboard.interpreter.lemma.interpreting.readings import Doubts, Senseless, need
+from ruleboard.interpreter.lemma.interpreting.trees import (
+    features,
+    is_disk,
+    speaks_of,
+    tagged,
+    without,
+)
 
 NEIGHBOURS = "neighbours($x)"
-_DISKS = {
-    "disk",
-    "colour",
-    "state",
-    "owned",
-    "stack",
-    "last",
-    "it",
-    "alike",
-    "unlike",
-    "role",
-    "fellow",
-}
 _STILL = [
     "board",
     "some",
@@ -65,44 +59,6 @@ class Referent:
     @property
     def colour(self) -> str:
         return self.disk if self.disk.endswith("piece") else f"colour({self.disk})"
-
-
-def features(description: Tree) -> tuple[Tree, ...]:
-    return tuple(description[1:]) if description[0] == "all" else (description,)
-
-
-def tagged(description: Tree, *tags: str) -> list[Tree]:
-    return [found for found in features(description) if found[0] in tags]
-
-
-def without(description: Tree, *tags: str) -> Tree:
-    return joined("all", [found for found in features(description) if found[0] not in tags])
-
-
-def within(tree: Tree) -> Iterator[Tree]:
-    if isinstance(tree, tuple) and tree:
-        yield tree
-        for part in tree:
-            yield from within(part)
-
-
-def replaced(tree: Tree, old: Tree, new: Tree) -> Tree:
-    if tree == old:
-        return new
-    return tuple(replaced(part, old, new) for part in tree) if isinstance(tree, tuple) else tree
-
-
-def speaks_of(tree: Tree, *tags: str) -> bool:
-    return any(part[0] in tags for part in within(tree))
-
-
-def is_disk(noun: Tree) -> bool:
-    """Whether a noun phrase is about disks rather than places."""
-    found = features(noun[2])
-    if any(part[0] == "spot" for part in found):
-        return False
-    inner = (p for f in found if f[0] in ("either", "pair", "non") for p in f[1:])
-    return any(f[0] in _DISKS for f in found) or any(is_disk(("np", "a", p)) for p in inner)
 
 
 def _whole(points: str) -> str:

@@ -8,20 +8,15 @@ from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.interpreting import logic
 from ruleboard.interpreter.lemma.interpreting.clauses import Aside
 from ruleboard.interpreter.lemma.interpreting.conditions import condition, is_event
-from ruleboard.interpreter.lemma.interpreting.descriptions import (
-    Describer,
-    Referent,
-    is_disk,
-    speaks_of,
-    tagged,
-    without,
-)
-from ruleboard.interpreter.lemma.interpreting.events import ANY, INVENTED, Deed, EventReader
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer, Referent
+from ruleboard.interpreter.lemma.interpreting.events import INVENTED, EventReader
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree
 from ruleboard.interpreter.lemma.interpreting.logic import FALSE, TRUE, Formula, both, negated
 from ruleboard.interpreter.lemma.interpreting.moods import Demand
 from ruleboard.interpreter.lemma.interpreting.readings import need
+from ruleboard.interpreter.lemma.interpreting.roles import ANY, Deed
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out
+from ruleboard.interpreter.lemma.interpreting.trees import is_disk, speaks_of, tagged, without
 
 _PROVISOS = ("unless", "only", "until")
 

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.interpreting.clauses import IT, Aside, antecedent
 from ruleboard.interpreter.lemma.interpreting.conditions import is_event
-from ruleboard.interpreter.lemma.interpreting.descriptions import (
-    Describer,
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
+from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
+from ruleboard.interpreter.lemma.interpreting.readings import need
+from ruleboard.interpreter.lemma.interpreting.states import leave_out, pick_out
+from ruleboard.interpreter.lemma.interpreting.trees import (
     is_disk,
     replaced,
     speaks_of,
@@ -16,9 +19,6 @@ from ruleboard.interpreter.lemma.interpreting.descriptions import (
     within,
     without,
 )
-from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
-from ruleboard.interpreter.lemma.interpreting.readings import need
-from ruleboard.interpreter.lemma.interpreting.states import leave_out, pick_out
 
 
 def mood_of(parts: Sequence[Tree]) -> tuple[str, list[Tree]]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ruleboard.interpreter.lemma.interpreting import consequences
+from ruleboard.interpreter.lemma.interpreting import consequences, results
 from ruleboard.interpreter.lemma.interpreting.clauses import divided
-from ruleboard.interpreter.lemma.interpreting.descriptions import Describer, replaced, speaks_of
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree
 from ruleboard.interpreter.lemma.interpreting.lexicon import TableWords
 from ruleboard.interpreter.lemma.interpreting.limits import Limiter
 from ruleboard.interpreter.lemma.interpreting.readings import Doubts, need
 from ruleboard.interpreter.lemma.interpreting.states import leave_out, pick_out
+from ruleboard.interpreter.lemma.interpreting.trees import replaced, speaks_of
 
 
 def _one_move(verbs: Sequence[Tree], main: Sequence[Tree]) -> bool:
@@ -32,7 +33,7 @@ def rule_of(table: TableWords, parts: Sequence[Tree], doubts: Doubts) -> str:
         if part[0] == "is" and part[1][0] == "has" and pick_out(parts[:at], "who"):
             need(pick_out(parts[:at], "np", "verb"))
     if pick_out(parts, "result"):
-        return consequences.result(describer, parts)
+        return results.result(describer, parts)
     main, asides = divided(parts, doubts)
     verbs = pick_out(main, "verb")
     follows = bool(pick_out(main, "again", "become") or (verbs[1:] and not _one_move(verbs, main)))

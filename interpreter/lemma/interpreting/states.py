@@ -11,15 +11,12 @@ from ruleboard.interpreter.lemma.interpreting.descriptions import (
     NEIGHBOURS,
     Describer,
     Referent,
-    features,
     fill,
-    is_disk,
-    tagged,
-    without,
 )
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
 from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, either, negated
 from ruleboard.interpreter.lemma.interpreting.readings import need
+from ruleboard.interpreter.lemma.interpreting.trees import features, is_disk, tagged, without
 
 NOBODY = Referent("", "")
 _COLLECTIVE = ("aligned", "mutual", "together", "per", "block", "connected")
