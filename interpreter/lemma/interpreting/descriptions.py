@@ -336,6 +336,7 @@ class Describer:
             case ("has", noun):
                 return self._has(noun, subject)
             case ("beats", amount, sign, noun):
+                noun = noun if noun and noun[0] == "np" else None
                 other = self.single(noun, anchor or subject) if noun else None
                 need(other or not noun)
                 if not noun:

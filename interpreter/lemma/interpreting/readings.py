@@ -61,7 +61,9 @@ def explore(
             try:
                 rule = meaning(cuts[at][1], doubts)
                 heappush(queue, (cost + doubts.penalty, at, answers, rule))
-            except Senseless:
+            except (Senseless, LookupError, TypeError):
+                # The grammar joins meanings freely, so one may turn up where its shape does not
+                # fit. That reading makes no sense either, and the others are still worth having.
                 pass
             for index in range(len(answers), len(doubts.asked)):
                 options, step = doubts.asked[index]
