@@ -17,8 +17,9 @@ OWN = [
     for group, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
     for name, case in cases.items()
 ]
-SHARED = Path(__file__).parents[3] / "shared/lemma-cases.toml"
-SAMPLE = tomllib.loads(SHARED.read_text(encoding="utf-8"))["case"] if SHARED.exists() else []
+SETTLED = tomllib.loads(Path(__file__).with_name("settled.toml").read_text(encoding="utf-8"))[
+    "case"
+]
 
 
 def verdicts(cli, lines, *flags):
@@ -56,8 +57,8 @@ def test_verdict(cli, case):
         assert drawn(Table.resume("table.lemma").state) == case["board"]
 
 
-@pytest.mark.parametrize("case", SAMPLE, ids=lambda case: case["name"])
-def test_the_sample_beside_the_checkout(cli, case):
+@pytest.mark.parametrize("case", SETTLED, ids=lambda case: case["name"])
+def test_a_settled_verdict(cli, case):
     *before, last = verdicts(cli, [*case.get("before", []), case["line"]])
     assert all(verdict["verdict"] == "accepted" for verdict in before)
     assert last["verdict"] == ("refused" if "reason" in case else "accepted"), last["message"]
