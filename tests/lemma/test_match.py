@@ -5,6 +5,7 @@ import pytest
 from ruleboard.interpreter import RecordError
 from ruleboard.interpreter.hosting.lemma import HostedLemma
 from ruleboard.interpreter.lemma import Table, TableError
+from ruleboard.interpreter.lemma import match as terms_of_a_match
 
 COMPOUND = "never place when to in corners or to in neighbours(red) => place red e1"
 
@@ -111,3 +112,9 @@ def test_the_terminal_sets_a_match_up_and_explains_it(cli):
     assert Table.resume("m.lemma").strengths == {"hard": "hard"}
     assert cli("lemma", "m.lemma", "--match").status == 0
     assert cli("lemma", "m.lemma", "--clock", 5).status == 2
+
+
+def test_a_player_has_only_so_many_rules_in_all(monkeypatch):
+    monkeypatch.setattr(terms_of_a_match, "IN_ALL", 1)
+    table = match("may place => red e5", "may flip => flip e5")
+    assert table.check("never place when to in edge", "red e6").reason == "not-new"
