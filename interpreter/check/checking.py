@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import GameFileError
-from ruleboard.dsl.rulebook import open_rulebook
+from ruleboard.dsl.rulebook import Rulebook, open_rulebook
 from ruleboard.interpreter.check.faults import Doubt, Fault, Options, Survey
 from ruleboard.interpreter.check.leaks import leaks
 from ruleboard.interpreter.check.proofs import Proofs
@@ -43,6 +43,19 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
         book = open_rulebook(game)
     except GameFileError as error:
         return Checkup([Fault(diagnostic) for diagnostic in error.diagnostics])
+    return check_rulebook(book, fixed, seconds, seed)
+
+
+@limits.deep_trees
+def check_rulebook(
+    book: Rulebook,
+    fixed: Options,
+    seconds: float,
+    seed: int,
+    doing: Callable[[str], object] = lambda _: None,
+) -> Checkup:
+    """`doing` is told of each stage as it begins."""
+    doing("Running the examples")
     survey, doubts = Survey(book, fixed), []
     steps, begun = survey.steps(), time.monotonic()
     try:
@@ -63,7 +76,9 @@ def check(game: str, fixed: Options, seconds: float, seed: int) -> Checkup:
         return Checkup(survey.faults, [*doubts, Doubt("no time was given for proofs or play")])
     start, proofs, play = time.monotonic(), Proofs(survey, seed), RandomPlay(survey.versions, seed)
     left = max(0, begun + seconds - start)
+    doing("Proving that the rules agree")
     proved = proofs.run(start + left * _SHARE_FOR_PROOFS)
+    doing("Playing at random")
     shown = leaks(book, survey.versions[0], seed, time.monotonic() + seconds * _SHARE_FOR_LEAKS)
     failures = play.run(max(start + left, time.monotonic() + left * _LEAST_FOR_PLAY))
     faults = sorted([*survey.faults, *proved, *failures, *shown], key=_is_note)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ruleboard.dsl.errors import OptionError, RuleboardError
-from ruleboard.dsl.lower import lower
 from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.cli.arguments import game_options, open_game, spell_option
 from ruleboard.interpreter.cli.console import UsageError, warn
+from ruleboard.interpreter.playtest.parents import with_parent
 
 _MOST_VALUES = 8
 
@@ -34,10 +34,12 @@ def columns(
         labels = [game.title for game in games] if distinct else [name, other]
         return list(zip(labels, games, strict=True))
     game = open_game(name, settings, position)
-    older = _parent(game, game_options(name, settings)) if parent and not position else None
-    if older is None:
-        return [(game.title, game)]
-    return [(older.title + " (parent)" * (older.title == game.title), older), (game.title, game)]
+    if parent and not position and game.rulebook and (older := game.rulebook.parent):
+        try:
+            return with_parent(game, game_options(name, settings))
+        except RuleboardError:
+            warn(f"{older.name} cannot be played by itself with these options, so it is left out")
+    return [(game.title, game)]
 
 
 def _takes(name: str, setting: str) -> bool:
@@ -64,17 +66,3 @@ def _values(
         raise UsageError(f"at most {_MOST_VALUES} values can be compared: list some, as {example}")
     chosen = [f"{option.name}={value}" for value in values or option.allowed]
     return [(setting, open_game(name, [*settings, setting], position)) for setting in chosen]
-
-
-def _parent(game: Game, options: dict[str, str]) -> Game | None:
-    """The game that it extends, unless that is only equipment with no rules of play."""
-    rulebook = game.rulebook and game.rulebook.parent
-    if rulebook is None:
-        return None
-    try:
-        known = {option.name for option in lower(rulebook).options}
-        older = Game(lower(rulebook, {k: v for k, v in options.items() if k in known}), rulebook)
-        return None if older.start().stuck else older
-    except RuleboardError:
-        warn(f"{rulebook.name} cannot be played by itself with these options, so it is left out")
-        return None

@@ -13,18 +13,27 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from ruleboard.dsl import files
-from ruleboard.dsl import syntax as s
-from ruleboard.dsl.english import read_back
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, printable
 from ruleboard.dsl.format import formatted
+from ruleboard.interpreter.assist import names
+from ruleboard.interpreter.assist.completion import Kind, completions
+from ruleboard.interpreter.assist.explaining import explain
 from ruleboard.interpreter.check.faults import Options, Survey
-from ruleboard.interpreter.editor import names
-from ruleboard.interpreter.editor.completion import completions
 from ruleboard.interpreter.editor.document import Document
 
 _PAUSE = 0.15
 """Seconds without a keystroke before the file is read."""
 _BREATH = 0.001
+_KINDS: dict[Kind, t.CompletionItemKind] = {
+    "file": t.CompletionItemKind.Module,
+    "rule": t.CompletionItemKind.Event,
+    "action": t.CompletionItemKind.Method,
+    "keyword": t.CompletionItemKind.Keyword,
+    "borrowed": t.CompletionItemKind.Reference,
+    "choice": t.CompletionItemKind.Variable,
+    "function": t.CompletionItemKind.Function,
+    "name": t.CompletionItemKind.Constant,
+}
 _SEVERITY = {
     "error": t.DiagnosticSeverity.Error,
     "warning": t.DiagnosticSeverity.Warning,
@@ -108,7 +117,10 @@ def _complete(ls: Server, params: t.CompletionParams) -> list[t.CompletionItem]:
     if (document := ls.documents.get(params.text_document.uri)) is None:
         return []
     line, column = document.place(params.position)
-    return completions(document.book, document.lines[line - 1][: column - 1])
+    offers = completions(document.book, document.lines[line - 1][: column - 1])
+    return [
+        t.CompletionItem(w, kind=_KINDS[kind], detail=about or None) for w, kind, about in offers
+    ]
 
 
 def _hover(ls: Server, params: t.HoverParams) -> t.Hover | None:
@@ -116,17 +128,10 @@ def _hover(ls: Server, params: t.HoverParams) -> t.Hover | None:
     document = ls.documents.get(params.text_document.uri)
     if document is None or (book := document.book) is None:
         return None
-    around = names.nesting(book, document.place(params.position))
-    target, shown = names.resolve(book, around), around[-1:]
-    if target and target.declaration:
-        book, node = target.book, target.declaration
-    elif around and isinstance(outer := around[0], s.Declaration):
-        node, shown = outer, around[:1]
-    else:
+    if (found := explain(book, document.place(params.position))) is None:
         return None
-    about = node.description if node.description[:1].isupper() else ""
-    words = printable(f"{about}\n\n{read_back(book, node)}".strip())
-    return t.Hover(t.MarkupContent(t.MarkupKind.PlainText, words), document.range(shown[0].span))
+    words, span = found
+    return t.Hover(t.MarkupContent(t.MarkupKind.PlainText, words), document.range(span))
 
 
 def _definition(ls: Server, params: t.DefinitionParams) -> t.Location | None:

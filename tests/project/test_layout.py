@@ -13,7 +13,7 @@ LAYERS = [
     ("interpreter.cli", "interpreter.web", "interpreter.editor", "interpreter.adapters"),
     ("interpreter.hosting", "interpreter.booklet"),
     ("interpreter.lemma",),
-    ("interpreter.check", "interpreter.playtest"),
+    ("interpreter.check", "interpreter.playtest", "interpreter.assist"),
     ("interpreter.players",),
     ("interpreter.drawing",),
     ("interpreter.prover",),

@@ -3,6 +3,7 @@
 import shutil
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -15,6 +16,18 @@ _QUIET = [
 
 def launch(playwright):
     return playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
+def watched(context, server):
+    """A page that may neither fail, nor break its policy, nor ask anything of another site."""
+    page, troubles = context.new_page(), []
+    page.on("pageerror", troubles.append)
+    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+    page.on("console", lambda line: "Security Policy" in line.text and troubles.append(line.text))
+    page.on("request", lambda r: server.address in r.url or troubles.append(r.url))
+    yield page
+    page.close()
+    assert not troubles
 
 
 def point(page, name):

@@ -1,4 +1,5 @@
 import pytest
+from web_browser import CHROMIUM, PHONE, launch, watched
 from web_server import Server
 
 RACE = """\
@@ -39,3 +40,28 @@ def server(tmp_path_factory):
     (home / "private.game").write_text(RACE.replace("Race", "Private"))
     with Server(home, "race.game", "blind.game", "followed.game") as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if CHROMIUM is None:
+        pytest.skip("the browser tests need Chromium, and there is no chromium on PATH")
+    playwright.expect.set_options(timeout=30_000)
+    with playwright.sync_playwright() as driver:
+        yield launch(driver)
+
+
+@pytest.fixture(scope="session")
+def desktop(browser):
+    return browser.new_context(reduced_motion="reduce")
+
+
+@pytest.fixture
+def page(desktop, server):
+    yield from watched(desktop, server)
+
+
+@pytest.fixture
+def phone(browser, server):
+    yield from watched(browser.new_context(**PHONE), server)

@@ -3,52 +3,13 @@
 from random import Random
 
 import pytest
-from web_browser import CHROMIUM, click, click_any_move, history, launch, marked, point
+from web_browser import click, click_any_move, history, marked, point
 
 from ruleboard.dsl.files import bundled_games
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-pytestmark = pytest.mark.skipif(
-    CHROMIUM is None, reason="the browser tests need Chromium, and there is no chromium on PATH"
-)
+expect = pytest.importorskip("playwright.sync_api").expect
 
-PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)><b class=bold>bold</b></text></svg>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with playwright.sync_playwright() as driver:
-        yield launch(driver)
-
-
-def watched(context, server):
-    """A page that may neither fail, nor break its policy, nor ask anything of another site."""
-    page, troubles = context.new_page(), []
-    page.on("pageerror", troubles.append)
-    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-    page.on("console", lambda line: "Security Policy" in line.text and troubles.append(line.text))
-    page.on("request", lambda r: server.address in r.url or troubles.append(r.url))
-    yield page
-    page.close()
-    assert not troubles
-
-
-@pytest.fixture(scope="module")
-def desktop(browser):
-    return browser.new_context(reduced_motion="reduce")
-
-
-@pytest.fixture
-def page(desktop, server):
-    yield from watched(desktop, server)
-
-
-@pytest.fixture
-def phone(browser, server):
-    yield from watched(browser.new_context(**PHONE), server)
 
 
 def visit(page, table):

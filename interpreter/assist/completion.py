@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-
-from lsprotocol.types import CompletionItem
-from lsprotocol.types import CompletionItemKind as Kind
+from typing import Literal
 
 from ruleboard.dsl import files
 from ruleboard.dsl import syntax as s
@@ -16,8 +14,10 @@ from ruleboard.dsl.errors import GameFileError, printable
 from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.parse.parser import literals
 from ruleboard.dsl.rulebook import Rulebook, read_rulebook
-from ruleboard.interpreter.editor import names
+from ruleboard.interpreter.assist import names
+from ruleboard.interpreter.assist.explaining import usage
 
+Kind = Literal["file", "rule", "action", "keyword", "borrowed", "choice", "function", "name"]
 Offer = tuple[str, Kind, str]
 """A word, its sort, and its description."""
 
@@ -35,29 +35,29 @@ _WITH_ACTIONS = {
 }
 
 
-def completions(book: Rulebook | None, line: str) -> list[CompletionItem]:
+def completions(book: Rulebook | None, line: str) -> list[Offer]:
     """`line` is the line as far as the cursor. The editor narrows the list by what is typed."""
     if any(match[1] for match in _STRING_OR_COMMENT.finditer(line)):
         return []
-    items: dict[str, CompletionItem] = {}
+    items: dict[str, Offer] = {}
     for word, kind, about in _offers(book, re.sub(r"\w{1,200}$", "", line[-500:].casefold())):
-        items.setdefault(word, CompletionItem(word, kind=kind, detail=printable(about) or None))
+        items.setdefault(word, (word, kind, printable(about)))
     return list(items.values())
 
 
 def _offers(book: Rulebook | None, lead: str) -> Iterator[Offer]:
     if _PARENT.search(lead):
-        yield from _plain(files.bundled_games(), Kind.Module)
+        yield from _plain(files.bundled_games(), "file")
     elif match := _LIBRARY.search(lead):
-        yield from _in_library(match[1]) if match[1] else _plain(files.libraries(), Kind.Module)
+        yield from _in_library(match[1]) if match[1] else _plain(files.libraries(), "file")
     elif book is None:
         yield from _keywords()
     elif _RULE.search(lead):
         for one in filter(None, (book, book.parent)):
-            yield from ((key, Kind.Event, rule.description) for key, rule in one.rules.items())
+            yield from ((key, "rule", rule.description) for key, rule in one.rules.items())
     elif match := _ACTION.search(lead):
-        yield from ((a.name.key, Kind.Method, a.description) for a in book.actions.values())
-        yield from _plain(_WITH_ACTIONS.get(match[1], ()), Kind.Keyword)
+        yield from ((a.name.key, "action", a.description) for a in book.actions.values())
+        yield from _plain(_WITH_ACTIONS.get(match[1], ()), "keyword")
     else:
         yield from _anywhere(book, lead)
 
@@ -70,21 +70,21 @@ def _in_library(library: str) -> Iterator[Offer]:
     with suppress(GameFileError):
         for node in read_rulebook(f"use {library}").declarations:
             if (name := getattr(node, "name", None)) is not None:
-                yield name.key, Kind.Reference, node.description
+                yield name.key, "borrowed", node.description
 
 
 def _keywords() -> Iterator[Offer]:
-    return ((word, Kind.Keyword, "") for word in literals() if word[0].isalpha())
+    return ((word, "keyword", "") for word in literals() if word[0].isalpha())
 
 
 def _anywhere(book: Rulebook, lead: str) -> Iterator[Offer]:
-    yield from _plain(re.findall(r"(\w+) in\b", lead), Kind.Variable)
+    yield from _plain(re.findall(r"(\w+) in\b", lead), "choice")
     for action in book.actions.values():
-        yield action.name.key, Kind.Method, action.description
-        yield from ((name.key, Kind.Variable, "") for name in action.names)
+        yield action.name.key, "action", action.description
+        yield from ((name.key, "choice", "") for name in action.names)
     for name, node in names.values(book):
         is_function = isinstance(node, s.Def) and node.parameters
-        yield name.key, Kind.Function if is_function else Kind.Constant, node.description
-    yield from _plain(Lexicon(book).constants, Kind.Constant)
-    yield from _plain(sorted(BUILTINS), Kind.Function)
+        yield name.key, "function" if is_function else "name", node.description
+    yield from _plain(Lexicon(book).constants, "name")
+    yield from ((name, "function", usage(name)) for name in sorted(BUILTINS))
     yield from _keywords()
