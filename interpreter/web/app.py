@@ -20,7 +20,7 @@ from ruleboard.interpreter.web.guard import Guard
 from ruleboard.interpreter.web.messages import Json, Reply, RequestError, no_such_table
 from ruleboard.interpreter.web.service import Job
 from ruleboard.interpreter.web.shelf import Shelf
-from ruleboard.interpreter.web.store import HOST, Store, holder, new_name, split_token
+from ruleboard.interpreter.web.store import HOST, Mark, Store, holder, new_name, split_token
 from ruleboard.interpreter.web.workers import Workers
 
 MOST_BYTES = 2_000_000
@@ -32,7 +32,8 @@ class Routes:
     def __init__(self, shelf: Shelf, store: Store) -> None:
         self.shelf, self.store = shelf, store
         self.workers = Workers(shelf, store)
-        self.versions: dict[str, int | None] = {}
+        self.heads: dict[str, tuple[Mark, Json]] = {}
+        """What a pulse needs of each table, as of the save that it was read from."""
         self.opening = 0
 
     async def page(self, request: Request) -> Response:
@@ -60,16 +61,23 @@ class Routes:
 
     async def pulse(self, request: Request) -> Response:
         """Enough for a page to tell whether it is up to date, without waking the table."""
-        name, _ = self._table(request)
-        return JSONResponse({"version": self.versions.get(name), "files": self.shelf.stamp()})
+        name, key = self._table(request)
+        mark = self.store.mark(name)
+        known, head = self.heads.get(name, ((), {}))
+        if known != mark:
+            saved = await asyncio.to_thread(self.store.read, name)
+            head = {part: saved.get(part) for part in ("version", "summary", "keys")}
+            self.heads[name] = mark, head
+        holder(head["keys"], key)
+        summary = head["summary"] or {}
+        return JSONResponse(
+            {"version": head["version"], "files": self.shelf.stamp(), "summary": summary}
+        )
 
     async def act(self, request: Request) -> Response:
         name, key = self._table(request)
         job = Job(request.path_params["verb"], await _body(request), name, key)
-        reply = await self.workers.ask(name, job)
-        if reply.version is not None:
-            self.versions[name] = reply.version
-        return _response(reply)
+        return _response(await self.workers.ask(name, job))
 
     async def close(self, request: Request) -> Response:
         name, key = self._table(request)
@@ -78,7 +86,7 @@ class Routes:
             raise RequestError("only the one who opened a table can close it", 403)
         await self.workers.stop(name)
         self.store.remove(name)
-        self.versions.pop(name, None)
+        self.heads.pop(name, None)
         return JSONResponse({})
 
     def _table(self, request: Request) -> tuple[str, str]:

@@ -25,6 +25,10 @@ def no_such_table() -> RequestError:
     return RequestError("there is no such table: it has been closed, or the link is wrong", 404)
 
 
+def moved_on() -> RequestError:
+    return RequestError("the table had moved on, so that was not done: have another look", 409)
+
+
 @frozen
 class Asked:
     """The body of a request. Whatever is read from it has been checked."""
@@ -58,5 +62,3 @@ class Reply:
     status: int
     content: bytes
     """JSON."""
-    version: int | None = None
-    """How many times the table has changed."""

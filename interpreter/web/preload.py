@@ -3,10 +3,12 @@
 import gc
 import signal
 
+import filelock
+
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.interpreter.web import service
 
-__all__ = ["service"]
+__all__ = ["filelock", "service"]
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 read_rulebook("game Warm")

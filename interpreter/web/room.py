@@ -28,6 +28,10 @@ class Room(ABC):
     kind: ClassVar[str]
     changes: ClassVar[tuple[str, ...]]
     questions: ClassVar[tuple[str, ...]]
+    interrupting: ClassVar[tuple[str, ...]] = ("undo",)
+    """Changes that still hold if only the computer has moved since the page last looked."""
+    reconciled: ClassVar[tuple[str, ...]] = ("edit",)
+    """Changes that see for themselves whether the page was out of date. Any other is refused."""
     seats: Mapping[str, str] = {}
     """Who sits in each seat: `PERSON`, `GUEST` or a computer player."""
 
@@ -48,6 +52,11 @@ class Room(ABC):
     @property
     def over(self) -> bool:
         return False
+
+    @property
+    def summary(self) -> Json:
+        """The `status` and `detail` for the list of tables, which every seat may read."""
+        return {}
 
     def do(self, verb: str, asked: Asked, who: str) -> Any:
         return getattr(self, verb)(asked, who)

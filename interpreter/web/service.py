@@ -20,11 +20,11 @@ from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma.log import is_log
 from ruleboard.interpreter.web import gallery
 from ruleboard.interpreter.web.inventing import LemmaRoom
-from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError
+from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError, moved_on
 from ruleboard.interpreter.web.playing import PlayRoom
 from ruleboard.interpreter.web.room import Room
 from ruleboard.interpreter.web.shelf import Shelf
-from ruleboard.interpreter.web.store import HOST, Store, holder, new_key
+from ruleboard.interpreter.web.store import HOST, Mark, Store, holder, new_key
 from ruleboard.interpreter.web.writing import WriteRoom
 
 _KINDS: dict[str, type[Room]] = {t.kind: t for t in (PlayRoom, WriteRoom, LemmaRoom)}
@@ -57,6 +57,9 @@ class Service:
         self.keys: dict[str, str] = {}
         self.origin = ""
         self.version = 0
+        self.decided = 0
+        """The version that a person's last change made."""
+        self.mark: Mark = ()
 
     @limits.deep_trees
     def answer(self, job: Job) -> Reply:
@@ -72,13 +75,15 @@ class Service:
             self.room = None
             message = f"Ruleboard itself has failed ({type(error).__name__}: {error})"
             status, content = 500, {"error": f"{message}. The table is as it was."}
-        return Reply(status, json.dumps(content).encode(), self.version if self.room else None)
+        return Reply(status, json.dumps(content).encode())
 
     def _do(self, job: Job, asked: Asked) -> Json:
         if job.key is None and job.verb == "describe":
             return gallery.describe(self.shelf, asked.get("game", str), asked.named("options"))
         if job.key is None:
             return self._open(job.table, asked)
+        if self.store.mark(job.table) != self.mark:
+            self.room = None
         room = self.room or self._restore(job.table, job.key)
         who = holder(self.keys, job.key)
         if job.verb in room.questions:
@@ -86,23 +91,22 @@ class Service:
             return answer
         stamp = self.shelf.stamp()
         changed = room.refresh()
-        stale = asked.get("version", int, self.version) != self.version
-        if job.verb in room.changes:
-            if stale and job.verb not in ("advance", "edit", "undo"):
-                raise RequestError("the table has moved on since then: have another look", 409)
-            if not (stale and job.verb == "advance"):
-                room.do(job.verb, asked, who)
-                changed = True
+        seen = asked.get("version", int, self.version)
+        if job.verb == "advance" and seen != self.version:
+            pass  # Another page has already asked for the computer's move.
+        elif job.verb in room.changes:
+            if not self._is_timely(room, job.verb, seen):
+                if changed:
+                    self._keep(job.table, room)
+                raise moved_on()
+            room.do(job.verb, asked, who)
+            changed = True
+            if job.verb != "advance":
+                self.decided = self.version + 1
         elif job.verb != "show":
             raise RequestError(f"a table cannot '{job.verb[:40]}'", 404)
         if changed:
-            self.version += 1
-            try:
-                self._save(job.table, room)
-            except SaveError as error:
-                self.version -= 1
-                self.room = None
-                raise RequestError(f"that was not done, since Ruleboard {error}", 507) from None
+            self._keep(job.table, room)
         links = {seat: job.table + key for seat, key in self.keys.items() if seat != HOST}
         return {
             "kind": room.kind,
@@ -114,6 +118,22 @@ class Service:
             **room.view(asked, who),
         }
 
+    def _is_timely(self, room: Room, verb: str, seen: int) -> bool:
+        """Whether a change was asked for by someone who had seen all that bears on it."""
+        if verb in room.interrupting:
+            return seen >= self.decided
+        return seen == self.version or verb in room.reconciled
+
+    def _keep(self, name: str, room: Room) -> None:
+        """Saves a change, or forgets it: the page is never shown what is not on the disk."""
+        self.version += 1
+        self.room = None
+        try:
+            self._save(name, room)
+        except SaveError as error:
+            raise RequestError(f"that was not done, since Ruleboard {error}", 507) from None
+        self.room = room
+
     def _open(self, name: str, asked: Asked) -> Json:
         if asked.has("upload"):
             room = self._uploaded(asked)
@@ -121,8 +141,6 @@ class Service:
             room, self.origin = kind.open(self.shelf, asked), asked.get("game", str, "")
         else:
             raise RequestError(f"a table's kind is one of {', '.join(_KINDS)}")
-        guests = [seat for seat, sitter in room.seats.items() if sitter == GUEST]
-        self.keys = {seat: new_key() for seat in (HOST, *guests)}
         self._save(name, room)
         self.room = room
         return {"token": name + self.keys[HOST]}
@@ -142,15 +160,28 @@ class Service:
         return PlayRoom.resume(Record.parse(text, name))
 
     def _restore(self, name: str, key: str) -> Room:
+        # Marked first, so that a save in between is found later and never written over.
+        self.mark = self.store.mark(name)
         saved = self.store.read(name)
         holder(saved["keys"], key)
         room = _KINDS[saved["kind"]].restore(self.shelf, saved["table"])
         self.keys, self.origin, self.version = saved["keys"], saved["origin"], saved["version"]
+        self.decided = saved.get("decided") or self.version
         self.room = room
         return room
 
     def _save(self, name: str, room: Room) -> None:
-        head = {"kind": room.kind, "origin": self.origin, "version": self.version}
-        self.store.write(
-            name, {**head, "keys": self.keys, "over": room.over, "table": room.saved()}
-        )
+        # A seat has a link for as long as it is a guest's.
+        guests = [seat for seat, sitter in room.seats.items() if sitter == GUEST]
+        self.keys = {seat: self.keys.get(seat) or new_key() for seat in (HOST, *guests)}
+        saved = {
+            "kind": room.kind,
+            "origin": self.origin,
+            "version": self.version,
+            "decided": self.decided,
+            "keys": self.keys,
+            "over": room.over,
+            "summary": room.summary,
+            "table": room.saved(),
+        }
+        self.mark = self.store.write(name, saved, self.mark)

@@ -10,13 +10,16 @@ from pathlib import Path
 
 from attrs import frozen
 
-from ruleboard.interpreter.engine import atomic_write
-from ruleboard.interpreter.web.messages import Json, RequestError, no_such_table
+from ruleboard.interpreter.engine import SaveError, atomic_write
+from ruleboard.interpreter.engine.locks import Claim
+from ruleboard.interpreter.web.messages import Json, RequestError, moved_on, no_such_table
 
 FORMAT = 1
 MOST_TABLES = 200
 HOST = ""
 """The key that holds every seat at the device that opened the table is filed under this."""
+Mark = tuple[int, ...]
+"""Tells one save of a table from another, without reading it."""
 _TOKEN = re.compile(r"([0-9a-f]{16})([0-9a-f]{32})")
 
 
@@ -61,8 +64,24 @@ class Store:
             raise RequestError(f"{name}.json is damaged, or comes from a later Ruleboard", 409)
         return saved
 
-    def write(self, name: str, saved: Json) -> None:
-        atomic_write(self.path(name), json.dumps({"format": FORMAT, **saved}))
+    def mark(self, name: str) -> Mark:
+        """Empty if there is no such table."""
+        with contextlib.suppress(OSError):
+            found = self.path(name).stat()
+            return found.st_ino, found.st_mtime_ns, found.st_size
+        return ()
+
+    def write(self, name: str, saved: Json, over: Mark) -> Mark:
+        """Saves over that save and no later one, since another server may share the folder."""
+        try:
+            claim = Claim(self.path(name))
+        except SaveError:
+            raise moved_on() from None
+        with claim:
+            if self.mark(name) != over:
+                raise moved_on()
+            atomic_write(self.path(name), json.dumps({"format": FORMAT, **saved}))
+            return self.mark(name)
 
     def remove(self, name: str) -> None:
         self.path(name).unlink(missing_ok=True)

@@ -2,6 +2,8 @@
 
 import asyncio
 import base64
+import errno
+import json
 import os
 import signal
 import time
@@ -15,6 +17,9 @@ from web_server import Server
 
 from ruleboard.interpreter.cli import main
 from ruleboard.interpreter.web.guard import Guard
+from ruleboard.interpreter.web.service import Job, Service
+from ruleboard.interpreter.web.shelf import Shelf
+from ruleboard.interpreter.web.store import Store
 
 
 @pytest.mark.parametrize(
@@ -152,17 +157,51 @@ def test_games_outlast_their_workers_and_the_server_and_their_number_is_limited(
         assert [each.post("show").status_code for each in (game, draft, table)] == [404, 200, 200]
 
 
-def test_a_move_that_cannot_be_saved_is_not_made(server):
+def test_a_move_that_cannot_be_saved_is_not_made(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    service = Service(Shelf({}), Store(tmp_path))
+    opened = service.answer(Job("open", {"kind": "play", "game": "tic_tac_toe"}, "table"))
+    key = json.loads(opened.content)["token"].removeprefix("table")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert b"no space left" in service.answer(Job("move", {"move": "a1"}, "table", key)).content
+    assert json.loads(service.answer(Job("show", {}, "table", key)).content)["history"] == []
+
+
+def test_a_damaged_table_is_left_alone(server):
     table = server.open("race.game")
     path = Path(server.store, f"{table.token[:16]}.json")
     saved = path.read_bytes()
-    path.unlink()
-    path.mkdir()
-    assert "cannot save" in table.refused("move", move="a1-b1")
-    assert "damaged" in table.refused("show")
-    path.rmdir()
+    path.write_bytes(saved[:40])
+    assert "damaged" in table.refused("move", move="a1-b1")
+    assert path.read_bytes() == saved[:40]
     path.write_bytes(saved)
     assert table.do("show")["history"] == []
+
+
+def test_two_servers_on_one_folder_never_save_over_each_other(tmp_path, monkeypatch):
+    one, other = (Service(Shelf({}), Store(tmp_path)) for _ in range(2))
+    opened = one.answer(Job("open", {"kind": "play", "game": "tic_tac_toe"}, "table"))
+    key = json.loads(opened.content)["token"].removeprefix("table")
+
+    def do(service, verb, **body):
+        return json.loads(service.answer(Job(verb, body, "table", key)).content)
+
+    def moves(service):
+        return [line["moves"][0][-2:] for line in do(service, "show")["history"]]
+
+    do(other, "move", move="a1", version=0)
+    assert "moved on" in do(one, "move", move="b1", version=0)["error"]
+    do(one, "move", move="b2", version=1)
+    assert moves(other) == ["a1", "b2"]
+
+    # The other server gets its move in while this one is still at work on its own.
+    move = one.room.move
+    monkeypatch.setattr(one.room, "move", lambda *a: (move(*a), do(other, "move", move="c3")))
+    assert "moved on" in do(one, "move", move="c1")["error"]
+    assert moves(one) == ["a1", "b2", "c3"]
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")

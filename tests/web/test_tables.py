@@ -32,7 +32,7 @@ def test_options_change_the_seats_on_offer(server):
 def test_a_refused_move_names_its_rule_and_changes_nothing(server):
     table = server.open("alquerques")
     before = table.do("move", move="b2-c3")
-    assert "duty" in table.refused("move", move="b3-b2")
+    assert "Jumping is compulsory" in table.refused("move", move="b3-b2")
     assert "cannot read" in table.refused("move", move="c4")
     assert "moved on" in table.refused("move", move="d4xb2", version=before["version"] - 1)
     assert table.do("show") == before
@@ -40,7 +40,12 @@ def test_a_refused_move_names_its_rule_and_changes_nothing(server):
 
 @pytest.mark.parametrize(
     ("points", "named"),
-    [(["b3"], "'duty'"), (["b3", "b2"], "'duty'"), (["c3"], "'walk'"), (["d4", "a1"], "a1")],
+    [
+        (["b3"], "Jumping is compulsory"),
+        (["b3", "b2"], "Jumping is compulsory"),
+        (["c3"], "A disk steps along a line"),
+        (["d4", "a1"], "a1"),
+    ],
 )
 def test_a_click_that_leads_nowhere_has_a_reason(server, points, named):
     table = server.open("alquerques")

@@ -1,27 +1,44 @@
 // Talking to the server.
 
-const PULSE = 1000;
-const PAUSE_BEFORE_COMPUTER = 300;
+import { lose, untilLost, whenBack } from "./line.js";
 
-export async function ask(method, path, body) {
-  const offline = document.getElementById("offline");
-  let response;
+const PULSE = 1000;
+const PULSE_PATIENCE = 10_000;
+const PAUSE_BEFORE_COMPUTER = 300;
+const PAUSE_AFTER_FAILURE = 3000;
+
+/** An error has the `status` of a refusal, or is marked `away` if no whole answer came. */
+export async function ask(method, path, body, patience) {
+  let response, text;
   try {
     response = await fetch(`api/${path}`, {
       method,
       headers: body ? { "Content-Type": "application/json" } : {},
       body: body && JSON.stringify(body),
+      signal: untilLost(patience),
     });
+    text = await response.text();
   } catch {
-    offline.hidden = false;
-    throw new Error("the server is not answering");
+    lose();
+    throw Object.assign(new Error("the server is not answering"), { away: true });
   }
-  offline.hidden = true;
-  const error =
+  if (response.ok) return JSON.parse(text);
+  const ours = response.headers.get("Content-Type")?.includes("json");
+  const other =
     response.status === 413 ? "that is larger than the limit of 1 MB" : response.statusText;
-  const reply = await response.json().catch(() => ({ error }));
-  if (!response.ok) throw Object.assign(new Error(reply.error), { status: response.status });
-  return reply;
+  throw Object.assign(new Error(ours ? JSON.parse(text).error : other), { status: response.status });
+}
+
+/** Asks for something that changes nothing, and waits for the server if it is away. */
+export async function askPatiently(...request) {
+  for (;;) {
+    try {
+      return await ask(...request);
+    } catch (error) {
+      if (!error.away) throw error;
+      await whenBack();
+    }
+  }
 }
 
 /** Opens a table, and gives the address of its page. */
@@ -36,16 +53,26 @@ export class Connection {
   seat = null;
   view = null;
   onview = () => {};
+  /** May give a function that takes its message down again. */
   onerror = () => {};
+  /** Called once the table is shown again after the server was away or a computer's move failed. */
+  onback = () => {};
   #queue = Promise.resolve();
   #pending = 0;
   #advancing;
+  #checking = false;
+  #troubled = false;
+  #retract;
 
   constructor(token, signal) {
     this.path = `tables/${encodeURIComponent(token)}`;
     this.signal = signal;
     const timer = setInterval(() => this.#check(), PULSE);
-    signal.addEventListener("abort", () => clearInterval(timer));
+    document.addEventListener("visibilitychange", () => this.#check(), { signal });
+    signal.addEventListener("abort", () => {
+      clearInterval(timer);
+      document.body.classList.remove("stalled");
+    });
   }
 
   /** Asks something of the table, after everything asked before it. */
@@ -55,37 +82,67 @@ export class Connection {
     const reply = this.#queue
       .then(() => ask("POST", `${this.path}/${verb}`, request))
       .finally(() => (this.#pending -= 1));
-    this.#queue = reply.catch(() => {});
+    this.#queue = reply.catch((error) => (this.#troubled ||= Boolean(error.away)));
     return reply;
   }
 
-  /** Does something at the table, and shows the table afterwards. */
+  /** Does something at the table, and shows the table afterwards. Nothing is ever sent twice. */
   async act(verb, body) {
-    const view = await this.ask(verb, body);
+    const view = await this.ask(verb, body).catch(async (error) => {
+      // The refusal is shown beside the table as it now stands.
+      if (error.status === 409 && verb !== "show") await this.act("show").catch(() => {});
+      throw error;
+    });
     if (this.signal.aborted) return view;
     this.view = view;
     this.seat = view.seat ?? null;
+    document.body.classList.remove("stalled");
     this.onview(view);
-    clearTimeout(this.#advancing);
-    if (view.waiting) this.#advancing = setTimeout(() => this.#advance(), PAUSE_BEFORE_COMPUTER);
+    this.#advanceAfter(PAUSE_BEFORE_COMPUTER);
+    if (this.#troubled) {
+      this.#troubled = false;
+      this.#retract?.();
+      this.onback();
+    }
     return view;
+  }
+
+  #advanceAfter(pause) {
+    clearTimeout(this.#advancing);
+    if (this.view.waiting) this.#advancing = setTimeout(() => this.#advance(), pause);
   }
 
   async #advance() {
     if (this.signal.aborted) return;
-    await this.act("advance").catch((error) => this.onerror(error));
+    try {
+      await this.act("advance");
+    } catch (error) {
+      if (error.away || this.signal.aborted) return;
+      this.#troubled = true;
+      document.body.classList.add("stalled");
+      if (error.status === 404) return this.onerror(error);
+      const cause = error.message.replace(/\.$/, "");
+      const message = `the computer could not move: ${cause}. It will try again.`;
+      this.#retract = this.onerror(Object.assign(error, { message }));
+      this.#advanceAfter(PAUSE_AFTER_FAILURE);
+    }
   }
 
+  /** Goes on while an answer is awaited, since a line that has dropped may never say so. */
   async #check() {
-    if (document.hidden || this.#pending || !this.view) return;
+    if (document.hidden || this.#checking || !this.view) return;
     const seen = this.view;
+    this.#checking = true;
     try {
-      const wasAway = !document.getElementById("offline").hidden;
-      const { version, files } = await ask("GET", this.path);
-      const changed = wasAway || version !== seen.version || files !== seen.files;
+      const behind = this.#troubled && !document.body.classList.contains("stalled");
+      const { version, files } = await ask("GET", this.path, undefined, PULSE_PATIENCE);
+      const changed = behind || version !== seen.version || files !== seen.files;
       if (changed && this.view === seen && !this.#pending) await this.act("show");
     } catch (error) {
-      if (error.status) this.onerror(error);
+      this.#troubled = true;
+      if (!error.away && !this.signal.aborted) this.#retract = this.onerror(error);
+    } finally {
+      this.#checking = false;
     }
   }
 }

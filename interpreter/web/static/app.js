@@ -4,6 +4,8 @@ import { Connection, openTable } from "./api.js";
 import { fill, h, sentence } from "./dom.js";
 import { galleryPage } from "./gallery.js";
 import { lemmaPage } from "./lemma.js";
+import { whenBack } from "./line.js";
+import { countClicksOnce } from "./once.js";
 import { playPage } from "./play.js";
 import { forget, recentTables, remember } from "./recent.js";
 import { setupPage } from "./setup.js";
@@ -27,7 +29,7 @@ async function tablePage(token, signal) {
     throw error;
   });
   const page = TABLE_PAGES[first.kind](table);
-  table.onerror = (error) => page.notice.complain(error.message);
+  table.onerror = (error) => page.notice.fail(error);
   table.onview = (view) => {
     const { kind, title, host, origin } = view;
     announce(kind, title);
@@ -70,8 +72,10 @@ async function route() {
     if (signal.aborted) return;
     const back = h("a", { href: "#/" }, "Back to the games");
     fill(main, h("div.empty", { role: "alert" }, h("pre", {}, sentence(error.message)), back));
+    if (error.away) whenBack().then(() => signal.aborted || route());
   }
 }
 
+countClicksOnce();
 addEventListener("hashchange", route);
 route();

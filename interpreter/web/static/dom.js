@@ -1,5 +1,7 @@
 // Building the page. Strings only ever become text nodes, so nothing in a game can be markup.
 
+import { whenBack } from "./line.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
 const given = (value) => value !== null && value !== undefined && value !== false;
@@ -79,12 +81,21 @@ export class Notice {
     fill(this.element, sentence(text));
   }
 
+  /** Shows an error. One about a lost connection is taken down when it is no longer true. */
+  fail(error) {
+    this.complain(error.message);
+    const said = this.element.firstChild;
+    const retract = () => this.element.firstChild === said && this.say();
+    if (error.away) whenBack().then(retract);
+    return retract;
+  }
+
   /** Runs `action`, and shows its error if it has one. */
   async guard(action) {
     try {
       return await action();
     } catch (error) {
-      this.complain(error.message);
+      this.fail(error);
       return undefined;
     }
   }

@@ -190,6 +190,8 @@ export class Stage {
     const covers = this.#covers(this.#proposed);
     this.board.mark(covers.length ? [] : (proposed?.path ?? picker.points), targets);
     this.board.ghost(covers);
+    // The tap that confirms what is shown may come as quickly as it likes.
+    this.board.element.toggleAttribute("data-repeats", covers.length > 0);
     const { moves, rows } = picker.offers;
     const whole = [...new Set([proposed, ...moves])].filter(Boolean);
     const buttons = whole.map((move) => this.#moveButton(move, move === proposed));
