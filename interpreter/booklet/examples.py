@@ -19,7 +19,7 @@ from ruleboard.interpreter.booklet import document as d
 from ruleboard.interpreter.booklet import pictures
 from ruleboard.interpreter.booklet.pictures import Mark, Verdict
 from ruleboard.interpreter.booklet.wording import label, sentence, title
-from ruleboard.interpreter.engine import CHANCE, explain
+from ruleboard.interpreter.engine import CHANCE, explained
 from ruleboard.interpreter.engine.examples import run_example
 from ruleboard.interpreter.engine.state import read_moves
 
@@ -106,7 +106,9 @@ def _frames(state: State, checks: Sequence[ex.Check]) -> list[_Frame]:
 def _judged(state: State, check: ex.Check) -> tuple[Verdict, Sequence[Move]]:
     if isinstance(check, ex.MoveList):
         verdict: Verdict = "legal" if check.word == "legal" else "illegal"
-        return verdict, [explain(state, text).move for text in check.moves]
+        return verdict, [
+            explained(state, text, literal=verdict == "illegal").move for text in check.moves
+        ]
     if isinstance(check, ex.Moves) and not state.stuck and len(state.moves) <= _MOST_MARKS:
         return "legal", state.moves
     return "legal", ()

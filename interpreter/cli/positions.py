@@ -15,6 +15,7 @@ from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import open_game
 from ruleboard.interpreter.engine.errors import MoveError
 from ruleboard.interpreter.engine.record_format import opens_a_record
+from ruleboard.interpreter.engine.sequences import play_line
 
 RECORD_SUFFIX = ".record"
 
@@ -38,7 +39,7 @@ def play_out(state: State, moves: Sequence[str]) -> State:
     """The state after the moves. An error says which of them is at fault."""
     for number, move in enumerate(moves, 1):
         try:
-            state = state.play(move)
+            state = play_line(state, move)
         except MoveError as error:
             if len(moves) > 1:
                 error.args = (f"move {number}: {error}",)

@@ -23,7 +23,7 @@ from ruleboard.interpreter.engine.objections import Objection
 from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece
 from ruleboard.interpreter.engine.positions import position_text
-from ruleboard.interpreter.engine.reasons import Consequence, Explanation, explain
+from ruleboard.interpreter.engine.reasons import Consequence, Explanation, explain, explained
 from ruleboard.interpreter.engine.records import Record
 from ruleboard.interpreter.engine.saving import atomic_write
 from ruleboard.interpreter.engine.snapshot import Snapshot

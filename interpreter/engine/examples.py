@@ -17,7 +17,7 @@ from ruleboard.interpreter.engine.flow import Situation
 from ruleboard.interpreter.engine.frame import Cause
 from ruleboard.interpreter.engine.game import Game
 from ruleboard.interpreter.engine.move import Move
-from ruleboard.interpreter.engine.reasons import Explanation, explain
+from ruleboard.interpreter.engine.reasons import Explanation, explain, explained
 from ruleboard.interpreter.engine.state import State, read_moves
 
 _MOST_CREDITED = 50
@@ -77,9 +77,9 @@ class _Run:
             elif event == node.decision:
                 self._queuers.add(running)
 
-    def _judged(self, text: str, expected: str) -> Explanation:
+    def _judged(self, text: str, expected: str, *, literal: bool = False) -> Explanation:
         try:
-            verdict = explain(self.state, text)
+            verdict = explained(self.state, text, literal=literal)
         except MoveError as error:
             raise _Unmet(expected, str(error)) from None
         self.exercised.update(objection.name for objection in verdict.objections)
@@ -130,7 +130,8 @@ class _Run:
 
     def _illegal(self, text: str, by: str | None) -> None:
         expected = f"'{text}' to be illegal" + (f" by '{by}'" if by else "")
-        verdict = self._judged(text, expected)
+        # A file may say that one jump cannot reach a point which a chain of them can.
+        verdict = self._judged(text, expected, literal=True)
         if verdict.legal:
             rule = next(iter(verdict.permitted_by), None)
             raise _Unmet(expected, f"rule '{rule}' permits it" if rule else "it is legal", rule)

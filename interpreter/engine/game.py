@@ -17,8 +17,8 @@ from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
 from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.flow import Flow
 from ruleboard.interpreter.engine.frame import Cause, OnDemand
-from ruleboard.interpreter.engine.notation import Vocabulary
 from ruleboard.interpreter.engine.parts import Piece, piece_of
+from ruleboard.interpreter.engine.shorthand import Shorthand
 from ruleboard.interpreter.engine.sights import Watcher
 from ruleboard.interpreter.engine.snapshot import Snapshot, node_of
 from ruleboard.interpreter.engine.state import State
@@ -79,8 +79,8 @@ class Game:
         return State(self, self._flow.start())
 
     @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.core)
+    def _shorthand(self) -> Shorthand:
+        return Shorthand(self._flow)
 
     @cached_property
     def _fingerprint(self) -> str:

@@ -17,12 +17,18 @@ from ruleboard.interpreter.engine.frame import Fixed, OnDemand
 
 SEPARATORS = ("-", "x")
 LONGEST_TEXT = 20_000
+_JOINS = "-x:/>→(),"
 _LONGEST_NAME = 64
 _MOST_READINGS = 5_000
 _MARKS = str.maketrans(
     {**dict.fromkeys("‐‑‒–—―−", "-"), "×": "x", **dict.fromkeys('\u200b\ufeff"“”', " ")}
 )
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
+
+
+def plain_marks(text: str) -> str:
+    """The text with each kind of dash as `-`, and so on."""
+    return text.translate(_MARKS)
 
 
 def fold(word: str) -> str:
@@ -69,7 +75,7 @@ class Vocabulary:
             return [whole[word]]
         return [*sorted(set.intersection(*(parts.get(p, set()) for p in word.split(":"))))]
 
-    def _known(self, word: str) -> bool:
+    def knows(self, word: str) -> bool:
         return word in self.actions or any(self.values(type_, word) for type_ in self._types)
 
     def words(self, text: str) -> list[str]:
@@ -81,7 +87,7 @@ class Vocabulary:
         found: list[str] = []
         text = re.sub(r"[,;](\s|$)", " ", text.translate(_MARKS))
         for word in map(fold, text.split()):
-            if self._known(word) or word in SEPARATORS:
+            if self.knows(word) or word in SEPARATORS:
                 found.append(word)
             elif points := self._split(word):
                 found += points
@@ -109,6 +115,26 @@ class Vocabulary:
             start = following[start] + 1
         return points or None
 
+    def points_in(self, word: str) -> list[str]:
+        """The points that a word is made of, whatever signs join them; none if it has more."""
+        if self._points:
+            word = re.sub(r"(?<![0-9a-z])0+(?=[0-9])|(?<=[0-9]x)0+(?=[0-9])", "", word)
+        points, start = [], 0
+        while start < len(word):
+            for end in range(min(len(word), start + _LONGEST_NAME), start, -1):
+                # Two names may touch only where a digit meets a letter.
+                last, following = word[end - 1], word[end : end + 1]
+                apart = following in _JOINS or (last.isdecimal() and following.isalpha())
+                if apart and self._point(word[start:end]) is not None:
+                    points.append(word[start:end])
+                    start = end
+                    break
+            else:
+                if word[start] not in _JOINS:
+                    return []
+                start += 1
+        return points
+
     def _advice(self, word: str) -> str:
         known = [*self.actions, *self._points]
         for type_ in self._types:
@@ -118,7 +144,7 @@ class Vocabulary:
         if wrong and len(wrong) < len(parts):
             return f"there is no point '{shortened(wrong[0])}'"
         halves = ((word[:cut], word[cut:]) for cut in range(1, min(len(word), _LONGEST_NAME)))
-        apart = next((f"{a} {b}" for a, b in halves if self._known(a) and self._known(b)), None)
+        apart = next((f"{a} {b}" for a, b in halves if self.knows(a) and self.knows(b)), None)
         hint = f"did you mean '{apart}'?" if apart else suggest(word, known)
         if not hint:
             hint = f"moves are written {self.patterns(range(len(self.core.actions)))}"

@@ -1,8 +1,8 @@
-"""Works out which moves some typed text means, or why it means none."""
+"""Works out which moves a text in the exact notation means, or why it means none."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ruleboard.dsl.core.shapes import is_placing
@@ -63,7 +63,11 @@ class Rejection(NamedTuple):
 class Reader:
     """Tries every way of reading one text in one position, shortest chains first."""
 
-    def __init__(self, flow: Flow, vocabulary: Vocabulary, node: Situation, text: str) -> None:
+    def __init__(
+        self, flow: Flow, vocabulary: Vocabulary, node: Situation, text: str, written: str
+    ) -> None:
+        """`text` is in the exact notation. Messages quote `written`, which it was made from."""
+        self._written = written
         self._flow, self._vocabulary, self._start, self._text = flow, vocabulary, node, text
         self._attempts: list[Attempt] = []
         self._overlong: tuple[Link, ...] = ()
@@ -94,13 +98,13 @@ class Reader:
                     else:
                         unfinished.append((steps, node, legal, end))
             if len(complete) > 1:
-                raise self._ambiguity(list(complete))
+                raise ambiguity(self._written, complete)
             if complete:
                 return next(iter(complete.values()))
             level, budget = [], budget - len(unfinished)
             for steps, node, legal, end in dict.fromkeys(unfinished):
                 after = self._flow.after(node, legal)
-                if self._goes_on(node, after):
+                if goes_on(node, after):
                     level.append(((*steps, Link(legal, after)), after, end))
                 else:
                     self._overlong = (*steps, Link(legal, after))
@@ -113,14 +117,6 @@ class Reader:
             return None
         moves = self._flow.moves(self._start)
         return next(((Link(move),) for move in moves if fold(str(move)).split() == wanted), None)
-
-    @staticmethod
-    def _goes_on(before: Situation, after: Situation) -> bool:
-        """Whether the same player has another decision in the same turn."""
-        if before.decision is None or after.decision is None:
-            return False
-        same_turn = before.world[TURNS] == after.world[TURNS]
-        return same_turn and before.decision.player == after.decision.player
 
     def _candidates(
         self, node: Situation, start: int, steps: tuple[Link, ...]
@@ -148,16 +144,9 @@ class Reader:
                     if end > start:
                         yield first > start and given == free, Move(signatures[action], values), end
 
-    def _ambiguity(self, chains: list[tuple[Move, ...]]) -> AmbiguousMoveError:
-        candidates = tuple(" ".join(map(str, chain)) for chain in chains)
-        shown = [f"'{candidate}'" for candidate in candidates[:12]]
-        shown += [f"{len(candidates) - 12} more"] if len(candidates) > 12 else []
-        message = f"'{shortened(self._text)}' is ambiguous: it could be {listing(shown, 'or')}"
-        return AmbiguousMoveError(message, candidates)
-
     def refusal(self) -> Rejection:
         """What is against the reading that comes nearest to being legal."""
-        flow, node, text = self._flow, self._start, shortened(self._text)
+        flow, node, text = self._flow, self._start, shortened(self._written)
         attempts = self._attempts
         if attempts and node.result is not None:
             outcome = outcome_of(flow.core, flow.words, node.result, node.world)
@@ -213,9 +202,17 @@ def _points(move: Move) -> list[int | None]:
     return [value for value, type_ in zip(move.values, kinds, strict=True) if type_ == POINT]
 
 
-def read(flow: Flow, vocabulary: Vocabulary, node: Situation, text: str) -> tuple[Link, ...]:
-    """The legal move, or chain of moves, that `text` stands for."""
-    reader = Reader(flow, vocabulary, node, text)
-    if (steps := reader.steps()) is None:
-        raise reader.refusal().error(text)
-    return steps
+def goes_on(before: Situation, after: Situation) -> bool:
+    """Whether the same player has another decision in the same turn."""
+    if before.decision is None or after.decision is None:
+        return False
+    same_turn = before.world[TURNS] == after.world[TURNS]
+    return same_turn and before.decision.player == after.decision.player
+
+
+def ambiguity(text: str, chains: Iterable[Sequence[Move]]) -> AmbiguousMoveError:
+    candidates = tuple(" ".join(map(str, chain)) for chain in chains)
+    shown = [f"'{candidate}'" for candidate in candidates[:12]]
+    shown += [f"{len(candidates) - 12} more"] if len(candidates) > 12 else []
+    message = f"'{shortened(text)}' is ambiguous: it could be {listing(shown, 'or')}"
+    return AmbiguousMoveError(message, candidates)

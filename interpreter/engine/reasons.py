@@ -17,7 +17,7 @@ from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.objections import Objection, decider, wording
 from ruleboard.interpreter.engine.parts import Outcome
 from ruleboard.interpreter.engine.positions import written
-from ruleboard.interpreter.engine.reading import Reader
+from ruleboard.interpreter.engine.reading import Rejection
 from ruleboard.interpreter.engine.state import State
 from ruleboard.interpreter.engine.stock import Carried, Changed
 
@@ -60,11 +60,16 @@ class Explanation:
 
 def explain(state: State, move: Move | str) -> Explanation:
     """Explains a legal or illegal move. One that is unreadable or ambiguous raises its error."""
+    return explained(state, move, literal=isinstance(move, Move))
+
+
+def explained(state: State, move: Move | str, *, literal: bool) -> Explanation:
+    """With `literal`, an illegal move is not taken for the short form of a legal one."""
     game = state.game
     flow = game._flow
-    reader = Reader(flow, game._vocabulary, state._node, str(move))
-    if (steps := reader.steps()) is None:
-        attempt, found = reader.refusal()
+    steps = game._shorthand.judge(state._node, str(move), literal=literal)
+    if isinstance(steps, Rejection):
+        attempt, found = steps
         stage = {objection.kind for objection in found} & {"over", "offer", "choice", "condition"}
         permits = () if stage else _permits(flow, attempt.node, attempt.move)
         return Explanation(attempt.move, permits, tuple(found))

@@ -34,6 +34,7 @@ from ruleboard.interpreter.engine.record_format import (
     quoted,
 )
 from ruleboard.interpreter.engine.saving import write_saved
+from ruleboard.interpreter.engine.sequences import play_line
 from ruleboard.interpreter.engine.state import State
 
 
@@ -93,7 +94,7 @@ class Record:
                     state = _aside(state, RecordLine(move, span), offers)
                 else:
                     offers = offers if state.mover in (*offers, CHANCE) else []
-                    state = state.play(move)
+                    state = play_line(state, move)
         except (MoveError, RuleError) as error:
             if isinstance(error, MoveError):
                 found = [Diagnostic(str(error), span, code="move")]

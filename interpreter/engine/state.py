@@ -25,7 +25,6 @@ from ruleboard.interpreter.engine.frame import PILES, SEAT, STACKS, TURNS, Cause
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.observation import Observation
 from ruleboard.interpreter.engine.parts import CHANCE, Outcome, Piece, outcome_of
-from ruleboard.interpreter.engine.reading import read
 from ruleboard.interpreter.engine.sights import Trail, Watcher
 from ruleboard.interpreter.engine.snapshot import Snapshot, node_of, snapshot_of
 from ruleboard.interpreter.engine.view import Recollection, View
@@ -148,7 +147,7 @@ class State:
         ):
             return State(game, flow.after(node, legal), self, legal)
         state = self
-        for step in read(flow, game._vocabulary, node, str(move)):
+        for step in game._shorthand.read(node, str(move), literal=isinstance(move, Move)):
             state = State(game, step.node or flow.after(state._node, step.move), state, step.move)
         return state
 
@@ -287,5 +286,4 @@ def _replayed(
 
 def read_moves(state: State, text: str) -> list[Move]:
     """The moves that some typed text stands for: one, or several for a chain."""
-    game = state._game
-    return [step.move for step in read(game._flow, game._vocabulary, state._node, text)]
+    return [step.move for step in state._game._shorthand.read(state._node, text)]

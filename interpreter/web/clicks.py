@@ -11,7 +11,7 @@ from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.core.types import POINT, Type, Value, members
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter import State
-from ruleboard.interpreter.engine import Explanation, explain
+from ruleboard.interpreter.engine import Explanation, explained
 from ruleboard.interpreter.web.placings import held_at
 
 _MOST_TRIED = 24
@@ -35,7 +35,7 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
             continue
         try:
             for text in islice(_moves(state, action, fixed, path, picked, ()), _MOST_TRIED):
-                verdicts.append(explain(state, text))
+                verdicts.append(explained(state, text, literal=True))
         except RuleboardError:
             continue
     if any(verdict.legal for verdict in verdicts):

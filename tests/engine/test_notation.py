@@ -78,8 +78,9 @@ def test_two_chains_between_the_same_points_have_two_notations():
     position = "put(black man, 2)\nput(white man, {6, 7, 14, 15, 32})"
     state = load("english_draughts", position=position).start()
     assert state.play("2x9x18") != state.play("2x11x18")
-    with pytest.raises(IllegalMoveError):
+    with pytest.raises(AmbiguousMoveError) as caught:
         state.play("2x18")
+    assert set(caught.value.candidates) == {"jump 2 9 jump 9 18", "jump 2 11 jump 11 18"}
 
 
 def test_numbered_points():
@@ -107,7 +108,7 @@ def test_both_spellings():
     [
         ("jmup b2 d4", "did you mean 'jump'"),
         ("b2-z9", "no point 'z9'"),
-        ("b2c3", "did you mean 'b2 c3'"),
+        ("stepb2 c3", "did you mean 'step b2'"),
         ("step b2", "step FROM TO"),
         ("", "nothing was given"),
         ("\x1b[2J", "cannot read"),
