@@ -17,6 +17,14 @@ class Declined(RuleboardError):
         return printable(f"{place}not compiled, because {self.reason}")
 
 
+class LeftWindow(Declined):
+    """Play on an open board has come too near the edge of the part that was compiled."""
+
+    def __init__(self, span: Span | None = None) -> None:
+        super().__init__("play has spread too far from 0,0", span)
+        self.args = (span,)
+
+
 class Allowance:
     """A limit on the compiler's work, so that no file can keep it busy for long."""
 

@@ -16,7 +16,7 @@ from attrs import frozen
 
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.board import FixedBoard
+from ruleboard.dsl.core.board import FixedBoard, OpenBoard
 from ruleboard.dsl.core.game import PLAYING, SEAT, TURNS, Begin, End, Form, Game, Jump, Run
 from ruleboard.dsl.core.identity import digests_a_turn
 from ruleboard.dsl.core.shapes import is_placing
@@ -26,7 +26,9 @@ from ruleboard.dsl.core.walk import Node, walk
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.passes.plan import clauses
 from ruleboard.interpreter.native.errors import Declined
+from ruleboard.interpreter.native.planning.confining import confine
 from ruleboard.interpreter.native.planning.tabulating import Tabulator
+from ruleboard.interpreter.native.planning.window import window_on
 
 OVER, WINNERS, DECIDER, COUNTER, QUEUED, MOVES_IN_TURN, TURN_COUNT = range(0, 56, 8)
 """The header. It ends with the first variable, which counts the turns."""
@@ -114,6 +116,10 @@ def _never_none(player: x.Expr) -> bool:
 
 class MemoryLayout:
     def __init__(self, game: Game) -> None:
+        self.source = game
+        self.window = window_on(game.board) if isinstance(game.board, OpenBoard) else None
+        game, self.middle = confine(game, self.window) if self.window else (game, -1)
+        """An open board is compiled as a window on it, for as long as play keeps to the middle."""
         _check_equipment(game)
         self.game, self.facts = game, Tabulator(game)
         self.board = self.facts.board
@@ -244,7 +250,6 @@ class MemoryLayout:
 
 
 def _check_equipment(game: Game) -> None:
-    if not isinstance(game.board, FixedBoard):
-        raise Declined("its board has no edges", game.span)
+    assert isinstance(game.board, FixedBoard)
     if max(game.board.size, len(game.pieces.values)) > WIDEST_SET:
         raise Declined(f"it has more than {WIDEST_SET:,} points or sorts of piece", game.span)

@@ -22,7 +22,6 @@ from ruleboard.interpreter.engine import perft
 from ruleboard.interpreter.native import compile_game
 
 GAMES = int(os.environ.get("RANDOM_GAMES", "80"))
-COMPILED = [seed for seed in range(GAMES // 4) if "open grid" not in random_game(seed)]
 
 
 @cache
@@ -57,7 +56,7 @@ def test_the_passes_change_no_answer(seed):
         planned, plain = planned.play(move), plain.play(move)
 
 
-@pytest.mark.parametrize("seed", COMPILED)
+@pytest.mark.parametrize("seed", range(GAMES // 4))
 def test_machine_code_agrees_with_the_engine(seed):
     game = game_of(seed)
     native = compile_game(game, optimise=seed % 5 == 0)

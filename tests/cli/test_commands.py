@@ -21,6 +21,8 @@ example "white opens":
     moves 4
 """
 
+TOO_WIDE = str(Path(__file__).parents[1] / "support" / "too_wide.game")
+
 
 def test_list_gives_each_game_with_its_options(cli):
     games = {game["name"]: game for game in cli("list", "--json").json["games"]}
@@ -71,7 +73,7 @@ def test_a_negative_coordinate_is_not_a_flag(cli, second):
         (["moves"], 2, "GAME"),
         (["move"], 2, "'moves'"),
         (["perft", "alquerques", "-1"], 2, "DEPTH"),
-        (["perft", "lava", "1", "--backend", "native"], 1, "lava.game"),
+        (["perft", TOO_WIDE, "1", "--backend", "native"], 1, "too_wide.game"),
         (["show", "alquerques", "--view", "red"], 2, "white, black"),
         (["show", "alquerques", "--highlight", "z9"], 2, "z9"),
         (["show", "alquerques", "--at", "1"], 2, "past the end"),

@@ -77,10 +77,9 @@ def test_the_counts_are_those_of_the_positions_played(words):
         assert state.evaluate(total.left) == positions[position]
         assert state.evaluate(total.right) == boards[board]
     assert max(positions.values()) > 1
-    if "open" not in words["board"]:
-        native = compile_game(game, optimise=False)
-        lockstep(native, seed=1, moves=40)
-        follow_playout(native, seed=1, moves=15)
+    native = compile_game(game, optimise=False)
+    lockstep(native, seed=1, moves=40)
+    follow_playout(native, seed=1, moves=15)
 
 
 def test_the_third_time_draws_and_undo_and_records_keep_the_count():

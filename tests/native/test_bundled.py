@@ -7,10 +7,8 @@ from ruleboard.dsl.files import bundled_games
 from ruleboard.dsl.lower import lower_example
 from ruleboard.interpreter import Game, load
 from ruleboard.interpreter.engine import divide, perft
-from ruleboard.interpreter.native import Declined, compile_game
+from ruleboard.interpreter.native import compile_game
 
-DECLINED = {"lava": "its board has no edges"}
-COMPILED = [name for name in bundled_games() if name not in DECLINED]
 PUBLISHED = {
     "alquerques": [4, 5, 6, 12, 29, 109, 541, 2730, 14375, 83003],
     "hounds_and_hares": [5, 41, 180, 1740, 7080, 72827],
@@ -24,12 +22,13 @@ PUBLISHED = {
     "english_draughts": [7, 49, 302, 1469, 7361, 36768, 179740],
     "amazons": [2176],
     "chess": [20, 400, 8902, 197281],
+    "lava": [12, 192, 4608],
     "hex": [121, 14520],
     "pentominoes": [2308],
 }
 
 
-@pytest.mark.parametrize("name", COMPILED)
+@pytest.mark.parametrize("name", bundled_games())
 def test_a_game_agrees_with_the_engine_from_its_start_and_its_examples(name):
     game = load(name)
     native = compile_game(game, optimise=False)
@@ -71,12 +70,6 @@ def test_divide_splits_by_whole_first_turns():
     counts = compile_game(game, optimise=False).divide(state, 2)
     assert list(counts.items()) == list(divide(state, 2).items())
     assert any("," in turn for turn in counts)
-
-
-@pytest.mark.parametrize(("name", "reason"), DECLINED.items())
-def test_other_games_are_declined_with_the_line_and_the_reason(name, reason):
-    with pytest.raises(Declined, match=rf"{name}\.game:\d+: not compiled, because {reason}"):
-        compile_game(load(name))
 
 
 def test_chance_hidden_piles_and_a_play_block_compile():

@@ -24,9 +24,10 @@ from ruleboard.interpreter.prover.encoding.effects import EXECUTORS
 from ruleboard.interpreter.prover.encoding.expressions import ENCODERS
 
 
+# The compiler makes an endless set a constant when it cuts a window out of the board.
 @pytest.mark.parametrize(
     "handled",
-    [{*BUILDERS, *IN_PLACE}, {*EXPRESSIONS, *EFFECTS}, {*ENCODERS, *EXECUTORS}],
+    [{*BUILDERS, *IN_PLACE}, {*EXPRESSIONS, *EFFECTS, x.Endless}, {*ENCODERS, *EXECUTORS}],
     ids=["engine", "compiler", "prover"],
 )
 def test_a_back_end_handles_or_declines_every_node(handled):

@@ -1,6 +1,7 @@
 import itertools
 import time
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -134,7 +135,8 @@ def test_auto_compiles_only_when_it_repays_and_can(monkeypatch):
 
     assert "would not repay" in note(loads(NIM), strength="easy")
     assert "compiles to machine code" in note(loads(NIM))
-    assert "no edges" in note(load("lava"), seconds=0.01)
+    too_wide = load(Path(__file__).parents[1] / "support" / "too_wide.game")
+    assert "1,024 points" in note(too_wide, seconds=0.01)
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
     assert "ruleboard[native]" in note(loads(NIM))
     with pytest.raises(RuleboardError, match=r"ruleboard\[native\]"):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from small_games import NIM
@@ -20,12 +21,15 @@ def test_it_counts_uniformly_random_playouts(tmp_path, capsys, backend):
     assert length == pytest.approx(11 / 6, abs=0.06)
 
 
+TOO_WIDE = str(Path(__file__).parents[1] / "support" / "too_wide.game")
+
+
 def test_it_says_why_a_game_is_not_compiled(capsys):
-    assert main(["bench", "lava", "--playouts=1"]) == 0
+    assert main(["bench", TOO_WIDE, "--playouts=1"]) == 0
     said = capsys.readouterr().out
     assert "Backend: python" in said
-    assert "its board has no edges" in said
-    assert main(["bench", "lava", "--backend=native"]) == 1
+    assert "more than 1,024 points" in said
+    assert main(["bench", TOO_WIDE, "--backend=native"]) == 1
 
 
 def test_a_bad_time_is_wrong_usage(capsys):

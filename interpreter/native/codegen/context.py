@@ -5,10 +5,14 @@ from __future__ import annotations
 from ruleboard.dsl import limits
 from ruleboard.interpreter.native.codegen.ir import WORD, Function, Lvalue, Val
 
-RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, HISTORY, _MEMOS = range(0, 56, 8)
+RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, HISTORY = range(0, 48, 8)
 """After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
 playout, `RANDOM` is as it was then and `PLAYING_OUT` is its cap on moves, else 0. `HISTORY` is the
 address of the history that the work reads and adds to."""
+OUTSIDE, LAST_SOUND, DRAWN, MADE, _MEMOS = range(48, 88, 8)
+"""`OUTSIDE` says that the fault was only that play left its window. A playout on a window keeps
+at `LAST_SOUND` the address of its latest decision, or 0, with the move that it drew there and how
+many came before, so that the engine can go on with the very same game."""
 SIZE = 1 << 13
 FAULT = -1
 """What a function gives when a rule goes wrong. The engine is then asked to say what it was."""
@@ -27,6 +31,11 @@ class CallContext:
 
     def fault_if(self, condition: Val) -> None:
         self.f.ret_if(condition, FAULT, rare=True)
+
+    def hand_back_if(self, condition: Val) -> None:
+        with self.f.when(condition, rare=True):
+            self[OUTSIDE].set(1)
+            self.f.ret(FAULT)
 
     def call(self, target: Function | Val, *given: Val | int, inline: bool = False) -> Val:
         """Calls a function that takes the context, and passes its fault on."""

@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import PLAYING
+from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Int, SetOf, Value
 from ruleboard.interpreter.native.codegen import bitsets, history
 from ruleboard.interpreter.native.codegen.ir import BIT, Lvalue, Val
@@ -60,6 +61,8 @@ class EffectWriter:
         for effect in block:
             EFFECTS[type(effect)](self, effect)
             self.env.forget()
+            if self.env.now.layout.window and Part.HEIGHTS in effect.writes:
+                self.env.keep_inside(self.env.now.occupied.get())
 
     def _bind(self, effect: e.Bind) -> None:
         inner = self.env.bind(effect.local.slot, self.env.evaluate(effect.value))

@@ -15,13 +15,13 @@ from itertools import product
 
 from ruleboard.dsl.core.expressions import Extent
 from ruleboard.dsl.core.identity import PER_PLAYER, digested, factor, is_flat, words
-from ruleboard.dsl.core.types import SetOf
+from ruleboard.dsl.core.types import POINT, POINTS, SetOf, Type
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.context import HISTORY, CallContext
 from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Lvalue, Val
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
-from ruleboard.interpreter.native.layout import HISTORY_FILTER, NONE
+from ruleboard.interpreter.native.layout import HISTORY_FILTER, NONE, MemoryLayout
 
 _WIDE, _LANES, _WRITTEN_OUT = "i128", 16, 4
 _SCRAMBLERS = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
@@ -106,7 +106,7 @@ def remember(context: CallContext, now: PositionRef, extent: Extent, player: Nul
 
 def _digest(now: PositionRef, extent: Extent, player: Nullable) -> Val:
     game = now.layout.game
-    parts = [*(_shown(now) if is_flat(game) else _stacks(now))]
+    parts = [*(_shown(now) if is_flat(now.layout.source) else _stacks(now))]
     parts += (_variable(now, index) for index in digested(game, extent))
     if game.piles and extent == "position":
         parts.append(_piles(now))
@@ -116,6 +116,12 @@ def _digest(now: PositionRef, extent: Extent, player: Nullable) -> Val:
 
 def _weighed(word: Val, factors: Sequence[int], index: Val) -> Val:
     return word.to(_WIDE) * word.f.table(factors, 16).at(index * 16).load(_WIDE)
+
+
+def _values(layout: MemoryLayout, type_: Type) -> Sequence[int]:
+    """Each value of a type as the engine has it. A window numbers its points otherwise."""
+    span, window = layout.facts.span(type_), layout.window
+    return [window.outward.get(at, 0) for at in span] if window and type_ == POINT else span
 
 
 def _shown(now: PositionRef) -> Iterator[Val]:
@@ -131,7 +137,7 @@ def _shown(now: PositionRef) -> Iterator[Val]:
 def _stacks(now: PositionRef) -> Iterator[Val]:
     f, height = now.f, now.layout.game.height
     total = f.cell(f.const(0, _WIDE))
-    factors = [factor("stack", *at) for at in product(range(now.layout.board.size), range(height))]
+    factors = [factor("stack", *at) for at in product(_values(now.layout, POINT), range(height))]
     with bitsets.each(now.occupied.get()) as point, f.count(now.height(point)) as level:
         total.add(_weighed(now.piece(point, level) + 1, factors, point * height + level))
     yield total.get()
@@ -146,12 +152,26 @@ def _piles(now: PositionRef) -> Val:
     return total.get()
 
 
+def _open_sets(now: PositionRef, index: int, entries: Sequence[tuple[int, ...]]) -> Val:
+    """On an open board, each point of a set is a word of its own."""
+    f, array, points = now.f, now.layout.variables[index], _values(now.layout, POINT)
+    now.layout.facts.allowance.spend(10 * len(entries) * len(points))
+    factors = [factor("variable", index, keys, point) for keys in entries for point in points]
+    total, base = f.cell(f.const(0, _WIDE)), now.arrays if entries[0] else now.registers
+    for n in range(len(entries)):
+        with bitsets.each(base.at(array.offset + n * array.item).load(now.points)) as point:
+            total.add(_weighed(f.const(1), factors, point + n * len(points)))
+    return total.get()
+
+
 def _variable(now: PositionRef, index: int) -> Val:
     f, layout = now.f, now.layout
-    variable, array = layout.game.variables[index], layout.variables[index]
+    variable, array = layout.source.variables[index], layout.variables[index]
     is_set = isinstance(variable.type, SetOf)
     size = min(8, array.item)
-    entries = list(product(*map(layout.facts.span, variable.keys)))
+    entries = list(product(*(_values(layout, key) for key in variable.keys)))
+    if layout.window and variable.type == POINTS:
+        return _open_sets(now, index, entries)
     factors = [factor("variable", index, k, n) for k in entries for n in range(array.item // size)]
     initial = list(words(variable.initial, is_set=is_set))
     start = sum(factor("variable", index, k, n) * word for k in entries for n, word in initial)
@@ -161,6 +181,9 @@ def _variable(now: PositionRef, index: int) -> Val:
     def add(at: Val) -> None:
         word = base.at(at * size).load(f"i{8 * size}").to(WORD, signed=True)
         word = word if size == 8 else word.eq(array.none).select(NONE, word)
+        if layout.window and variable.type == POINT:
+            points, none = f.table(_values(layout, POINT), 8), word.eq(NONE)
+            word = none.select(NONE, points.at(none.select(0, word) * 8).load())
         total.add(_weighed(word, factors, at))
 
     if variable.keys and len(factors) > _WRITTEN_OUT:

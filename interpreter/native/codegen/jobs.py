@@ -11,7 +11,7 @@ from ruleboard.interpreter.native.layout import OVER, TURN_COUNT, WINNERS, Memor
 
 PLAYOUTS = (
     *("fuel", "root", "left", "right", "wanted", "cap", "current", "progress"),
-    *("games", "moves", "turns", "draws", "unfinished"),
+    *("games", "moves", "turns", "draws", "unfinished", "handed_back"),
 )
 """Then the wins of each player. `current` is the game under way, which has `progress` moves."""
 PERFT = ("fuel", "positions", "frames", "level", "levels", "end", "depth", "counts", "moves")

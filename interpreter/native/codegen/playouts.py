@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from ruleboard.dsl.passes.plan import clause_for
 from ruleboard.interpreter.native.codegen import history
-from ruleboard.interpreter.native.codegen.context import RANDOM, CallContext, random_below
+from ruleboard.interpreter.native.codegen.context import (
+    DRAWN,
+    LAST_SOUND,
+    MADE,
+    RANDOM,
+    CallContext,
+    random_below,
+)
 from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Lvalue, Val
 from ruleboard.interpreter.native.codegen.stepping import Stepper
 from ruleboard.interpreter.native.codegen.store import PositionRef
@@ -115,6 +122,10 @@ class PlayoutWriter:
         keeps = doubtful and layout.looks_back
         backup = PositionRef.fresh(f, layout, apart=inline) if keeps else was
         candidate = move.get()
+        if layout.window:
+            PositionRef(layout, after).copy_from(now, queue=True)
+            for offset, word in ((LAST_SOUND, after), (DRAWN, candidate), (MADE, made.get())):
+                context[offset].set(word)
         if backup is not now:
             backup.copy_from(now)
         legal = self.finder.maker.take(context, now, backup, at, candidate, inline)
@@ -129,9 +140,13 @@ class PlayoutWriter:
         context.refill()
         with f.when(made.get() >= cap, rare=True):
             result, before = PositionRef(layout, after), PositionRef.fresh(f, layout)
-            result.copy_from(now, queue=True)
+            # On a window, `after` has to stay sound until nothing more can go wrong.
+            settled = PositionRef.fresh(f, layout) if layout.window else result
+            settled.copy_from(now, queue=True)
             before.copy_from(was)
-            context.call(self.stepper.settle(), after, before.arrays)
+            context.call(self.stepper.settle(), settled.arrays, before.arrays)
+            if layout.window:
+                result.copy_from(settled, queue=True)
             f.jump(ended)
         f.jump(onward)
         f.place(none)

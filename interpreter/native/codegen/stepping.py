@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from ruleboard.interpreter.native.codegen import history
-from ruleboard.interpreter.native.codegen.context import CULPRIT, PLAYING_OUT, CallContext
+from ruleboard.interpreter.native.codegen.context import (
+    CULPRIT,
+    LAST_SOUND,
+    OUTSIDE,
+    PLAYING_OUT,
+    CallContext,
+)
 from ruleboard.interpreter.native.codegen.finding import MoveFinder
 from ruleboard.interpreter.native.codegen.flow import TurnFlow
 from ruleboard.interpreter.native.codegen.ir import POINTER, WORD, Function, Val
@@ -19,6 +25,9 @@ class Stepper:
     def begin(self, context: CallContext, position: Val, cap: Val | int = 0) -> PositionRef:
         context[CULPRIT].set(position)
         context[PLAYING_OUT].set(cap)
+        if self.layout.window:
+            context[OUTSIDE].set(0)
+            context[LAST_SOUND].set(0)
         context.mark_stack()
         context.refill()
         start = PositionRef(self.layout, position)

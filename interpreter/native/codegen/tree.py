@@ -5,8 +5,9 @@ from __future__ import annotations
 
 import math
 import struct
+from collections.abc import Callable
 
-from ruleboard.interpreter.native.codegen.context import RANDOM, CallContext, random_below
+from ruleboard.interpreter.native.codegen.context import OUTSIDE, RANDOM, CallContext, random_below
 from ruleboard.interpreter.native.codegen.ir import FLOAT, POINTER, WORD, Lvalue, Module, Val
 from ruleboard.interpreter.native.layout import DECIDER, OVER, STILL_IN, WINNERS
 
@@ -19,12 +20,15 @@ DRAWN, KNOWN = 1 << 16, 1 << 17
 JOB = (
     *("list", "weight", "play", "playout"),
     *("root", "left", "right", "moves", "room", "nodes", "limit", "used"),
-    *("players", "cap", "exploration"),
+    *("players", "cap", "exploration", "cut"),
     *("payoffs", "item", "low", "span"),
 )
 """The words of a job: the game's functions; the root, two spare positions, and a list of moves with
-its room; the arena, its size and how much is used; and settings, exploration in thousandths.
-Last, for a game with payoffs, their offset in a position, the bytes in each, and their range."""
+its room; the arena, its size and how much is used; and settings, exploration in thousandths; and
+how many simulations were cut short at the edge of a window. Last, for a game with payoffs, their
+offset in a position, the bytes in each, and their range."""
+CUT_ALLOWED, CUT_SHARE = 10, 10
+"""A search stops when more than the first number, plus one in the second, have been cut short."""
 SIGNATURE = (POINTER, POINTER, WORD)
 _DEEPEST = 1024
 _UNTRIED = 1e9
@@ -85,6 +89,8 @@ class _SearchWriter:
         path = f.alloca(16 * _DEEPEST)
         with f.count(f.arguments[2]) as done:
             f.ret_if(_TreeNode(self.nodes).proof.get().ne(0), done)
+            visits = _TreeNode(self.nodes).visits.get().to(WORD)
+            f.ret_if((self.word("cut") - CUT_ALLOWED) * CUT_SHARE > visits, done, rare=True)
             depth = f.cell(0)
             result = self.descend(path, depth)
             self.backpropagate(path, depth.get(), result)
@@ -92,7 +98,7 @@ class _SearchWriter:
 
     def descend(self, path: Val, depth: Lvalue) -> Val:
         """Goes down to a leaf and plays on from there. `path` gets each node and who chose it."""
-        f, context = self.f, self.context
+        f = self.f
         here, position = f.cell(self.nodes), f.cell(self.pointer("root"))
         spare, other = f.cell(self.pointer("left")), f.cell(self.pointer("right"))
         result = f.cell(f.const(0, "i32"))
@@ -100,6 +106,18 @@ class _SearchWriter:
         path.at(8).store(-1)
         with f.loop() as leaf:
             node, now = _TreeNode(here.get()), position.get()
+
+            def attempt(name: str, *given: Val) -> Val:
+                """A line that leaves a window is unfinished, like one that goes on too long."""
+                found = f.call(self.pointer(name), self.context.address, now, *given)
+                with f.when(found < 0, rare=True):
+                    self.context.fault_if(self.context[OUTSIDE].get().eq(0))
+                    Lvalue(self.job["cut"]).add(1)
+                    result.set(self.result(now))
+                    self.last.set(now)
+                    f.jump(leaf)
+                return found
+
             with f.when(now.at(OVER).load().ne(0)):
                 result.set(self.result(now))
                 self.last.set(now)
@@ -108,9 +126,9 @@ class _SearchWriter:
                 f.jump(leaf)
             ripe = node.visits.get().ne(0) | depth.get().eq(0)
             with f.when(node.children.get().eq(0) & ripe & (depth.get() < _DEEPEST - 1)):
-                self.expand(node, now)
+                self.expand(node, now, attempt)
             with f.when(node.children.get().eq(0)):
-                context.call(self.pointer("playout"), now, self.word("cap"), spare.get())
+                attempt("playout", self.word("cap"), spare.get())
                 result.set(self.result(spare.get()))
                 self.last.set(spare.get())
                 f.jump(leaf)
@@ -125,18 +143,18 @@ class _SearchWriter:
             chosen, after = _TreeNode(here.get()), spare.get()
             result.set(chosen.proof.get())
             f.jump_if(result.get().ne(0), leaf)
-            context.call(self.pointer("play"), now, chosen.move.get(), after)
+            attempt("play", chosen.move.get(), after)
             position.set(after)
             spare.set(other.get())
             other.set(after)
         return result.get()
 
-    def expand(self, node: _TreeNode, position: Val) -> None:
+    def expand(self, node: _TreeNode, position: Val, attempt: Callable[..., Val]) -> None:
         """Gives a node its children, in a random order, if the arena has room. The root has."""
         f, moves, used = self.f, self.pointer("moves"), self.word("used")
         at_root = node.address.eq(self.nodes)
         with f.when(at_root | (used < self.word("limit"))):
-            count = self.context.call(self.pointer("list"), position, moves, self.word("room"))
+            count = attempt("list", moves, self.word("room"))
             self.job["used"].store(used + count)
             with f.when(at_root | (used + count <= self.word("limit"))):
                 node.first.set(used.to("i32"))

@@ -23,7 +23,7 @@ from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Val, bits, words
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable, TableKey, look_up
-from ruleboard.interpreter.native.errors import Declined
+from ruleboard.interpreter.native.planning.confining import Inside
 from ruleboard.interpreter.native.planning.offsets import OffsetNarrower
 from ruleboard.interpreter.native.planning.tabulating import Slide
 
@@ -207,8 +207,16 @@ class Environment:
         found = EXPRESSIONS[type(node)](self, node)
         return Nullable.sure(found) if isinstance(found, Val) else found
 
-    def _endless(self, node: x.Endless) -> Val:
-        raise Declined("its board has no edges")
+    def keep_inside(self, points: Val) -> None:
+        self.context.hand_back_if(bitsets.some(points & ~self.now.layout.middle))
+
+    def _inside(self, node: Inside) -> Nullable:
+        found = self.evaluate(node.operand)
+        if node.type == POINTS:
+            self.keep_inside(found.value)
+        else:
+            self.keep_inside(found.none.select(0, bitsets.single(found.value, self.now.points)))
+        return found
 
     def changed(self, piece: Nullable, field: int, value: Nullable, type_: Type) -> Nullable:
         layout = self.now.layout
@@ -471,6 +479,6 @@ EXPRESSIONS: dict[type, Callable[[Environment, Any], Nullable | Val]] = {
         env.context, env.now, node.extent, env.evaluate(node.player)
     ),
     x.Can: lambda env, node: env.can(env, node),
-    x.Endless: Environment._endless,
+    Inside: Environment._inside,
 }
 """How each kind of expression is written. A bare `Val` is a value that is never none."""

@@ -9,6 +9,7 @@ import time
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
+from random import Random
 from typing import NoReturn
 from weakref import WeakKeyDictionary
 
@@ -24,11 +25,12 @@ from ruleboard.interpreter.engine.counting import checked_depth, divide_with
 from ruleboard.interpreter.extras import has_extra, require_extra
 from ruleboard.interpreter.native.codegen import context, jobs
 from ruleboard.interpreter.native.codegen.exports import SIGNATURES, write_game
-from ruleboard.interpreter.native.errors import Declined
+from ruleboard.interpreter.native.errors import Declined, LeftWindow
 from ruleboard.interpreter.native.layout import HISTORY_TURNS, QUEUE_LENGTH, MemoryLayout
 from ruleboard.interpreter.native.runtime.codec import Codec, MoveKey, PackedPosition
 from ruleboard.interpreter.native.runtime.jit import CacheEntry, MachineCode
 from ruleboard.interpreter.native.runtime.memory import JobBlock, Memory, bursts
+from ruleboard.interpreter.native.runtime.windowed import WindowCodec
 
 MOVE_CAP = 10_000
 """The moves after which a playout is given up as unfinished."""
@@ -48,6 +50,8 @@ class Playouts:
     draws: int
     unfinished: int
     seconds: float
+    handed_back: int = 0
+    """How many of the games left the window on an open board, and were finished by the engine."""
 
 
 class Workspace(Memory):
@@ -71,7 +75,7 @@ def _layout(game: Game) -> MemoryLayout:
 
 
 def meaning(layout: MemoryLayout) -> str:
-    return repr((fingerprint(layout.game), layout.variables, layout.fields, layout.capacity))
+    return repr((fingerprint(layout.source), layout.variables, layout.fields, layout.capacity))
 
 
 @limits.deep_trees
@@ -106,7 +110,7 @@ class NativeGame:
     ) -> None:
         self.game, self.layout, self.unit = game, layout, unit
         self.cached, self.compile_seconds = cached, seconds
-        self.codec = Codec(layout)
+        self.codec = WindowCodec(layout) if layout.window else Codec(layout)
         self._functions = {name: unit.function(name, types) for name, types in SIGNATURES.items()}
         self._local = threading.local()
 
@@ -130,6 +134,8 @@ class NativeGame:
         """Calls machine code. If a rule goes wrong, raises the engine's error for it."""
         code = self._functions[function] if isinstance(function, str) else function
         result = code(work.address, *given)
+        if result == context.FAULT and work[context.OUTSIDE]:
+            raise LeftWindow(self.game.core.span)
         if result == context.FAULT:
             self._explain(work)
         return result
@@ -234,10 +240,37 @@ class NativeGame:
         work = Workspace(seed)
         for limit in (seconds, None):
             for job["fuel"] in bursts(limit):
-                self.call("playouts", work, job.address)
+                while job["fuel"] > 0 and job["games"] < job["wanted"]:
+                    try:
+                        self.call("playouts", work, job.address)
+                    except LeftWindow:
+                        self._finish_on_the_engine(work, job, position.turn)
                 if job["games"] >= job["wanted"]:
                     break
             job["wanted"] = min(1, wanted)
         wins = tuple(job.words[len(jobs.PLAYOUTS) :])
         totals = job["games"], job["moves"], job["turns"], wins, job["draws"], job["unfinished"]
-        return Playouts(*totals, time.perf_counter() - began)
+        return Playouts(*totals, time.perf_counter() - began, job["handed_back"])
+
+    def _finish_on_the_engine(self, work: Workspace, job: JobBlock, first_turn: int) -> None:
+        """Goes on with a playout that has left the window. The move that machine code last drew is
+        kept, since drawing again would make the moves that lead outward rarer than the rest."""
+        sound, made, rng = work[context.LAST_SOUND], job["progress"], Random(work[context.RANDOM])
+        data = ctypes.string_at(sound or work[context.CULPRIT], self.layout.capacity)
+        state = self.game.restore(self.snapshot(self.codec.trim(data)))
+        if sound:
+            made, drawn = made + work[context.MADE], self.codec.key(work[context.DRAWN])
+            for move in (move for move in state.moves if (move.index, move.values) == drawn):
+                state, made = state.play(move), made + 1
+        while state.outcome is None and made < job["cap"]:
+            weights = [float(move.probability or 1) for move in state.moves]
+            state, made = state.play(rng.choices(state.moves, weights)[0]), made + 1
+        work.reseed(rng.getrandbits(63))
+        winners = state.outcome.winners if state.outcome else ()
+        for seat, name in enumerate(self.game.players):
+            job.words[len(jobs.PLAYOUTS) + seat] += name in winners
+        job["draws" if state.outcome else "unfinished"] += not winners
+        added = {"games": 1, "handed_back": 1, "moves": made, "turns": state.turn - first_turn}
+        for name, amount in added.items():
+            job[name] += amount
+        job["fuel"], job["progress"] = job["fuel"] - made - 1, 0

@@ -10,6 +10,7 @@ from attrs import frozen
 from ruleboard.dsl import limits
 from ruleboard.interpreter.engine import State
 from ruleboard.interpreter.native.codegen import tree
+from ruleboard.interpreter.native.errors import LeftWindow
 from ruleboard.interpreter.native.runtime.codec import MoveKey, PackedPosition
 from ruleboard.interpreter.native.runtime.game import MOVE_ROOM, NativeGame, Workspace
 from ruleboard.interpreter.native.runtime.jit import MachineCode
@@ -87,14 +88,19 @@ class TreeSearch:
         self.position = self.native.position(start)
         if self.position.winners is not None:
             raise ValueError("a finished game cannot be searched")
+        if self.native.layout.window:
+            # Each first move has to be seen for what it is. These raise if one leaves the window.
+            for move in self.native.moves(self.position):
+                self.native.play(self.position, move)
         self._root.view[: len(self.position.data)] = self.position.data
         self._arena.view[: tree.NODE.size] = bytes(tree.NODE.size)
         self._work.reseed(seed)
-        self._job["used"], self._job["limit"] = 1, self._nodes
+        self._job["used"], self._job["limit"], self._job["cut"] = 1, self._nodes, 0
         self.simulations = 0
 
     def run(self, simulations: int | None = None, seconds: float | None = None) -> None:
-        """Searches further, until either limit is reached or the result is proven."""
+        """Searches further, until either limit is reached or the result is proven. On an open
+        board it raises `Declined` if too many of its lines leave the window."""
         if simulations is None and seconds is None:
             raise ValueError("a search needs a number of simulations or a time")
         left = min(
@@ -104,6 +110,8 @@ class TreeSearch:
             ran = self.native.call(self._search, self._work, self._job.address, min(size, left))
             self.simulations += ran
             left -= ran
+            if (self._job["cut"] - tree.CUT_ALLOWED) * tree.CUT_SHARE > self.simulations:
+                raise LeftWindow(self.native.game.core.span)
             if ran < size or left <= 0:
                 break
 

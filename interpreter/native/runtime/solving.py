@@ -14,6 +14,7 @@ from ruleboard.dsl.core import game as core
 from ruleboard.interpreter.native.codegen.solving import blocks, searches, stack, table
 from ruleboard.interpreter.native.codegen.solving.blocks import NEVER, UNLIMITED
 from ruleboard.interpreter.native.codegen.solving.keys import KeyFormat
+from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.planning.clocks import only_fills
 from ruleboard.interpreter.native.planning.symmetry import Permutation, symmetries
 from ruleboard.interpreter.native.runtime.codec import MoveKey, PackedPosition
@@ -63,6 +64,8 @@ class TranspositionTable:
     def __init__(
         self, native: NativeGame, start: PackedPosition, size: int, *, optimise: bool = True
     ) -> None:
+        if native.layout.window:
+            raise Declined("an exact search needs a board with edges", native.game.core.span)
         known = _codes.setdefault(native.game.core, {})
         if optimise not in known:
             known[optimise] = _SearchCode(native, optimise)
