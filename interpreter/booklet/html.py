@@ -28,7 +28,8 @@ STYLE = """
 .booklet .example > :is(h4, .note) { width: 0; min-width: 100% }
 .booklet figure { margin: 0; max-width: 100%; break-inside: avoid }
 .booklet svg { display: block; max-width: 100%; height: auto; margin: auto }
-.booklet figcaption { margin-top: 1mm; text-align: center }
+.booklet svg.strut { height: 0 }
+.booklet figcaption { margin-top: 1mm; text-align: center; width: 0; min-width: 100% }
 .booklet figcaption span { display: block }
 .booklet .chart { overflow-x: auto; break-inside: avoid; margin: 1mm 0 3mm }
 .booklet table { border-collapse: collapse; font-size: 9pt; overflow-wrap: normal }
@@ -118,12 +119,14 @@ def _picture(picture: d.Picture) -> Markup:
 def _figures(block: d.Plate) -> Markup:
     # A small picture still needs room for the words over and under it.
     least = 90 / len(block.figures) - 2 if block.title else 20
+    # An empty picture holds that room open, since the browser table allows no inline style.
+    strut = _text("svg", width=f"{least:.1f}mm", height=0, class_="strut", aria_hidden="true")
     figures = (
         tag(
             "figure",
             _picture(figure.picture),
+            strut,
             _text("figcaption", *(_text("span", line) for line in figure.caption)),
-            style=f"width: {max(figure.picture.width, least):.1f}mm",
         )
         for figure in block.figures
     )

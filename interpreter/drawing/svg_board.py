@@ -207,6 +207,7 @@ class BoardPicture:
         tiled = any(token.shape in ("tile", "block") for token in stack)
         if site.point in scene.last and site.layer == "cells" and not tiled:
             paint = {"fill": WHITE, "fill_opacity": 0.45, "stroke_dasharray": "9 6"}
+            paint["class_"] = "last"
             inset = 52 if self.lined and not stack else 3
             parts.append(self._outline(site, inset, stroke=self.plan.ink, stroke_width=2, **paint))
         if site.layer == "cells":
@@ -218,11 +219,11 @@ class BoardPicture:
         if site.point in scene.last and tiled and stack[-1].shape == "block":
             # A frame round each cell would cut the shape to pieces.
             ink = ink_on(stack[-1].colour)
-            parts.append(
-                tag("circle", r=26, fill="none", stroke=ink, stroke_width=3, stroke_dasharray="7 5")
-            )
+            paint = {"stroke_width": 3, "stroke_dasharray": "7 5", "class_": "last"}
+            parts.append(tag("circle", r=26, fill="none", stroke=ink, **paint))
         elif site.point in scene.last and tiled:
-            parts.append(self._outline(site, 3, fill="none", stroke=LAST_MOVE, stroke_width=5))
+            paint = {"stroke_width": 5, "class_": "last"}
+            parts.append(self._outline(site, 3, fill="none", stroke=LAST_MOVE, **paint))
         if site.point in scene.lit:
             paint = {"fill": HIGHLIGHT, "fill_opacity": 0.22, "class_": "highlight"}
             parts.append(self._outline(site, 5, stroke=HIGHLIGHT, stroke_width=7, **paint))

@@ -171,6 +171,21 @@ class HostedGame(Hosted[State]):
             self.check_turn(held)
         self.state, self.offers = self._redone(), ()
 
+    @property
+    def redoable(self) -> list[State]:
+        """Where one redo after another would lead, furthest first."""
+        found = [self.state]
+        for start, end in reversed(self._undone):
+            if end is not found[-1]:
+                break
+            found.append(start)
+        return found[:0:-1]
+
+    def rewind(self, stops: Sequence[int]) -> None:
+        """Goes back to each of these moments in turn, as the undos of a saved table had."""
+        for at in stops:
+            self._go_back(self.state_at(at))
+
     def _go_back(self, state: State) -> None:
         self._undone.append((self.state, state))
         self.state, self.offers = state, ()

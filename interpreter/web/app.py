@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import json
 import mimetypes
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -15,9 +16,10 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from ruleboard.interpreter.booklet.html import STYLE
 from ruleboard.interpreter.web import gallery
 from ruleboard.interpreter.web.guard import Guard
-from ruleboard.interpreter.web.messages import Json, Reply, RequestError, no_such_table
+from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError, no_such_table
 from ruleboard.interpreter.web.service import Job
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import HOST, Mark, Store, holder, new_name, split_token
@@ -25,6 +27,7 @@ from ruleboard.interpreter.web.workers import Workers
 
 MOST_BYTES = 2_000_000
 """Room for a file at the limit of 1 MB, written out in base 64 or as a JSON string."""
+_BOOKLETS_KEPT = 16
 _STATIC = Path(__file__).parent / "static"
 
 
@@ -34,6 +37,7 @@ class Routes:
         self.workers = Workers(shelf, store)
         self.heads: dict[str, tuple[Mark, Json]] = {}
         """What a pulse needs of each table, as of the save that it was read from."""
+        self.booklets: dict[tuple[bytes, bool], Reply] = {}
         self.opening = 0
 
     async def page(self, request: Request) -> Response:
@@ -78,6 +82,31 @@ class Routes:
         name, key = self._table(request)
         job = Job(request.path_params["verb"], await _body(request), name, key)
         return _response(await self.workers.ask(name, job))
+
+    async def rulebook(self, request: Request) -> Response:
+        """Written by a process of its own, so that no move waits for it, and then kept."""
+        name, key = self._table(request)
+        cutouts = Asked(await _body(request)).get("cutouts", bool, False)
+        rules = await self.workers.ask(name, Job("rules", {}, name, key))
+        if rules.status != 200:
+            return _response(rules)
+        if (reply := self.booklets.get((rules.content, cutouts))) is None:
+            writer, job = (
+                new_name(),
+                Job("rulebook", json.loads(rules.content) | {"cutouts": cutouts}),
+            )
+            try:
+                reply = await self.workers.ask(writer, job)
+            finally:
+                await self.workers.stop(writer)
+            if reply.status == 200:
+                self.booklets[rules.content, cutouts] = reply
+            if len(self.booklets) > _BOOKLETS_KEPT:
+                del self.booklets[next(iter(self.booklets))]
+        return _response(reply)
+
+    async def booklet_style(self, request: Request) -> Response:
+        return Response(STYLE, media_type="text/css")
 
     async def close(self, request: Request) -> Response:
         name, key = self._table(request)
@@ -132,12 +161,14 @@ def application(shelf: Shelf, store: Store, host: str) -> ASGIApp:
     app = Starlette(
         routes=[
             Route("/", routes.page),
+            Route("/booklet.css", routes.booklet_style),
             Mount("/static", StaticFiles(directory=_STATIC)),
             Route("/api/games", routes.games),
             Route("/api/games/{name}", routes.game),
             Route("/api/tables", routes.open, methods=["POST"]),
             Route("/api/tables/{token}", routes.pulse),
             Route("/api/tables/{token}", routes.close, methods=["DELETE"]),
+            Route("/api/tables/{token}/rulebook", routes.rulebook, methods=["POST"]),
             Route("/api/tables/{token}/{verb}", routes.act, methods=["POST"]),
         ],
         exception_handlers={RequestError: _refused, Exception: _refused},

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import groupby
 from typing import ClassVar
 
-from ruleboard.dsl import syntax
-from ruleboard.dsl.english import read_back
 from ruleboard.dsl.lower import lower
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import Game, Move, Record, RuleError, State
 from ruleboard.interpreter.engine import CHANCE, Observation
+from ruleboard.interpreter.engine.naming import plain, player_name
 from ruleboard.interpreter.hosting.game import (
     GUEST,
     USUAL_STRENGTH,
     HostedGame,
     as_mover_knows,
-    history,
     saved_seats,
+    steps_back,
 )
 from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.players import STRENGTHS
@@ -27,15 +26,24 @@ from ruleboard.interpreter.web.positions import own_face, position
 from ruleboard.interpreter.web.room import Room, download, politely, seated
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import HOST
+from ruleboard.interpreter.web.tales import marks, tale
 
 _ROLLS_AT_ONCE = 100
-_HISTORY_LINES = 300
 
 
 class PlayRoom(Room):
     kind = "play"
-    changes = ("move", "advance", "undo")
-    questions = ("why", "hint", "rules", "record")
+    changes: ClassVar[tuple[str, ...]] = (
+        "move",
+        "advance",
+        "undo",
+        "redo",
+        "reseat",
+        "resign",
+        "draw",
+    )
+    questions: ClassVar[tuple[str, ...]] = ("why", "hint", "look", "rules", "record", "branch")
+    interrupting = ("undo", "reseat", "resign")
     sitters: ClassVar[dict[str, str]] = {
         PERSON: "A person here",
         GUEST: "A person elsewhere",
@@ -44,7 +52,8 @@ class PlayRoom(Room):
     opponent = USUAL_STRENGTH
 
     def __init__(self, state: State, seats: Mapping[str, str], seed: int | None = None) -> None:
-        self.seats, self.hosted = seats, HostedGame(state, seats, seed)
+        self.hosted = HostedGame(state, seats, seed)
+        self.seats = self.hosted.seats
         self.open_handed = False
         """One person plays every seat, and so need not be asked to pass the device."""
         self._fault = ""
@@ -65,15 +74,27 @@ class PlayRoom(Room):
     @classmethod
     def resume(cls, record: Record, seed: int | None = None) -> PlayRoom:
         table = cls(record.state, saved_seats(record, GUEST), seed)
+        table.hosted.offers = record.offers
         table._note = "; ".join(warning.message for warning in record.warnings)
         return table
 
     @classmethod
     def restore(cls, shelf: Shelf, saved: Json) -> PlayRoom:
-        return cls.resume(Record.parse(saved["record"], "the saved game"), saved["seed"])
+        record = Record.parse(saved.get("undone") or saved["record"], "the saved game")
+        table = cls.resume(record, saved["seed"])
+        table.hosted.rewind(saved.get("stops", ()))
+        table.hosted.offers = record.offers
+        return table
 
     def saved(self) -> Json:
-        return {"record": Record(self.state, self.seats).text, "seed": self.hosted.seed}
+        """With the moves that were taken back, so that Redo outlasts a restart."""
+        hosted = self.hosted
+        saved = {"record": hosted.record(self.seats).text, "seed": hosted.seed}
+        if not (ahead := hosted.redoable):
+            return saved
+        stops = [sum(1 for _ in steps_back(state)) for state in (*ahead[1:], self.state)]
+        undone = Record(ahead[0], self.seats, offers=hosted.offers).text
+        return saved | {"undone": undone, "stops": stops}
 
     @property
     def state(self) -> State:
@@ -83,6 +104,25 @@ class PlayRoom(Room):
     def over(self) -> bool:
         return self.state.outcome is not None
 
+    @property
+    def summary(self) -> Json:
+        state, ending = self.state, self.hosted.ending(())
+        to_move = f"Turn {state.turn + 1}: {player_name(str(state.mover))} to move"
+        options = [
+            f"{plain(option.name)}: {plain(str(option.value))}"
+            for option in state.game.core.options
+            if option.value != option.default
+        ]
+        detail = "; ".join([self._line_up(), *options])
+        return {"status": ending.headline if ending else to_move, "detail": detail}
+
+    def _line_up(self) -> str:
+        others = {PERSON: "here", GUEST: "elsewhere"}
+        sides: dict[str, list[str]] = {}
+        for seat, sitter in self.seats.items():
+            sides.setdefault(others.get(sitter, f"{sitter} computer"), []).append(player_name(seat))
+        return ", ".join(f"{listing(names)} ({sitter})" for sitter, names in sides.items())
+
     def move(self, asked: Asked, who: str) -> None:
         self.hosted.play(self._held(who), asked.get("move", str))
         self._note = ""
@@ -91,7 +131,7 @@ class PlayRoom(Room):
     def advance(self, asked: Asked, who: str) -> None:
         """Lets chance, or a computer player, move."""
         try:
-            if self._waiting and self.state.mover != CHANCE:
+            if self._waiting and (self.state.mover != CHANCE or self.hosted.offers):
                 politely(self.hosted.advance)
                 self._note = ""
         except RuleError as error:
@@ -102,6 +142,35 @@ class PlayRoom(Room):
         self.hosted.undo(self._held(who))
         self._fault = ""
 
+    def redo(self, asked: Asked, who: str) -> None:
+        self.hosted.redo(self._held(who))
+        self._fault = ""
+
+    def reseat(self, asked: Asked, who: str) -> None:
+        if who != HOST:
+            raise RequestError("only the one who opened a table can change its seats", 403)
+        wanted = seated(self.state.game.players, asked, self.sitters)
+        self.hosted.reseat({seat: wanted[seat] for seat in asked.named("seats")})
+        self._fault = ""
+
+    def resign(self, asked: Asked, who: str) -> None:
+        self.hosted.resign(self._held(who), asked.get("player", str, "") or None)
+        self._fault = ""
+        self._roll()
+
+    def draw(self, asked: Asked, who: str) -> None:
+        """Offers or accepts a draw if `agree`, and otherwise declines or withdraws one."""
+        answer = self.hosted.offer_draw if asked.get("agree", bool) else self.hosted.decline_draw
+        answer(self._held(who), asked.get("player", str, "") or None)
+
+    def look(self, asked: Asked, who: str) -> Json:
+        """The position after `at` moves, as far as the asker could see it."""
+        held, at = self._held(who), asked.get("at", int)
+        looking = self._looking(asked, held)
+        seen = self.hosted.observe(held, looking, at)
+        told = [telling for telling in self.hosted.story(held, looking) if telling.end == at]
+        return {"position": position(seen), "marks": marks(told)}
+
     def why(self, asked: Asked, who: str) -> Json:
         self.hosted.check_turn(self._held(who))
         state = as_mover_knows(self.state)
@@ -111,29 +180,23 @@ class PlayRoom(Room):
         return {"move": str(politely(lambda: self.hosted.hint(self._held(who)))[0].move)}
 
     def rules(self, asked: Asked, who: str) -> Json:
-        book = self.state.game.rulebook
-        assert book is not None
-        return {
-            "rules": [
-                {"name": node.name.key, "text": node.description or read_back(book, node)}
-                for node in book.declarations
-                if isinstance(node, syntax.Rule | syntax.Action | syntax.Phase) and node.name
-            ]
-        }
+        """All that another process needs to write the rulebook, which is too slow to do here."""
+        return {"record": Record(self.state.game.start()).text}
 
     def record(self, asked: Asked, who: str) -> Json:
-        if self.hosted.has_secrets and not self.over:
-            message = "a record shows everything that is hidden, so it waits until the game is over"
-            raise RequestError(message, 403)
-        return download(self.hosted.title, ".record", self.hosted.text)
+        self._check_no_secrets()
+        return download(self.hosted.title, ".record", self.hosted.record(self._seats_of(who)).text)
+
+    def branch(self, asked: Asked, who: str) -> Json:
+        """A record of the first `at` moves, from which to open another table."""
+        self._check_no_secrets()
+        record = Record(self.hosted.state_at(asked.get("at", int)), self._seats_of(who))
+        return download(self.hosted.title, ".record", record.text)
 
     def view(self, asked: Asked, who: str) -> Json:
-        state, held = self.state, self._held(who)
-        mine = state.mover in held
-        shared = self.hosted.must_pass(held)
-        covered = shared and not self.open_handed and asked.get("seat", str, "") != state.mover
-        looking = state.mover if mine and not covered else None
-        seen = self.hosted.observe(held, looking)
+        state, hosted, held = self.state, self.hosted, self._held(who)
+        looking = self._looking(asked, held)
+        seen = hosted.observe(held, looking)
         moves: tuple[Move, ...] = ()
         fault = self._fault
         try:
@@ -142,15 +205,43 @@ class PlayRoom(Room):
             fault = str(error)
         return {
             "title": state.game.title,
+            "options": {option.name: str(option.value) for option in state.game.core.options},
             "position": position(seen, moves, state) | {"fault": fault},
+            "turn": state.turn + 1,
+            **tale(hosted, held, looking),
             "seats": self._seat_list(seen, held),
-            "history": self._history(seen),
-            "seat": looking if shared else None,
-            "pass_to": state.mover if mine and covered else None,
+            "sitters": list(self.sitters.items()),
+            "seat": looking if hosted.must_pass(held) else None,
+            "pass_to": state.mover if state.mover in held and not looking else None,
+            "draw": {"notice": hosted.notice, "offers": hosted.offers, "asked": hosted.to_answer},
+            "can_redo": hosted.can_redo,
+            "secret": self._keeps_secrets,
             "waiting": self._waiting,
             "over": self.over,
             "warning": self._note,
         }
+
+    def _looking(self, asked: Asked, held: list[str]) -> str | None:
+        """The mover, if they are at this device and, where it is shared, have said so."""
+        mover = self.state.mover
+        if mover not in held:
+            return None
+        shown = self.open_handed or asked.get("seat", str, "") == mover
+        return mover if shown or not self.hosted.must_pass(held) else None
+
+    @property
+    def _keeps_secrets(self) -> bool:
+        return self.hosted.has_secrets and not (self.over or self.open_handed)
+
+    def _check_no_secrets(self) -> None:
+        if self._keeps_secrets:
+            message = "a record shows everything that is hidden, so it waits until the game is over"
+            raise RequestError(message, 403)
+
+    def _seats_of(self, who: str) -> dict[str, str]:
+        """The seats as they are from that device, since whoever opens a record is its host."""
+        people = dict.fromkeys(self.hosted.people, GUEST) | dict.fromkeys(self._held(who), PERSON)
+        return {**self.seats, **people}
 
     @property
     def _waiting(self) -> bool:
@@ -174,6 +265,8 @@ class PlayRoom(Room):
             {
                 "player": seat,
                 "sitter": self._sitter(seat, held),
+                "taken_by": self.seats[seat],
+                "held": seat in held,
                 "face": own_face(game.core, index),
                 "moving": seat == self.state.mover,
                 "out": seat not in playing,
@@ -185,10 +278,3 @@ class PlayRoom(Room):
         if seat in held:
             return "you" if len(held) == 1 else "here"
         return "elsewhere" if seat in self.hosted.people else f"computer, {self.seats[seat]}"
-
-    def _history(self, seen: Observation) -> list[Json]:
-        runs = groupby(history(self.state, seen), key=lambda made: made[:2])
-        return [
-            {"turn": turn, "player": player, "moves": [str(move) for _, _, move in run]}
-            for (turn, player), run in runs
-        ][-_HISTORY_LINES:]

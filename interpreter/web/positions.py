@@ -17,6 +17,7 @@ from ruleboard.interpreter.drawing.svg_pieces import card_back, piece
 from ruleboard.interpreter.drawing.tables import Entry
 from ruleboard.interpreter.drawing.tokens import Face, hatches_of, tokens
 from ruleboard.interpreter.engine import Observation
+from ruleboard.interpreter.engine.naming import plain
 from ruleboard.interpreter.web.messages import Json
 from ruleboard.interpreter.web.placings import clicks
 from ruleboard.interpreter.web.walls import walls
@@ -101,11 +102,15 @@ def _offered(core: Core, moves: Sequence[Move], faces: _Faces) -> tuple[list[Jso
             action = core.actions[move.index] if move.index >= 0 else None
             actions[move.action] = {
                 "about": action.description if action else "Decline, and go no further.",
-                "choices": [{"name": c.name, "point": c.point, "faces": {}} for c in asked],
+                "choices": [
+                    {"name": c.name, "point": c.point, "faces": {}, "words": {}} for c in asked
+                ],
             }
         for choice, click in zip(actions[move.action]["choices"], asked, strict=True):
             if click.face:
                 choice["faces"][click.value] = faces.add(click.face)
+            elif not click.point and click.value not in choice["words"]:
+                choice["words"][click.value] = plain(click.value)
     return listed, actions
 
 

@@ -18,7 +18,7 @@ from ruleboard.interpreter import Record, SaveError
 from ruleboard.interpreter.hosting.game import GUEST
 from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma.log import is_log
-from ruleboard.interpreter.web import gallery
+from ruleboard.interpreter.web import booklets, gallery
 from ruleboard.interpreter.web.inventing import LemmaRoom
 from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError, moved_on
 from ruleboard.interpreter.web.playing import PlayRoom
@@ -80,6 +80,8 @@ class Service:
     def _do(self, job: Job, asked: Asked) -> Json:
         if job.key is None and job.verb == "describe":
             return gallery.describe(self.shelf, asked.get("game", str), asked.named("options"))
+        if job.key is None and job.verb == "rulebook":
+            return booklets.rulebook(asked)
         if job.key is None:
             return self._open(job.table, asked)
         if self.store.mark(job.table) != self.mark:

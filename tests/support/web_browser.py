@@ -47,7 +47,7 @@ def marked(page):
 
 
 def history(page):
-    lines = page.locator(".history li span:last-child").all_text_contents()
+    lines = page.locator(".history li").evaluate_all("all => all.map(one => one.title)")
     return [move for line in lines for move in line.split(", ")]
 
 

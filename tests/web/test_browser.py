@@ -32,7 +32,7 @@ def test_a_whole_game_by_clicks_from_the_gallery_to_its_record(page, server, tmp
     page.locator(".seating select").nth(1).select_option("person")
     press(page, "Start")
     page.locator(".table g.board").wait_for()
-    first = page.locator(".seats b").first.text_content().lower()
+    first = page.locator(".seats b").first.text_content()
     for count, name in enumerate(["a1", "b1", "b2", "c1"], 1):
         click(page, name)
         made(page, count)
@@ -43,7 +43,7 @@ def test_a_whole_game_by_clicks_from_the_gallery_to_its_record(page, server, tmp
     for count, name in enumerate(["c2", "c3"], 4):
         click(page, name)
         made(page, count)
-    expect(page.locator(".status")).to_contain_text(f"{first} wins")
+    expect(page.locator(".result")).to_contain_text(f"{first} wins")
     assert not marked(page)
 
     with page.expect_download() as saving:
@@ -52,7 +52,7 @@ def test_a_whole_game_by_clicks_from_the_gallery_to_its_record(page, server, tmp
     page.get_by_role("link", name="Ruleboard").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "won.record")
     made(page, 5)
-    expect(page.locator(".status")).to_contain_text(f"{first} wins")
+    expect(page.locator(".result")).to_contain_text(f"{first} wins")
 
 
 def test_some_turns_of_every_bundled_game(page, server, subtests):
@@ -93,7 +93,7 @@ def test_a_piece_shows_its_moves_a_wrong_click_its_reason_and_a_chain_goes_on(pa
     made(page, 8)
     expect(page.locator('[data-mark="chosen"]')).to_have_attribute("data-point", "d2")
     click(page, "b2")
-    expect(page.locator(".history li").last).to_contain_text("jump b4 d2, jump d2 b2")
+    assert history(page)[-2:] == ["jump b4 d2", "jump d2 b2"]
 
 
 def test_the_keyboard_alone_plays_against_the_computer(page, server):
@@ -125,7 +125,7 @@ def test_on_a_phone_a_wall_is_shown_by_one_tap_and_laid_by_the_next(phone, serve
     expect(phone.locator("[data-ghost=legal]")).to_have_count(3)
     assert len(history(phone)) == 3
     tap("h8e", "h8ne")
-    expect(phone.locator(".history")).to_contain_text("wall h8 vertical")
+    expect(phone.locator(".history li").last).to_have_attribute("title", "wall h8 vertical")
 
 
 def test_a_tile_is_chosen_by_its_face(page, server):
@@ -133,7 +133,7 @@ def test_a_tile_is_chosen_by_its_face(page, server):
     click(page, "0,0")
     expect(page.locator(".choices button svg")).to_have_count(12)
     page.locator('[data-value="m"]').click()
-    expect(page.locator(".history")).to_contain_text("lay 0,0 m")
+    expect(page.locator(".history li")).to_have_attribute("title", "lay 0,0 m")
 
 
 def test_a_hand_is_covered_until_the_device_is_passed(page, server):
@@ -217,7 +217,8 @@ def test_markup_in_names_and_descriptions_is_shown_as_text(page, server, tmp_pat
     page.locator("input[type=file]").set_input_files(tmp_path / "odd.record")
     shown(".table h1")
     page.get_by_text("Rules", exact=True).click()
-    shown(".rulebook")
+    shown(".booklet h1")
+    press(page, "Back to the game")
     page.get_by_role("link", name="Ruleboard").click()
     shown(".recent")
 

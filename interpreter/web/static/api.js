@@ -47,6 +47,17 @@ export async function openTable(request) {
   return `#/table/${token}`;
 }
 
+const asBase64 = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+
+/** Opens a record, a log or a game, and gives the address of its page. */
+export const openFile = async (file) => openTable({ upload: await asBase64(file), name: file.name });
+
 /** One table, kept up to date until `signal` aborts. */
 export class Connection {
   /** The seat whose turn at a shared device it is, once that player has asked to see. */

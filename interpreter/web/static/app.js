@@ -46,7 +46,7 @@ async function draftAddress(game) {
   return draft ? `#/table/${draft.token}` : openTable({ kind: "write", game });
 }
 
-async function pageAt(section, name, signal) {
+async function pageAt(section, name, signal, more) {
   if (section === "table") return tablePage(name, signal);
   if (section === "write") {
     const address = await draftAddress(name);
@@ -55,15 +55,15 @@ async function pageAt(section, name, signal) {
   }
   announce(section === "lemma" ? "lemma" : "play");
   if (section === "lemma") return { element: await setupPage(name ?? "lemma") };
-  return { element: await (name ? setupPage(name) : galleryPage(signal)) };
+  return { element: await (name ? setupPage(name, more) : galleryPage(signal)) };
 }
 
 async function route() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   try {
-    const [, section, name] = location.hash.split("/").map(decodeURIComponent);
-    const page = await pageAt(section, name || undefined, signal);
+    const [, section, name, more] = location.hash.split("/").map(decodeURIComponent);
+    const page = await pageAt(section, name || undefined, signal, more || undefined);
     if (signal.aborted) return;
     fill(main, page.element);
     scrollTo(0, 0);

@@ -78,6 +78,25 @@ export class Board {
     this.refocus = false;
   }
 
+  /** Outlines what has happened, in place of the drawing's own marks: a kind for each point. */
+  recall(marks) {
+    for (const old of this.element.querySelectorAll(".last, .past")) old.remove();
+    for (const { element } of this.#points.values()) delete element.dataset.past;
+    for (const [name, kind] of Object.entries(marks)) {
+      const element = this.#points.get(name)?.element;
+      const hit = element?.querySelector(".hit");
+      if (!hit) continue;
+      element.dataset.past = kind;
+      hit.before(this.#outline(hit, `past ${kind} halo`), this.#outline(hit, `past ${kind}`));
+    }
+  }
+
+  #outline(hit, style) {
+    const outline = hit.cloneNode();
+    outline.setAttribute("class", style);
+    return outline;
+  }
+
   /** Shows where something would lie, by shading these points. */
   ghost(names, legal = true) {
     for (const old of this.element.querySelectorAll("[data-ghost]")) delete old.dataset.ghost;
@@ -85,6 +104,10 @@ export class Board {
       const point = this.#points.get(name);
       if (point) point.element.dataset.ghost = legal ? "legal" : "illegal";
     }
+  }
+
+  isTaken(name) {
+    return Boolean(this.#points.get(name)?.element.querySelector(".piece, .figure"));
   }
 
   /** How far a spot of the drawing is from a point. */
@@ -105,11 +128,15 @@ export class Board {
   #ring(element, kind) {
     const small = element.dataset.layer !== "cells";
     const dot = kind === "end" && !element.querySelector(".piece, .figure");
-    const r = small || dot ? 13 : 44;
+    // A dot stands below whatever is written in the middle of its point.
+    const written = [...element.querySelectorAll(":scope > text")].some(
+      (text) => Math.abs(text.getAttribute("y")) < 15,
+    );
+    const spot = dot && written ? { cy: 27, r: 9 } : { r: small || dot ? 13 : 44 };
     const style = `mark ${kind} ${dot ? "dot" : "ring"}`;
     element.append(
-      shape("circle", { class: `${style} halo`, r }),
-      shape("circle", { class: style, r }),
+      shape("circle", { class: `${style} halo`, ...spot }),
+      shape("circle", { class: style, ...spot }),
       ...element.querySelectorAll(".badge"), // A number has to stay on top of the ring.
     );
   }
@@ -136,6 +163,10 @@ export class Board {
     this.#cursor = name;
     const { element } = this.#points.get(name);
     element.setAttribute("tabindex", "0");
+    // The cursor is drawn last, so that no ring can hide it.
+    for (const old of this.element.querySelectorAll(".cursor")) old.remove();
+    const hit = element.querySelector(".hit");
+    element.append(this.#outline(hit, "cursor halo"), this.#outline(hit, "cursor"));
     if (focus) element.focus({ preventScroll: this.refocus });
   }
 

@@ -1,7 +1,7 @@
 // The first page: tables to go back to, and the games.
 
-import { ask, openTable } from "./api.js";
-import { Notice, button, drawing, fill, h } from "./dom.js";
+import { ask, askPatiently, openFile } from "./api.js";
+import { Notice, button, drawing, fill, h, sentence, words } from "./dom.js";
 import { forget, recentTables } from "./recent.js";
 
 export const gamePath = (name) => `games/${encodeURIComponent(name)}`;
@@ -11,20 +11,40 @@ function gameCard(name) {
   const card = h("a.card", { href: link("play"), "data-game": name });
   const show = (picture, title, about) =>
     fill(card, h("div.picture", { "aria-hidden": "true" }, picture), h("h3", {}, title), about);
-  show(null, name);
+  show(null, sentence(words(name.replace(/\.game$/, ""))), h("p", {}, "Setting out the board…"));
+  card.setAttribute("aria-busy", "true");
   const load = async () => {
     try {
-      const game = await ask("GET", gamePath(name));
+      const game = await askPatiently("GET", gamePath(name));
       show(drawing(game.svg), game.title, h("p", {}, game.about));
     } catch (error) {
       card.href = link("write");
       show("!", name, h("p", {}, `Open it to mend it: ${error.message.split("\n")[0]}`));
     }
+    card.removeAttribute("aria-busy");
   };
   return { card, load };
 }
 
-function recentRow({ token, kind, title, status, host }, notice) {
+const REFRESH = 5000;
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function recentRow({ token, kind, title, status, host, since }, notice) {
+  const link = h("a", { href: `#/table/${token}` });
+  const show = (summary) =>
+    fill(
+      link,
+      h("b", {}, title),
+      h("span.standing", {}, summary.status ?? (kind === "write" ? "Draft" : status)),
+      summary.detail && h("span", {}, summary.detail),
+      since && h("span", {}, `${host ? "Opened" : "Joined"} ${WHEN.format(since)}`),
+    );
+  const refresh = () =>
+    ask("GET", `tables/${token}`).then(
+      ({ summary }) => show(summary),
+      (error) => error.status === 404 && show({ status: "This table has been closed" }),
+    );
+  show({});
   const close = () =>
     notice.guard(async () => {
       if (host && !confirm(`Close “${title}” for good?`)) return;
@@ -39,28 +59,18 @@ function recentRow({ token, kind, title, status, host }, notice) {
   const row = h(
     "li",
     {},
-    h("a", { href: `#/table/${token}` }, h("b", {}, title), kind === "write" ? "Draft" : status),
+    link,
     button("×", close, { "aria-label": `${host ? "Close" : "Forget"} ${title}`, class: "quiet" }),
   );
-  return row;
+  return { row, refresh };
 }
-
-const asBase64 = (file) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
 
 function uploader(notice) {
   const input = h("input", { type: "file", hidden: true });
   input.onchange = () =>
     notice.guard(async () => {
       const [file] = input.files;
-      const upload = await asBase64(file);
-      input.value = "";
-      location.hash = await openTable({ upload, name: file.name });
+      location.hash = await openFile(file).finally(() => (input.value = ""));
     });
   return [button("Open a record or a game…", () => input.click()), input];
 }
@@ -68,7 +78,13 @@ function uploader(notice) {
 export async function galleryPage(signal) {
   const { shelves } = await ask("GET", "games");
   const notice = new Notice();
-  const recent = recentTables();
+  const recent = recentTables().map((table) => recentRow(table, notice));
+  (async () => {
+    while (!signal.aborted) {
+      for (const { refresh } of recent) if (!signal.aborted && !document.hidden) await refresh();
+      await new Promise((resolve) => setTimeout(resolve, REFRESH));
+    }
+  })();
   const sections = shelves.map(({ title, games }) => {
     const cards = games.map(gameCard);
     // One at a time, so that a click never waits behind a queue of pictures.
@@ -104,7 +120,7 @@ export async function galleryPage(signal) {
       h(
         "ul.recent",
         {},
-        recent.map((table) => recentRow(table, notice)),
+        recent.map(({ row }) => row),
       ),
     ],
     sections,

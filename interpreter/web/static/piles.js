@@ -19,6 +19,12 @@ function entry(value, faces) {
   return h("div.heap", {}, value.map(group));
 }
 
+/** The lone figures of a position, such as a die, as names and values. */
+export function loneFigures({ tables }) {
+  const rows = tables.filter(({ head }) => head.length === 0).flatMap(({ rows }) => rows);
+  return rows.filter(([, value]) => typeof value === "string");
+}
+
 export function pileTables({ tables, faces }) {
   return tables.map(({ head, rows }) => {
     const row = ([name, ...values]) =>

@@ -1,61 +1,155 @@
 // A table at which a game is played.
 
+import { openFile } from "./api.js";
 import { button, download, fill, h, sentence, words } from "./dom.js";
-import { History, seatList } from "./record.js";
+import { loneFigures } from "./piles.js";
+import { seatList } from "./record.js";
+import { rulesButton } from "./rulebook.js";
+import { drawOffer, seatingControls } from "./seating.js";
+import { setupAddress } from "./setup.js";
 import { Stage } from "./stage.js";
+import { Story } from "./story.js";
+
+const VERDICTS = { win: "You win.", loss: "You lose." };
+const MARKS = {
+  changed: "last move",
+  earlier: "earlier",
+  automatic: "changed by a rule",
+  deciding: "decided the game",
+};
+
+/** Goes to a new table that has this one's first `at` moves. This one stays as it is. */
+async function branch(table, at) {
+  const { name, text } = await table.ask("branch", { at });
+  location.hash = await openFile(new File([text], name));
+}
+
+function result({ headline, sentences, verdict }) {
+  return h(
+    "div.result",
+    { "data-verdict": verdict ?? "none" },
+    h("b", {}, [VERDICTS[verdict], headline].filter(Boolean).join(" ")),
+    sentences.map((text) => h("p", {}, text)),
+  );
+}
 
 /** The parts of a table that Write shows too. */
 export function playing(table) {
   const stage = new Stage({
     move: (move) => table.act("move", { move }),
-    why: (points, picked) => table.ask("why", { points, picked }),
+    why: async (points, picked) =>
+      history.at === null
+        ? table.ask("why", { points, picked })
+        : { reason: "this is an earlier position, so nothing can be moved in it" },
   });
   const { notice } = stage;
-  const status = h("p.status", { role: "status" });
-  const curtain = h("div.curtain");
-  const history = new History();
-  const undo = button("Undo", () => notice.guard(() => table.act("undo")));
+  const act = (verb, body) => notice.guard(() => table.act(verb, body));
+  const status = h("p.status");
+  const prompt = h("div.prompt");
+  const spoken = h("p.spoken", { role: "status" });
+  const legend = h("p.legend");
+  const figures = h("dl.lone");
+  const history = new Story(() => notice.guard(present));
+  const undo = button("Undo", () => act("undo"));
+  const redo = button("Redo", () => act("redo"));
   const hint = button("Hint", () =>
     notice.guard(async () => {
+      const { position } = table.view;
       notice.say("Thinking…");
       const { move } = await table.ask("hint");
+      if (position.made !== stage.position.made) return;
       stage.propose(move);
       notice.say(`The computer would play ${move}.`);
     }),
   );
+  let prompted = null;
 
-  function show(view) {
-    const { position, pass_to: next } = view;
-    stage.show(position);
-    fill(status, position.status, view.waiting && h("span.thinking", {}, " thinking…"));
-    status.classList.toggle("over", view.over);
-    const reveal = () => notice.guard(() => table.act("show", { seat: next }));
-    const name = next && sentence(words(next));
-    const reveals = next && button(`I am ${name}: show my hand`, reveal, { class: "primary" });
-    fill(curtain, next && [h("p", {}, `Pass the device to ${name}.`), reveals]);
-    if (next && document.activeElement === document.body) reveals.focus({ preventScroll: true });
-    history.show(view.history);
-    undo.disabled = view.history.length === 0;
-    hint.disabled = position.moves.length === 0;
+  function draw({ position, marks }, labels) {
+    stage.show(position, labels);
+    stage.board.recall(marks);
+    const kinds = Object.keys(MARKS).filter((kind) => Object.values(marks).includes(kind));
+    fill(
+      legend,
+      kinds.map((kind) => h("span", { "data-past": kind }, MARKS[kind])),
+    );
+    const lone = stage.board.element.querySelector("g.board") ? loneFigures(position) : [];
+    fill(
+      figures,
+      lone.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+    );
+  }
+
+  /** Leaves the prompt alone unless `key` differs, so that a button is never swapped mid-click. */
+  function ask(key, content) {
+    if (prompted !== (prompted = JSON.stringify(key))) fill(prompt, content());
+  }
+
+  function asking(view) {
+    const { question, ending, pass_to: next } = view;
+    if (ending) return result(ending);
+    if (!next) {
+      const thinking = view.waiting && h("span.thinking", {}, " thinking…");
+      return [drawOffer(view, act), h("p.question", {}, question?.text, thinking)];
+    }
+    const name = sentence(words(next));
+    const reveal = () => act("show", { seat: next });
+    const reveals = button(`I am ${name}: show my hand`, reveal, { class: "primary" });
+    const curtain = h("div.curtain", {}, h("p.question", {}, `Pass the device to ${name}.`), reveals);
+    return [drawOffer(view, act), curtain];
+  }
+
+  function lookingBack({ secret }) {
+    const playOn = () => notice.guard(() => branch(table, history.at));
+    const how = secret
+      ? "You can play on from here once the game is over."
+      : "Playing on from here opens a new table, and keeps this one.";
+    return [
+      h("p.question", {}, "You are looking back."),
+      h("p.faint", {}, how),
+      h(
+        "div.buttons",
+        {},
+        button("Back to the present", () => history.present(), { class: "primary" }),
+        !secret && button("Play on from here", playOn),
+      ),
+    ];
+  }
+
+  /** Shows the moment that the story is at. */
+  async function present() {
+    const { view } = table;
+    const { at } = history;
+    const { position, question, ending, pass_to: next } = view;
+    undo.disabled = at !== null || view.history.length === 0;
+    redo.disabled = at !== null || !view.can_redo;
+    hint.disabled = at !== null || position.moves.length === 0;
+    if (at !== null) {
+      ask(["past", view.secret], () => lookingBack(view));
+      const past = await table.ask("look", { at });
+      if (at === history.at && view === table.view) draw(past);
+      return;
+    }
+    draw(view, question?.options);
+    ask([question, ending, next, view.draw, view.waiting, view.seats], () => asking(view));
+    if (next && document.activeElement === document.body)
+      prompt.querySelector(".primary").focus({ preventScroll: true });
     if (position.fault) notice.complain(position.fault);
   }
 
-  const controls = h("div.controls", {}, curtain, stage.tray, notice.element);
-  return { stage, status, controls, history, undo, hint, show };
-}
+  let seat = null;
+  function show(view) {
+    fill(status, view.over ? "Game over" : `Turn ${view.turn}`);
+    history.show(view.history, view.news);
+    // An earlier position may show a hand that has now to be covered.
+    if (seat !== (seat = view.seat) && history.at !== null) history.present();
+    else notice.guard(present);
+    const said = [history.latest.at(-1), view.question?.text ?? view.ending?.headline].join(" ");
+    if (spoken.textContent !== said) fill(spoken, said);
+  }
 
-function rulesPanel(table, notice) {
-  const list = h("dl.rulebook");
-  const ontoggle = () =>
-    notice.guard(async () => {
-      if (list.childElementCount) return;
-      const { rules } = await table.ask("rules");
-      fill(
-        list,
-        rules.map(({ name, text }) => [h("dt", {}, name), h("dd", {}, text)]),
-      );
-    });
-  return h("details.panel", { ontoggle }, h("summary", {}, "Rules"), list);
+  const asked = h("div.asked", {}, prompt, figures);
+  const controls = h("div.controls", {}, asked, stage.tray, notice.element, spoken);
+  return { stage, status, controls, history, legend, undo, redo, hint, act, show };
 }
 
 export function playPage(table) {
@@ -64,15 +158,18 @@ export function playPage(table) {
   const { notice } = stage;
   const title = h("h1");
   const seats = h("ul.seats", { "aria-label": "Seats" });
-  const again = h("a.button.primary", {}, "Play again");
+  const seating = seatingControls(parts.act);
+  const again = button("Play again", () => notice.guard(playAgain), { class: "primary" });
   const save = button("Download", () =>
     notice.guard(async () => download(await table.ask("record"))),
   );
+  parts.controls.prepend(parts.history.element);
+  parts.controls.append(again);
   const element = h(
-    "div.table",
+    "div.table.playing",
     {},
-    h("div.heading", {}, title, parts.status),
-    h("div.surface", {}, stage.board.element),
+    h("div.heading", {}, title, parts.status, rulesButton(table.path)),
+    h("div.surface", {}, stage.board.element, parts.legend),
     parts.controls,
     h(
       "div.aside",
@@ -82,27 +179,37 @@ export function playPage(table) {
         "section.panel",
         { "aria-label": "The table" },
         seats,
-        parts.history.element,
+        h("div.buttons", {}, parts.undo, parts.redo, parts.hint, save, seating.buttons),
+        seating.form,
         stage.typing,
-        h("div.buttons", {}, again, parts.undo, parts.hint, save),
       ),
-      rulesPanel(table, notice),
     ),
   );
 
+  /** A table opened from a record has no game on the shelf to set up, but it has its own start. */
+  async function playAgain() {
+    const { origin, options, seats, host } = table.view;
+    if (!origin || !host) return branch(table, 0);
+    const sitters = Object.fromEntries(seats.map((seat) => [seat.player, seat.taken_by]));
+    location.hash = setupAddress(origin, options, sitters);
+  }
+
+  let seated = null;
   function show(view) {
     fill(title, view.title);
-    fill(seats, seatList(view.seats, view.invitations));
-    again.href = `#/play/${encodeURIComponent(view.origin)}`;
-    again.hidden = !(view.over && view.origin);
+    if (seated !== (seated = JSON.stringify([view.seats, view.invitations])))
+      fill(seats, seatList(view.seats, view.invitations));
+    seating.show(view);
+    again.hidden = !view.over;
     parts.show(view);
     // A long, low board leaves room for its piles underneath.
     const { width, height } = stage.board.element.firstChild.viewBox.baseVal;
     const roomy = width > 1.8 * height || !stage.board.element.querySelector("g.board");
     const home = element.querySelector(roomy ? ".surface" : ".aside");
-    element.classList.toggle("long", home.matches(".surface"));
-    if (stage.piles.parentElement !== home)
-      home[home.matches(".aside") ? "prepend" : "append"](stage.piles);
+    element.classList.toggle("long", roomy);
+    if (stage.piles.parentElement === home) return;
+    if (roomy) home.append(stage.piles);
+    else home.prepend(stage.piles);
   }
 
   return { element, notice, show };

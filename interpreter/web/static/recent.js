@@ -20,6 +20,9 @@ function keep(tables) {
 
 const others = (token) => recentTables().filter((table) => table.token !== token);
 
-export const remember = (table) => keep([table, ...others(table.token)]);
+export function remember(table) {
+  const since = recentTables().find(({ token }) => token === table.token)?.since ?? Date.now();
+  keep([{ ...table, since }, ...others(table.token)]);
+}
 
 export const forget = (token) => keep(others(token));

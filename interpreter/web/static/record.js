@@ -1,6 +1,6 @@
-// Who sits at a table, and what has been played there.
+// Who sits at a table.
 
-import { fill, h, sentence, words } from "./dom.js";
+import { h, sentence, words } from "./dom.js";
 import { face } from "./piles.js";
 
 export function seatList(seats, invitations = {}) {
@@ -27,23 +27,4 @@ export function seatList(seats, invitations = {}) {
     );
   };
   return seats.map(seat);
-}
-
-export class History {
-  element = h("ol.history", { tabindex: 0, "aria-label": "Moves so far" });
-  #shown = "";
-
-  show(lines) {
-    if (this.#shown === (this.#shown = JSON.stringify(lines))) return;
-    const line = ({ turn, player, moves }) =>
-      h(
-        "li",
-        {},
-        h("span.faint", {}, `${turn}`),
-        h("b", {}, words(player)),
-        h("span", {}, moves.join(", ")),
-      );
-    fill(this.element, lines.map(line));
-    this.element.scrollTop = this.element.scrollHeight;
-  }
 }

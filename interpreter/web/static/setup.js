@@ -6,10 +6,10 @@ import { gamePath } from "./gallery.js";
 
 const LONGEST_MENU = 12;
 
-const field = (label, control, note) =>
+export const field = (label, control, note) =>
   h("label.field", {}, h("span", {}, label), control, note && h("small", {}, note));
 
-function menu(name, entries, chosen) {
+export function menu(name, entries, chosen) {
   const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
   return h("select", { name }, entries.map(option));
 }
@@ -34,15 +34,25 @@ export function optionFields(options) {
 export const valuesIn = (box) =>
   Object.fromEntries([...box.querySelectorAll("[name]")].map((c) => [c.name, c.value]));
 
-export async function setupPage(name) {
-  let game = await ask("GET", gamePath(name));
+/** The address that sets a game up as a table had it. */
+export function setupAddress(name, options, seats) {
+  const chosen = JSON.stringify({ options, seats });
+  return `#/play/${encodeURIComponent(name)}/${encodeURIComponent(chosen)}`;
+}
+
+/** `chosen` is the last part of a `setupAddress`. Options that the game has lost are let go. */
+export async function setupPage(name, chosen = "{}") {
+  const earlier = JSON.parse(chosen);
+  let game = await ask("GET", `${gamePath(name)}?${new URLSearchParams(earlier.options)}`).catch(
+    () => ask("GET", gamePath(name)),
+  );
   const notice = new Notice();
   const picture = h("div.picture", { "aria-hidden": "true" });
   const seats = h("fieldset.seating");
   const options = h("fieldset", {}, h("legend", {}, "Options"), optionFields(game.options));
 
   function show() {
-    const before = valuesIn(seats);
+    const before = { ...earlier.seats, ...valuesIn(seats) };
     const seat = (player, index) => {
       const who = before[player] ?? (index ? game.opponent : game.sitters[0][0]);
       return field(sentence(words(player)), menu(player, game.sitters, who));

@@ -40,7 +40,9 @@ export class Stage {
     }
   }
 
-  show(position) {
+  /** `labels` has the game's own words for its actions, where it has any. */
+  show(position, labels = {}) {
+    this.labels = new Map(Object.entries(labels));
     if (JSON.stringify(position) === JSON.stringify(this.position)) return;
     const moved = this.position && position.made === this.position.made + 1;
     this.position = position;
@@ -219,21 +221,25 @@ export class Stage {
     const placed = this.picker.candidates.filter(
       ({ path }) => path.length > this.picker.points.length,
     );
-    const doing = sentence([...new Set(placed.map((move) => words(move.action)))].join(" or "));
-    if (placed[0]?.covers) return `${doing}: choose a shape, which way round, and then where.`;
-    if (kinds.has("quiet") && kinds.size === 1)
-      return `${doing}: choose a place between the cells.`;
-    return `${doing}: choose ${kinds.has("end") ? "a marked point" : "a ringed piece"}.`;
+    if (placed[0]?.covers) return "Choose a shape, which way round, and then where.";
+    if (kinds.has("quiet") && kinds.size === 1) return "Choose a place between the cells.";
+    const taken = [...targets.keys()].every((point) => this.board.isTaken(point));
+    const where = taken ? "a ringed piece" : "a marked point";
+    return `${this.picker.points.length ? "Now choose" : "Choose"} ${where} on the board.`;
   }
 
   #moveButton({ text, action }, primary) {
     const title = this.position.actions[action].about || null;
     const attributes = { "data-move": text, title, class: primary && "primary" };
-    return button(sentence(words(text)), () => this.#play(text), attributes);
+    // A hint is spelt out, since it is one move among several of its action.
+    const alone = !primary || this.picker.moves.filter((m) => m.action === action).length === 1;
+    const label = (alone && this.labels.get(action)) || sentence(words(text));
+    return button(label, () => this.#play(text), attributes);
   }
 
   #row({ action, settled, index, choice, values, picked }) {
-    const title = `${sentence(words([action, ...settled].join(" ")))}: which ${words(choice.name)}?`;
+    const doing = this.labels.get(action) ?? sentence(words([action, ...settled].join(" ")));
+    const title = `${doing}: which ${words(choice.name)}?`;
     const each = (value) => {
       const picture = this.position.faces[choice.faces[value]];
       const preview = () => {
@@ -248,7 +254,7 @@ export class Stage {
         this.picker.clickValue(action, index, value);
         this.#settle();
       };
-      const label = words(value);
+      const label = choice.words[value] ?? words(value);
       return button(picture ? face(picture) : label, pick, {
         "data-value": value,
         "aria-pressed": String(value === picked),
