@@ -24,6 +24,7 @@ _groups: Callable[..., object] = bygroups
 _NAMING = "rule|replace|def|action|follow-up|phase|option|enum|var|pile|table|region"
 _OPENING = (
     "game about by language use set players piece supply stacks symbols board setup play look show "
+    "say "
     "drop overlap example given expect result grid hex open lines line point names turn repeat "
     "mirrored start replace region"
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import PurePath
 from textwrap import indent
@@ -11,8 +12,9 @@ from textwrap import indent
 from attrs import frozen
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.errors import Source
+from ruleboard.dsl.errors import GameFileError, Source, Span
 from ruleboard.dsl.format import INDENT, formatted
+from ruleboard.dsl.lower import lower
 from ruleboard.dsl.merge import key_of
 from ruleboard.dsl.parse.tokens import TAB_WIDTH
 from ruleboard.dsl.rulebook import Rulebook
@@ -84,9 +86,29 @@ def flattened(book: Rulebook) -> str:
         for node in nodes:
             if text := _declared(book, node):
                 lines += [quoted(node.description), text] if node.description else [text]
+    lines += ["", *_sayings(book)]
     for example in book.examples:
         lines += ["", written(example)]
     return formatted("\n".join(lines), book.name)
+
+
+def _sayings(book: Rulebook) -> Iterator[str]:
+    """Its own `say` lines, after as much of each of its parents' as still applies."""
+    in_force: dict[Span, set[str]] = {}
+    with suppress(GameFileError):
+        for (_, subject, _), words in lower(book).sayings.items() if book.parent else ():
+            in_force.setdefault(words.span, set()).add(subject or "turn")
+    inherited: list[s.Say] = []
+    parent = book.parent
+    while parent:
+        inherited[:0], parent = parent.sayings, parent.parent
+    for node in inherited:
+        *when, first = node.opening
+        named = [name.key for name in (first, *node.others)]
+        if kept := [name for name in named if name in in_force.get(node.span, ())]:
+            head = " ".join(["say", *(word.key for word in when), " or ".join(kept)])
+            yield f"{head}:{written(node).partition(':')[2]}"
+    yield from map(written, book.sayings)
 
 
 def _library(book: Rulebook, source: Source) -> str:

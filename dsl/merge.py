@@ -38,7 +38,7 @@ def key_of(declaration: s.Declaration) -> Key | None:
 
 def _names(declaration: s.Declaration) -> Iterator[str]:
     """The names that a declaration brings in."""
-    if not (declaration.replaces or isinstance(declaration, (s.Setting, s.Example))):
+    if not (declaration.replaces or isinstance(declaration, (s.Setting, s.Example, s.Say))):
         for node in s.walk(declaration):
             if isinstance(node, (s.Kinds, s.Use)):
                 yield from (name.key for name in node.names)

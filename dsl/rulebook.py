@@ -47,6 +47,8 @@ class Rulebook:
     """Names that a faulty declaration may have declared, so that their use is no further error."""
     edition: int | None = None
     """The earlier edition that its bundled games come from, or None for today's."""
+    sayings: tuple[s.Say, ...] = field(default=(), repr=False)
+    """Its own `say` lines. They stand apart, so that nothing that reads the rules meets them."""
 
     @property
     def source(self) -> Source:
@@ -189,7 +191,7 @@ class _Reader:
             try:
                 if isinstance(declaration, s.Use):
                     self._use(declaration, key, merged)
-                elif not isinstance(declaration, (s.Example, s.Language)):
+                elif not isinstance(declaration, (s.Example, s.Language, s.Say)):
                     merged.add(declaration)
             except GameFileError as error:
                 self.faults += [d for d in error.diagnostics if not self._follows(d)]
@@ -199,6 +201,7 @@ class _Reader:
         self.read[source] = book = Rulebook(
             source.name, source.text, None, self.files, merged.ordered(),
             self.libraries, self.prelude, parent,
+            sayings=tuple(d for d in parsed.declarations if isinstance(d, s.Say)),
         )  # fmt: skip
         return book
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from ruleboard.dsl.core.expressions import Expr, Local
+from ruleboard.dsl.errors import Span
 
 
 class Occasion(enum.Enum):
@@ -63,6 +64,8 @@ Speech = tuple[Utterance | Pointing | Either | Over, ...]
 
 @frozen
 class OwnWords:
+    span: Span
+    """The `say` line."""
     body: Speech
     given: tuple[Local, ...]
     """The values that the occasion supplies, by name: choices, keys, `piece`, `changed`."""

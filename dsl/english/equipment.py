@@ -205,6 +205,8 @@ def _about_the_file(topic: Topic, node: s.Declaration) -> str:
                 f"the symbol {symbol.value} stands for {term(topic, piece).some()}"
                 for symbol, piece in node.entries
             )
+        case s.Say():
+            return "this gives the game's own words for something that happens in it"
         case s.Look():
             return f"this sets the look of {node.subject.span.text}"
         case s.Show():

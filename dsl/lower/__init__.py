@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
+from attrs import evolve
+
 from ruleboard.dsl import files, limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
@@ -27,6 +29,7 @@ from ruleboard.dsl.lower import (
     program,
     repetition,
     rules,
+    sayings,
     sealing,
     secrets,  # noqa: F401 (it registers `reveal`)
     shapes,
@@ -175,6 +178,10 @@ def _stages(
         payoff=payoff,
     )
     core = sealing.sealed(game, core)
+    if example is None:
+        core = evolve(core, sayings=sayings.lower(game, strict=position is None))
+        if game.faults:
+            raise GaveUp
     return Example(example.title if example else "", (example or core).span, core, checks)
 
 

@@ -169,6 +169,7 @@ class Context:
         self.action_nodes: dict[str, s.Action] = {}
         self.left_out: set[str] = set()
         """The optional rules that the options have switched off."""
+        self.left_out_rules: Sequence[s.Rule] = ()
         self.storage, self.expansion = Storage(), Expansion()
         self.areas: dict[Type, list[int]] = {}
         """For tracks and placings, the set of points that each value stands for."""
@@ -183,6 +184,7 @@ class Context:
         kept = tuple(d for d in self.book.declarations if d not in rules)
         self.book = attrs.evolve(self.book, declarations=kept)
         self.left_out = {rule.name.key for rule in rules if rule.name}
+        self.left_out_rules = rules
         self._done.pop(s.Rule, None)
 
     def equipment(self, kind: type[T], *words: str) -> list[T]:

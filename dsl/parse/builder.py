@@ -14,6 +14,7 @@ from ruleboard.dsl.errors import Source, Span, fault
 _LONGEST_NUMBER = 15
 _LISTS = {"names", "exprs", "binders", "ranks", "arguments", "offers", "keys", "layers"}
 _LISTS |= {"parameters", "attributes", "choices", "table_rows", "board_parts", "simple_line"}
+_LISTS |= {"opening", "others"}
 _CHAINS = {"either", "both", "union", "intersection", "sum", "product"}
 _MOVE = re.compile(r"(?:[^,\s]|,(?=-?[0-9])(?<=[0-9],)|\s+(?=[^,\s]))+")
 """Commas part moves, except between two numbers, as in `1,0`."""
@@ -207,6 +208,10 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "line": lambda span, *points: s.Line(span, points),
     "region_of": lambda span, name, points: s.Region(span, name, points, None),
     "region_where": lambda span, name, where: s.Region(span, name, None, where),
+    # A game's own words
+    "say": s.Say, "marking": s.Marking,
+    "sentence": lambda span, *parts: s.Spoken(span, parts),
+    "for_each": lambda span, binders, where, body: s.For(span, binders, None, where, body),
     # Examples
     "example": lambda span, title, *steps: s.Example(span, title.value, steps),
     "move_list": _move_list,

@@ -16,7 +16,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.caches import cache_folder
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span
-from ruleboard.dsl.parse import keywords, mistakes
+from ruleboard.dsl.parse import keywords, mistakes, placeholders
 from ruleboard.dsl.parse.builder import build, unquote
 from ruleboard.dsl.parse.tokens import Token, block_tokens, blocks, code_lines, too_deep
 from ruleboard.dsl.spelling import normal
@@ -81,6 +81,8 @@ def parse(source: Source, *, examples: bool = True) -> Parsed:
             if [token.kind for token in tokens] == ["string", "newline"]:
                 said.append(tokens[0])
                 continue
+            if tokens[0].text == "say":
+                tokens = placeholders.opened(source, tokens)
             found = _read(source, tokens, "start")
             if said:
                 found = s.evolve(found, description=" ".join(unquote(t.text) for t in said))

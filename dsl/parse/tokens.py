@@ -84,10 +84,12 @@ def blocks(source: Source) -> Iterator[list[int]]:
         yield block
 
 
-def line_tokens(source: Source, number: int, in_example: bool = False) -> list[Token]:
-    """The tokens of one line, its comment included."""
+def line_tokens(
+    source: Source, number: int, in_example: bool = False, between: tuple[int, int] | None = None
+) -> list[Token]:
+    """The tokens of one line, its comment included, or of the stretch `between` two places."""
     line = source.lines[number - 1]
-    at = _indent(line)[1]
+    at, line = (between[0], line[: between[1]]) if between else (_indent(line)[1], line)
     tokens: list[Token] = []
 
     def raw(kind: str, end: int) -> int:

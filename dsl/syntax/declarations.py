@@ -247,6 +247,13 @@ class Show(Declaration):
     value: Expr
 
 
+class Say(Declaration):
+    opening: tuple[Name, ...]
+    """The words after `say`: when to say it, and then what it is about."""
+    others: tuple[Name, ...]
+    body: Suite
+
+
 class MoveList(Node):
     word: str
     """`play`, `legal`, `illegal` or `moves`."""

@@ -30,6 +30,18 @@ class Let(Statement):
     value: Expr
 
 
+class Spoken(Statement):
+    """A line of a `say` block: texts, with a value between each two."""
+
+    parts: tuple[Expr, ...]
+
+
+class Marking(Statement):
+    """`show` in a `say` block."""
+
+    points: Expr
+
+
 class Require(Statement):
     condition: Expr
 

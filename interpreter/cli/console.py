@@ -146,11 +146,16 @@ def rich_console(*, stderr: bool = False) -> Console:
     )
 
 
-def draw(position: State | Observation, **options: Any) -> None:
-    """Prints a position as well as this terminal can show it. The options are `to_text`'s."""
+def draw(position: State | Observation, **options: Any) -> int:
+    """Prints a position as well as this terminal can show it, and gives the number of lines.
+
+    The options are `to_text`'s.
+    """
     from ruleboard.interpreter.drawing import to_text
 
-    print(to_text(position, **options, **_abilities()), flush=True)
+    text = to_text(position, **options, **_abilities())
+    print(text, flush=True)
+    return text.count("\n") + 1
 
 
 def draw_pieces(game: Game) -> None:

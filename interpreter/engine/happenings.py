@@ -46,7 +46,7 @@ class SeenMove(NamedTuple):
     player: Value
 
 
-class Happening:
+class Occurrence:
     """The last move of an observation, which has to have one."""
 
     @limits.deep_trees
@@ -73,6 +73,10 @@ class Happening:
         self.deeds = self._deeds(trace)
         self.entries = list(self._entries())
         """The entries of the game's own variables that are seen to have a new value."""
+        told = {entry[:2] for entry in self.entries}
+        shown = (event for event in (sight.events if sight else ()) if isinstance(event, Assigned))
+        self.glimpses = [entry for entry in shown if entry[:2] not in told]
+        """Those that were revealed, and hidden again before the move was over."""
 
     def _deeds(self, trace: list[Any]) -> list[Doing]:
         runs: list[tuple[Cause | None, list[Any]]] = [(None, [])]

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.labels import label
+from ruleboard.dsl.core.sayings import Occasion
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.prose import listing, spaced
 from ruleboard.interpreter.engine.errors import RuleError
@@ -16,6 +17,8 @@ from ruleboard.interpreter.engine.flow import Flow, Situation, deep, offers
 from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import CHANCE
+from ruleboard.interpreter.engine.secrecy import secrets_of
+from ruleboard.interpreter.engine.speech import Speaker
 
 Kind = Literal[
     "over", "offer", "choice", "condition", "may", "never", "effect", "always", "follow-up", "must"
@@ -68,8 +71,29 @@ def objections(flow: Flow, node: Situation, move: Move) -> list[Objection]:
         return [Objection("offer", "stop", message, None, 0)]
     cause = Cause.of(flow.core.actions[move.index])
     with deep(cause):
-        found = list(_objections(flow, node, decision, move, cause))
+        found = [
+            _in_own_words(flow, node, move, one)
+            for one in _objections(flow, node, decision, move, cause)
+        ]
     return found or [_against("may", cause, f"there is no such way to {spaced(move.action)}", 0)]
+
+
+def _in_own_words(flow: Flow, node: Situation, move: Move, found: Objection) -> Objection:
+    """A refusal may be worked out on a guess, so its words may not look at anything hidden."""
+    if not flow.core.sayings or found.name is None or found.kind == "offer":
+        return found
+    assert node.decision is not None
+    secrets = secrets_of(flow.core)
+    speaker = Speaker(flow.phrasebook, node.world, None, lambda part, _: any(secrets.peeks(part)))
+    names = (choice.local.name for choice in flow.core.actions[move.index].choices)
+    given = dict(zip(names, move.values, strict=True))
+    said = speaker.say(Occasion.REFUSING, found.name, node.decision.player, given, move.index)
+    text = " ".join(said.sentences).removesuffix(".")
+    if not text:
+        return found
+    # It follows a colon, as the engine's own reasons do. A player's name keeps its capital.
+    named = text.split()[0].removesuffix("'s").casefold() in flow.core.players.labels
+    return evolve(found, message=text if named else text[0].lower() + text[1:])
 
 
 def _objections(

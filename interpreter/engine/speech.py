@@ -186,7 +186,9 @@ def _sentences(texts: list[str]) -> tuple[str, ...]:
     found: list[str] = []
     for text in filter(None, (printable(" ".join(text.split())) for text in texts)):
         if found and not _FULL_STOP.search(found[-1]):
-            found[-1] += text if text[0] in ",.;:" else f" {text}"
+            # So a list can follow a colon, with a comma before each item.
+            text = text.lstrip(", ") if found[-1].endswith(":") else text
+            found[-1] += text if text[:1] in ",.;:" else f" {text}"
         else:
             found.append(text[0].upper() + text[1:])
     return tuple(found)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from ruleboard.dsl.errors import RuleboardError, printable
-from ruleboard.dsl.prose import listing
+from ruleboard.dsl.prose import counted, listing
 from ruleboard.interpreter import narration
 from ruleboard.interpreter.engine import CHANCE, Move, MoveError, Observation, Record, State
 from ruleboard.interpreter.engine.concessions import is_concession
@@ -207,7 +207,9 @@ class HostedGame(Hosted[State]):
         """The state after so many moves."""
         states = [self.state, *(before for before, _ in steps_back(self.state))][::-1]
         if not 0 <= at < len(states):
-            raise UndoError(f"there is no move {at}: the moves go from 1 to {len(states) - 1}")
+            raise UndoError(
+                f"there is no move {at}: the game has {counted(len(states) - 1, 'move')}"
+            )
         return states[at]
 
     def can_play_from(self, held: Sequence[str]) -> bool:

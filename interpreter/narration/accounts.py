@@ -15,7 +15,7 @@ from ruleboard.dsl.prose import listing, spaced
 from ruleboard.interpreter.engine import CHANCE, Decision, Move, Observation
 from ruleboard.interpreter.engine.backs import UNSEEN, showing
 from ruleboard.interpreter.engine.concessions import is_concession
-from ruleboard.interpreter.engine.happenings import Doing, Happening, SeenMove
+from ruleboard.interpreter.engine.happenings import Doing, Occurrence, SeenMove
 from ruleboard.interpreter.engine.naming import in_words, plain, possessive
 from ruleboard.interpreter.engine.stock import Carried
 from ruleboard.interpreter.narration import events
@@ -48,11 +48,11 @@ def as_points(core: Game, points: set[int]) -> int | frozenset[int]:
 
 def account(seen: Observation) -> Account:
     """Tells the last move of an observation."""
-    return _Teller(Happening(seen)).account()
+    return _Teller(Occurrence(seen)).account()
 
 
 class _Teller:
-    def __init__(self, happening: Happening) -> None:
+    def __init__(self, happening: Occurrence) -> None:
         self.happening, self.core, self.play = happening, happening.core, happening.play
         self.told: list[str] = []
         self.dealt: list[Carried] = []
@@ -83,7 +83,7 @@ class _Teller:
         return Account(
             happening.earlier.turn + 1,
             maker,
-            move,
+            happening.seen.last_move or move,
             tuple(self.told),
             tuple(self.dealt),
             any(isinstance(one, Carried) and (one.source or 0) < 0 for one in own.events),
@@ -187,6 +187,8 @@ class _Teller:
 
     def _deed(self, deed: Doing, *, silent: bool) -> None:
         cause, move = deed.cause, self.play.move
+        if cause and cause == self.happening.seen.ended_by and not deed.events:
+            return  # The ending tells of it.
         if cause and self._say(Occasion.APPLIED, cause.name or "", self._given(move, deed)):
             self.covered |= deed.variables
             return
@@ -209,6 +211,7 @@ class _Teller:
             worded = self._say(Occasion.CHANGING, variable.name, given)
             if not (worded or quiet or entry.variable in self.covered):
                 left.append(entry)
+        self.told += events.new_values(self.core, self.happening.glimpses, past=True)
         self.told += events.new_values(self.core, left)
         return points
 

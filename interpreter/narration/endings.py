@@ -12,7 +12,7 @@ from ruleboard.dsl.prose import listing
 from ruleboard.interpreter.engine import Observation, Outcome
 from ruleboard.interpreter.engine.concessions import BY_AGREEMENT, BY_RESIGNATION
 from ruleboard.interpreter.engine.deciding import deciding_points
-from ruleboard.interpreter.engine.happenings import Happening, speaker
+from ruleboard.interpreter.engine.happenings import Occurrence, speaker
 from ruleboard.interpreter.engine.naming import player_name
 from ruleboard.interpreter.narration.accounts import account, choices
 from ruleboard.interpreter.narration.events import be, is_plural
@@ -35,7 +35,7 @@ def ending(seen: Observation, held: Sequence[str] = ()) -> Finale | None:
     outcome, cause, core = seen.outcome, seen.ended_by, seen.game.core
     if outcome is None or cause is None:
         return None
-    last = Happening(seen) if seen.beforehand else None
+    last = Occurrence(seen) if seen.beforehand else None
     points: set[int] = set()
     if cause == BY_AGREEMENT:
         sentences: Sequence[str] = ["The players agreed to a draw."]
@@ -45,11 +45,17 @@ def ending(seen: Observation, held: Sequence[str] = ()) -> Finale | None:
         move, mover = last.play if last else (None, None)
         action = move.index if move and move.index >= 0 else None
         subject = cause.name or "play"
-        if cause.kind != "action" and (Occasion.ENDING, subject, action) not in core.sayings:
+        rule = next((one for one in core.rules if one.name == cause.name), None)
+        if cause.kind != "action" and not (
+            rule and any(c.action is not None for c in rule.clauses)
+        ):
             # A rule about turns speaks of the player whose turn it is, who may not have moved.
             mover = seen.active
         given = choices(core, move.index, move.values) if move and action is not None else {}
-        said = speaker(seen).say(Occasion.ENDING, subject, mover, given, action)
+        voice = speaker(seen)
+        said = voice.say(Occasion.ENDING, subject, mover, given, action)
+        if not said.spoke and last and not any(d.cause == cause and d.events for d in last.deeds):
+            said = voice.say(Occasion.APPLIED, subject, mover, given, action)
         sentences = said.sentences or _reasons(seen, outcome, last)
         points = set(said.points) or deciding_points(seen)
         if not points and last and not outcome.scores:
@@ -79,7 +85,7 @@ def _headline(outcome: Outcome) -> str:
     return "The game is drawn."
 
 
-def _reasons(seen: Observation, outcome: Outcome, last: Happening | None) -> list[str]:
+def _reasons(seen: Observation, outcome: Outcome, last: Occurrence | None) -> list[str]:
     """Names whoever went out, so that a win by another's mistake is not told as the winner's."""
     assert seen.ended_by is not None
     rule = seen.game.cited(seen.ended_by, whole=True)

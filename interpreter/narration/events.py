@@ -140,11 +140,11 @@ def dealt(core: Game, events: Sequence[Carried]) -> list[str]:
         seen = Counter(sorted(piece for piece in pieces if piece >= 0))
         if seen and (target or 0) < 0:
             got = short_listing([_pieces(core, piece, count, "") for piece, count in seen.items()])
-            told.append(f"{capital(_places(core, [target]))} got {got}.")
+            told.append(f"{capital(got)} went to {_places(core, [target])}.")
     return told
 
 
-def new_values(core: Game, entries: Iterable[Assigned]) -> list[str]:
+def new_values(core: Game, entries: Iterable[Assigned], *, past: bool = False) -> list[str]:
     """`The score is now 3 for White.`"""
     told = []
     for index, run in groupby(entries, lambda entry: entry.variable):
@@ -154,7 +154,7 @@ def new_values(core: Game, entries: Iterable[Assigned]) -> list[str]:
             listing(in_words(core, *key) for key in zip(variable.keys, entry.keys, strict=True))
             for entry in changed
         ]
-        if len(changed) > _MOST_ENTRIES:
+        if len(changed) > _MOST_ENTRIES and not past:
             told.append(f"The {name} changed {word} {short_listing(keys)}.")
             continue
         values = [
@@ -162,7 +162,8 @@ def new_values(core: Game, entries: Iterable[Assigned]) -> list[str]:
             + f" {word} {key}" * bool(key)
             for entry, key in zip(changed, keys, strict=True)
         ]
-        told.append(f"The {name} {be(name)} now {listing(values)}.")
+        verb = ("were" if is_plural(name) else "was") if past else f"{be(name)} now"
+        told.append(f"The {name} {verb} {short_listing(values)}.")
     return told
 
 

@@ -46,7 +46,10 @@ def question(seen: Observation, *, asked: bool) -> Asking | None:
     voice = speaker(seen)
 
     def words(occasion: Occasion, action: int) -> str:
-        said = voice.say(occasion, core.actions[action].name, decision.player, offers[action])
+        free = {choice.local.name: None for choice in core.actions[action].choices}
+        said = voice.say(
+            occasion, core.actions[action].name, decision.player, free | offers[action]
+        )
         return " ".join(said.sentences)
 
     def usual(action: int) -> str:

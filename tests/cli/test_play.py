@@ -157,5 +157,5 @@ def test_a_gap_in_the_rules_ends_play_with_a_saved_game(cli, home):
 
 def test_a_move_made_at_once_is_told_only_when_all_have_chosen(cli):
     ran = cli("play", "goofspiel", "--seats", "random,person", typed="bid 5\n")
-    unseen, shown = ran.out.index("spades: bid ?"), ran.out.index("At once: spades bid card:")
-    assert unseen < ran.out.index("clubs> ") < shown and "clubs bid card:5" in ran.out
+    unseen, shown = ran.out.index("spades: bid ?"), ran.out.index("Spades bid ")
+    assert unseen < ran.out.index("clubs> ") < shown and "Clubs bid 5." in ran.out

@@ -67,7 +67,7 @@ def test_control_codes_in_a_faulty_line_are_shown_harmlessly():
 
 @pytest.mark.parametrize("name", DISTINCT)
 def test_a_slip_gives_a_game_or_an_error_on_the_right_line(name):
-    """The right line is the slip's or the next, or one that uses a name that the slip lost."""
+    """The right line is the slip's or the next, or one that uses a name that it lost or took."""
     original = bundled_path(name).read_text("utf-8").split("\nexample ")[0]
     rng = random.Random(name)
     for _ in range(12):
@@ -77,6 +77,7 @@ def test_a_slip_gives_a_game_or_an_error_on_the_right_line(name):
         lost = set(
             map(normal, re.findall(r"\w+", " ".join(lines[line - 1 : None if cut else line])))
         )
+        lost |= set(map(normal, re.findall(r"\w+", "".join(text.split("\n")[line - 1 : line]))))
         found = diagnostics(text)
         assert not found or any(
             d.span.line - 1 <= line <= d.span.end_line + 1

@@ -14,7 +14,7 @@ LAYERS = [
     ("interpreter.hosting", "interpreter.booklet"),
     ("interpreter.lemma",),
     ("interpreter.check", "interpreter.playtest", "interpreter.assist"),
-    ("interpreter.players",),
+    ("interpreter.players", "interpreter.narration"),
     ("interpreter.drawing",),
     ("interpreter.prover",),
     ("interpreter.native",),

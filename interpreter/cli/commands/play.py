@@ -23,6 +23,10 @@ def command(
     settings: a.SetOption = None,
     position: a.PositionOption = None,
     save: Annotated[Path | None, a.option("FILE", "Keep the game saved in this file.")] = None,
+    at: Annotated[
+        int | None,
+        a.option("N", "Play on from after move N of a saved game, which is left as it is.", min=0),
+    ] = None,
     seconds: Annotated[
         float | None, a.option("S", "The computer's time for each move.", min=0.001)
     ] = None,
@@ -35,14 +39,16 @@ def command(
     from ruleboard.interpreter.hosting.game import HostedGame
     from ruleboard.interpreter.hosting.saving import Keeper, KeptFile
 
-    opened = KeptFile(Path(source)) if positions.is_record(source) else None
+    opened = KeptFile(Path(source)) if at is None and positions.is_record(source) else None
     record = positions.open_game_or_record(source, settings, position)
     state = record.state
     if not state.game.core.rules:
         raise console.UsageError(
             f"{state.game.title} has no rules of play yet. {state.game.core.about}"
         )
-    hosted = HostedGame(state, read_seats(record, seats), seed, seconds, backend)
+    hosted = HostedGame.resume(record, read_seats(record, seats), seed, seconds, backend)
+    if at is not None:
+        hosted = HostedGame(hosted.state_at(at), hosted.seats, seed, seconds, backend)
     if backend == "native":
         select(state.game, backend)  # A game that cannot be compiled is refused before it starts.
     Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, opened)).run(save)

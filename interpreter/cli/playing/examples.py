@@ -12,6 +12,7 @@ from ruleboard.dsl.lower import lower_example
 from ruleboard.dsl.rulebook import Rulebook, rulebook_at
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import atomic_write, position_text, run_example
+from ruleboard.interpreter.engine.concessions import is_concession
 from ruleboard.interpreter.hosting.game import steps_back
 from ruleboard.interpreter.hosting.kinds import FileKind, check_kind
 
@@ -23,6 +24,8 @@ def save_example(state: State, path: Path | None) -> Path:
     """Adds the example to a file, by default the game's own, once it is seen to pass there."""
     book = state.game.rulebook
     assert book is not None
+    if any(map(is_concession, state.history)) and not state.game.core.in_order:
+        raise RuleboardError("an example cannot hold a resignation")
     if path is None:
         path = Path(f"{book.bundled}_examples.game" if book.bundled else book.name)
     check_kind(path, FileKind.GAME)

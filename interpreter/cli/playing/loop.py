@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
 from pathlib import Path
 
 from ruleboard.dsl.errors import RuleboardError
-from ruleboard.interpreter import Move, State
-from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.cli.playing.requests import Requests
+from ruleboard.interpreter import State
+from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli.playing import telling
+from ruleboard.interpreter.cli.playing.requests import Requests, agrees
 from ruleboard.interpreter.cli.prompt import Prompt, Quit
 from ruleboard.interpreter.cli.signals import kill_as_interrupt
 from ruleboard.interpreter.engine import CHANCE, SaveError
-from ruleboard.interpreter.hosting.game import HostedGame, history
+from ruleboard.interpreter.hosting.game import HostedGame, steps_back
 from ruleboard.interpreter.hosting.saving import Keeper
 
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _RECAP = 30
-_LISTED = 8
-"""With no more legal moves than this, they are shown unasked."""
 
 
 class Loop:
@@ -29,6 +27,8 @@ class Loop:
         self.at_keyboard: str | None = None
         self.drawn: State | None = None
         self.backend_note = ""
+        self.told = hosted.state
+        """The state up to which the game has been narrated."""
 
     def run(self, path: Path | None) -> None:
         """Plays until the game ends or someone leaves. Either way it is saved."""
@@ -39,14 +39,10 @@ class Loop:
             with kill_as_interrupt():
                 self._welcome()
                 while hosted.state.outcome is None:
-                    before = hosted.state
                     self._step()
-                    if hosted.state.previous is before:
-                        self._tell_opened()
                     self._keep()
-                console.say()
-                console.draw(hosted.observe(hosted.people))
-                positions.say_status(hosted.state)
+                    self._narrate()
+                telling.say_last_position(hosted, hosted.people)
         except EOFError:
             pass
         finally:
@@ -60,26 +56,46 @@ class Loop:
         console.say(f"{hosted.title}: {seats}", "bold")
         if hosted.people:
             console.say("Type a move, or 'help'. Tab completes.")
+        telling.say_news(hosted.news(hosted.people)[-_RECAP:])
 
     def _step(self) -> None:
         hosted = self.hosted
-        mover, moves = str(hosted.state.mover), hosted.state.moves
+        mover, _ = str(hosted.state.mover), hosted.state.moves  # A stuck game fails here.
+        if hosted.to_answer:
+            self._settle_offer()
+            return
         if not hosted.waiting:
-            self._ask(mover, moves)
+            self._ask(mover)
             return
         hosted.advance()
         note = hosted.computers[hosted.seats[mover]].backend_note if mover != CHANCE else ""
         if note and note != self.backend_note:
             self.backend_note = note
             console.say(f"(computer players: {note})", "dim")
-        console.say(f"{mover}: {hosted.observe(hosted.people).last_move}")
 
-    def _tell_opened(self) -> None:
-        """Moves made at once were announced unseen, so they are told again when they are shown."""
-        seen = self.hosted.observe(self.hosted.people)
-        if count := sum(len(sight.opened) for sight in seen.sights[-1:]):
-            made = history(self.hosted.state, seen)[-count:]
-            console.say(f"At once: {', '.join(f'{maker} {move}' for _, maker, move in made)}")
+    def _settle_offer(self) -> None:
+        """Everyone is at this keyboard, so an offer of a draw is answered at once."""
+        hosted = self.hosted
+        if hosted.waiting and any(one not in hosted.people for one in hosted.to_answer):
+            hosted.advance()
+        else:
+            person = hosted.to_answer[0]
+            if agrees(f"{hosted.notice} Does {person} accept?"):
+                hosted.accept_draw([person])
+            else:
+                hosted.decline_draw([person])
+        if hosted.notice and not hosted.offers:
+            console.say(hosted.notice)
+
+    def _narrate(self) -> None:
+        """Tells whatever is new. A deal is told when it is over."""
+        hosted = self.hosted
+        if hosted.state is self.told or hosted.state.mover == CHANCE:
+            return
+        steps = [before for before, _ in steps_back(hosted.state)]
+        fresh = next((n for n, before in enumerate(steps, 1) if before is self.told), 0)
+        self.told = hosted.state
+        telling.say_news(t for t in hosted.story(hosted.people) if t.end > len(steps) - fresh)
 
     def _keep(self) -> None:
         """Saves any new moves, if the game has a file. If that fails, leaving finds another."""
@@ -104,18 +120,19 @@ class Loop:
         aim, verb = ("see it again", "replay") if state.outcome else ("go on", "play")
         console.say(f"Saved. To {aim}: ruleboard {verb} {console.for_shell(self.keeper.path)}")
 
-    def _ask(self, person: str, moves: tuple[Move, ...]) -> None:
+    def _ask(self, person: str) -> None:
         hosted = self.hosted
         state = hosted.state
         if hosted.must_pass(hosted.people) and person != self.at_keyboard:
             self._pass_keyboard(person)
-        if state is not self.drawn:
+        if self.requests.lookout.at is not None:
+            self.drawn = None
+        elif state is not self.drawn:
             self.drawn = state
             console.say()
             self.requests.board()
-            if len(moves) <= _LISTED:
-                console.say(f"Moves: {', '.join(map(str, moves))}", "dim")
-        line = self.prompt.ask(f"{person}> ")
+        looking = " (looking back)" * (self.requests.lookout.at is not None)
+        line = self.prompt.ask(f"{person}{looking}> ")
         try:
             self.requests.obey(line)
         except RuleboardError as error:
@@ -126,15 +143,13 @@ class Loop:
         self.prompt.forget()
         if self.at_keyboard is not None and console.interactive():
             print(_CLEAR_SCREEN_AND_SCROLLBACK, end="")
-            self._recap(person)
+            self._recap()
         self.at_keyboard = self.drawn = None
         answer = Prompt(lambda _: ()).ask(f"Pass the keyboard to {person}, then press Enter. ")
         if answer.casefold() == "quit":
             raise Quit
         self.at_keyboard = person
 
-    def _recap(self, person: str) -> None:
+    def _recap(self) -> None:
         """Tells again what has happened since this person last moved."""
-        latest = history(self.hosted.state, self.hosted.observe(self.hosted.people))[::-1]
-        for _, maker, move in list(takewhile(lambda m: m[1] != person, latest[:_RECAP]))[::-1]:
-            console.say(f"{maker}: {move}")
+        telling.say_news(self.hosted.news(self.hosted.people)[-_RECAP:])
