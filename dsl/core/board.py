@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
+from ruleboard.dsl.core.distances import Distances
 from ruleboard.dsl.core.types import Enum
 
 COMPASS = {
@@ -129,8 +130,8 @@ class FixedBoard:
         return {self._round(*xy): point for xy, point in self._by_coordinates.items()}
 
     @cached_property
-    def _distances(self) -> dict[int, dict[int, int]]:
-        return {}
+    def _distances(self) -> Distances:
+        return Distances(self.steps[Way.LINE])
 
     @cached_property
     def _shifts(self) -> dict[tuple[Way, int], tuple[tuple[int, int], ...]]:
@@ -198,18 +199,7 @@ class FixedBoard:
 
     def distance(self, start: int, end: int) -> int | None:
         """The fewest lines that lead from one point to another."""
-        if start not in self._distances:
-            if len(self._distances) * len(self.names) > 1_000_000:
-                self._distances.clear()
-            found = {start: 0}
-            queue = [start]
-            for point in queue:
-                for step in self.steps[Way.LINE]:
-                    if (near := step.get(point)) is not None and near not in found:
-                        found[near] = found[point] + 1
-                        queue.append(near)
-            self._distances[start] = found
-        return self._distances[start].get(end)
+        return self._distances.between(start, end)
 
 
 _BY_VECTOR = {vector: direction for direction, vector in enumerate(VECTORS)}

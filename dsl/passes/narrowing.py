@@ -44,6 +44,10 @@ class Narrower(Simplifier):
         """Whether the back end would sooner keep a table of a test's answers than solve it."""
         raise NotImplementedError
 
+    def repays(self, found: x.Expr, test: x.Expr) -> bool:
+        """Whether a set that solves a test is better than testing the members that are left."""
+        return self.facts.of(found).size <= self.facts.of(test).size + MOST_ADDED
+
     def limit(self, source: x.Expr) -> int:
         """A mask that holds every member that a set can ever have."""
         return self.facts.universe(source.type)
@@ -71,7 +75,7 @@ class Narrower(Simplifier):
         parts, rest = [source], []
         for test in conjuncts(condition):
             found = self.solve(local, test, within)
-            if found is None or traits(found).size > traits(test).size + MOST_ADDED:
+            if found is None or not self.repays(found, test):
                 rest.append(test)
             else:
                 parts.append(found)

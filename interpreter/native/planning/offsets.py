@@ -15,7 +15,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.static import NotStatic
 from ruleboard.dsl.core.truth import logic, negate
-from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf, Value, members
+from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Enum, Int, SetOf, Value, members
 from ruleboard.dsl.core.walk import children, replace, walk
 from ruleboard.dsl.passes.narrowing import MOST_ADDED, Narrower
 from ruleboard.dsl.passes.sets import combine
@@ -40,6 +40,10 @@ class OffsetNarrower(Narrower):
 
     def tabulates(self, local: x.Local, test: x.Expr) -> bool:
         return self.facts.affordable(test)
+
+    def repays(self, found: x.Expr, test: x.Expr) -> bool:
+        # A table that there turns out to be no time to fill is left as a loop over the whole board.
+        return super().repays(found, test) and self.facts.can_fill_all(found, test)
 
     def _worth_copying(self, local: x.Local, value: x.Expr, body: x.Expr) -> bool:
         # A flood of which it is only asked what it meets is never made: see `codegen/floods.py`.
@@ -157,6 +161,12 @@ class OffsetNarrower(Narrower):
             case x.Member() if test.item.type == POINT and not self.facts.uses(test.set, local):
                 if (offsets := self.offsets(local, within, test.item)) is not None:
                     return self._pull_back(local, test, offsets)
+            case x.Compare(op="==") if isinstance(test.left.type, Enum | Int):
+                for varying, steady in ((test.left, test.right), (test.right, test.left)):
+                    if len(self.facts.of(varying).free) < 2 or self.facts.uses(steady, local):
+                        continue
+                    if found := self.facts.inverse(varying, local, within, steady):
+                        return found
         return super()._solve_otherwise(local, test, within)
 
     def _pull_back(self, local: x.Local, test: x.Member, offsets: dict[int, int]) -> x.Expr:
