@@ -7,6 +7,10 @@ import pytest
 from web_server import Seat
 
 from ruleboard.interpreter import Record, load
+from ruleboard.interpreter.web.messages import Asked
+from ruleboard.interpreter.web.playing import PlayRoom
+from ruleboard.interpreter.web.shelf import Shelf
+from ruleboard.interpreter.web.store import HOST
 
 
 def moves(view):
@@ -88,6 +92,48 @@ def test_a_record_goes_down_and_up_again(server):
     assert (history(resumed), resumed["waiting"]) == (["step b2 c3"], True)
 
 
+def test_undo_overtakes_the_computer_but_not_a_person(server):
+    table = server.open("alquerques", seats={"black": "random"})
+    seen = table.do("move", move="b2-c3")["version"]
+    table.do("advance")
+    assert history(table.do("undo", version=seen)) == []
+    table.do("move", move="c2-c3")
+    assert "moved on" in table.refused("undo", version=seen)
+
+
+def test_what_was_taken_back_can_be_made_again_after_a_restart():
+    room = PlayRoom.open(Shelf({}), Asked({"game": "tic_tac_toe"}))
+    for move in ("a1", "b1", "c1"):
+        room.move(Asked({"move": move}), HOST)
+    whole = room.state
+    room.undo(Asked({}), HOST)
+    room.undo(Asked({}), HOST)
+    room = PlayRoom.restore(Shelf({}), json.loads(json.dumps(room.saved())))
+    for length in (1, 2):
+        assert len(room.state.history) == length
+        room.redo(Asked({}), HOST)
+    assert (room.state, room.hosted.can_redo) == (whole, False)
+
+
+def test_a_record_keeps_its_remote_seats_and_only_the_host_changes_them(server):
+    first = server.open("alquerques", seats={"black": "guest"})
+    host = upload(server, first.do("record")["text"])
+    guest = Seat(server, host.do("show")["invitations"]["black"])
+    assert Record.parse(guest.do("record")["text"]).players == {"white": "guest", "black": "person"}
+    assert "opened a table" in guest.refused("reseat", seats={"white": "easy"})
+    assert host.do("reseat", seats={"black": "easy"})["invitations"] == {}
+    assert guest.post("show").status_code == 404
+
+
+def test_the_history_is_never_cut(server):
+    path = server.home / "pacing.game"
+    path.write_text((server.home / "race.game").read_text().replace("east", "orthogonal"))
+    state = load(path).start()
+    for move in ("a1-b1", "b1-a1") * 200:
+        state = state.play(move)
+    assert len(upload(server, Record(state).text).do("show")["history"]) == 400
+
+
 def dealt(server, ann, bob, *later, seats=None):
     state = load(server.home / "blind.game").start()
     for pair in zip(ann, bob, strict=True):
@@ -101,13 +147,13 @@ def dealt(server, ann, bob, *later, seats=None):
 def test_a_seat_is_sent_the_same_whatever_the_other_hand_holds(server):
     def seen(bob, *later):
         host = dealt(server, (1, 2), bob, *later, seats={"bob": "guest"})
-        verbs = ("show", "record", "undo", "why")
-        replies = [host.post(verb, seat="bob").json() for verb in verbs]
+        verbs = ("show", "record", "undo", "why", "look", "branch", "rules")
+        replies = [host.post(verb, seat="bob", at=4).json() for verb in verbs]
         replies[0].pop("invitations")
         return replies
 
     assert seen((3, 4), 1) == seen((5, 6), 1)
-    view, record, undo, _ = replies = seen((3, 4), 1, 3)
+    view, record, undo, *_ = replies = seen((3, 4), 1, 3)
     assert replies == seen((5, 6), 1, 6)
     assert history(view)[-2:] == ["bid card:1", "bid ?"]
     assert moves(view) == {"bid card:2"}
