@@ -67,6 +67,7 @@ nav:
       - language.md
       - library.md
       - drawing.md
+      - narration.md
       - limits.md
       - python.md
       - adapters.md

@@ -155,6 +155,12 @@ class Observation:
         return decision._replace(offers=offers)
 
     @property
+    def owes_move(self) -> bool:
+        """Internal: whether the mover is part-way through a turn, and may not stop."""
+        node = self._state._node
+        return bool(node.moves_in_turn and node.decision and node.decision.mode != "may")
+
+    @property
     def ended_by(self) -> Cause | None:
         """Internal: what ended the game."""
         result = self._state._node.result

@@ -235,7 +235,12 @@ class HostedGame(Hosted[State]):
     # Resigning, and agreeing a draw
 
     def resign(self, held: Sequence[str], player: str | None = None) -> None:
-        self.state, self.offers = self.state.resign(self._speaking(held, player)), ()
+        """Gives up, in turn or not. `player` says for whom, where that is not plain."""
+        player, seen = self._speaking(held, player), self.state.observe()
+        # What a turn has begun, such as picking a piece up, would be left for the others to find.
+        if len(seen.playing) > 2 and player == seen.mover and seen.owes_move:
+            raise TurnError("the others play on, so finish this turn before you resign")
+        self.state, self.offers = self.state.resign(player), ()
 
     @property
     def to_answer(self) -> list[str]:
@@ -299,21 +304,9 @@ class HostedGame(Hosted[State]):
 
     def news(self, held: Sequence[str], looking: str | None = None) -> list[narration.Telling]:
         """The end of the story: this viewer's own last turn, and all that has happened since."""
-        story = self.story(held, looking)
         mover = self.state.mover
         viewers = [looking] if looking else [mover] if mover in held else held
-        start = len(story)
-        while start and story[start - 1].maker not in viewers:
-            start -= 1
-        if not start and not viewers:
-            start = len(story)
-        start = max(0, start - 1)
-        while start and (story[start - 1].turn, story[start - 1].maker) == (
-            story[start].turn,
-            story[start].maker,
-        ):
-            start -= 1
-        return story[start:]
+        return narration.since_turn_of(self.story(held, looking), viewers)
 
     def question(self, held: Sequence[str], looking: str | None = None) -> narration.Asking | None:
         mover = self.state.mover

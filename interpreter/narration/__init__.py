@@ -6,6 +6,6 @@ are used where it has some, and the engine's account of the move where it has no
 
 from ruleboard.interpreter.narration.endings import Finale, ending
 from ruleboard.interpreter.narration.questions import Asking, question
-from ruleboard.interpreter.narration.story import Story, Telling
+from ruleboard.interpreter.narration.story import Story, Telling, since_turn_of
 
-__all__ = ["Asking", "Finale", "Story", "Telling", "ending", "question"]
+__all__ = ["Asking", "Finale", "Story", "Telling", "ending", "question", "since_turn_of"]

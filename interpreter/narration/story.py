@@ -70,6 +70,17 @@ class Story:
             self._tellings.append(_telling(core, start, run))
 
 
+def since_turn_of(story: list[Telling], players: Sequence[str | None]) -> list[Telling]:
+    """The end of a story, from the latest turn of any of these players. With none, of anyone."""
+    start = len(story) - 1
+    while start > 0 and players and story[start].maker not in players:
+        start -= 1
+    whose = [(told.turn, told.maker) for told in story[start:][:1]]
+    while start > 0 and [(story[start - 1].turn, story[start - 1].maker)] == whose:
+        start -= 1
+    return story[max(0, start) :]
+
+
 def _runs_on(last: Account, one: Account) -> bool:
     if not (last.maker == one.maker == CHANCE and last.move.action == one.move.action):
         return False

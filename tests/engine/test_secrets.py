@@ -189,6 +189,7 @@ def _told(state, player):
     room, sample = PlayRoom(state, seats, seed=1), view.sample(Random(1))
     assert sample.view(player) == view
     told = [sample, view.history, to_text(view), to_svg(view), room.view(Asked({}), player)]
+    told += [ask([player]) for ask in (room.hosted.story, room.hosted.question, room.hosted.ending)]
     if state.mover != player:
         return told
     told.append(Player(simulations=8, seed=1).advise(view))
