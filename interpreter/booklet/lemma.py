@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter.booklet import document as d
+from ruleboard.interpreter.lemma import match
 from ruleboard.interpreter.lemma.book import STANDARD
 from ruleboard.interpreter.lemma.verdicts import META_RULES
 
@@ -35,6 +36,8 @@ ENDING = (
         "A player who cannot give both a rule and an example is out, and the last player in wins. "
         "The table may agree to adjourn at any time, and then all who are still in win."
     ),
+    d.Paragraph("To play to win, agree on a match. It adds these rules:"),
+    d.Numbered(tuple(d.Paragraph(text) for text in match.RULES)),
 )
 
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
+from itertools import pairwise
 from random import Random
 
 from attrs import frozen
 
 from ruleboard.interpreter.hosting.hosted import Hosted, TurnError
 from ruleboard.interpreter.lemma import Suggestion, Table, Verdict, match
+from ruleboard.interpreter.lemma.interpreting.builder import is_built
 from ruleboard.interpreter.lemma.interpreting.moves import plain_move
 from ruleboard.interpreter.lemma.interpreting.offers import offer_reading
 from ruleboard.interpreter.lemma.standing import Standing
@@ -47,6 +50,14 @@ class Phrasing:
     begun: bool
 
 
+def briefing(as_a_match: bool, clock: int | None = None) -> dict[str, list[str]]:
+    told = {"How to win": [HOW_TO_WIN], "The meta-rules": [*META_RULES.values()]}
+    if as_a_match:
+        timed = [f"A turn may take {clock} seconds. Whoever runs out of time is out."]
+        told["In a match"] = [*match.RULES, *timed * bool(clock)]
+    return told
+
+
 class HostedLemma(Hosted[Standing]):
     def __init__(
         self, table: Table, seed: int | None = None, now: Callable[[], float] = time.monotonic
@@ -56,6 +67,8 @@ class HostedLemma(Hosted[Standing]):
         self._turns_asked, self._now = 0, now
         self._timed: tuple[object, float] | None = None
         """The turn that the clock is running for, and when it began."""
+        self.paused = False
+        """Holds the clock, as while a player has yet to arrive."""
 
     @property
     def moment(self) -> Standing:
@@ -78,13 +91,7 @@ class HostedLemma(Hosted[Standing]):
     @property
     def meta_rules(self) -> dict[str, list[str]]:
         """All that a newcomer has to be told, as sentences under their headings."""
-        told = {"The meta-rules": [*META_RULES.values()], "How to win": [HOW_TO_WIN]}
-        if self.table.match:
-            clock = [
-                f"A turn may take {self.table.clock} seconds. Whoever runs out of time is out."
-            ]
-            told["In a match"] = [*match.RULES, *clock * bool(self.table.clock)]
-        return told
+        return briefing(self.table.match, self.table.clock)
 
     @property
     def rations(self) -> dict[str, int]:
@@ -96,7 +103,7 @@ class HostedLemma(Hosted[Standing]):
     def seconds_left(self) -> float | None:
         """On the mover's clock, which starts when it is first looked at in a turn. A computer has
         none, since its effort is bounded anyway."""
-        if not self.table.clock or self.table.mover is None or self.waiting:
+        if not self.table.clock or self.table.mover is None or self.waiting or self.paused:
             self._timed = None
             return None
         # Definitions and house rules cost no turn, so they must not buy time either.
@@ -122,9 +129,18 @@ class HostedLemma(Hosted[Standing]):
         """Changes nothing. Adding a phrase and asking again builds a rule step by step."""
         table = self.table
         found, phrases = table.understand(text), table.next_phrases(text)
-        offers = tuple(
-            OfferedRule(rule, offer_reading(table.standing.book, rule)) for rule in found.offers
-        )
+        book, by_reading = table.standing.book, dict[str, OfferedRule]()
+        # Nobody could choose between two offers that read alike.
+        for rule in found.offers:
+            reading = offer_reading(book, rule)
+            by_reading.setdefault(reading, OfferedRule(rule, reading))
+        offers = tuple(by_reading.values())
+        built = is_built(book, text)
+        if built and phrases and not offers and text.strip():
+            # The reader would blame a last word such as 'on', which the builder itself gave.
+            return Phrasing((), (), "That is not a whole rule yet.", tuple(phrases), begun=True)
+        if offers and not built:
+            phrases = []  # They are guessed from its last words, and would spoil a whole rule.
         begun = bool(text.strip() and (offers or (phrases and not found.unknown)))
         phrases = phrases if begun else table.next_phrases("")
         return Phrasing(offers, found.unknown, found.note, tuple(phrases), begun)
@@ -171,3 +187,23 @@ class HostedLemma(Hosted[Standing]):
     def redo(self) -> None:
         """Restores all that the last undo took back, with the verdicts that it was given."""
         self.table.standing = self._redone()
+
+    @property
+    def undone(self) -> list[Standing]:
+        """Where redo can lead, the farthest first."""
+        chain = [self.moment]
+        for left, reached in reversed(self._undone):
+            if reached is not chain[0]:
+                break
+            chain.insert(0, left)
+        return chain[:-1]
+
+    @undone.setter
+    def undone(self, moments: Sequence[Standing]) -> None:
+        self._undone = list(pairwise([*moments, self.moment]))
+
+    def text_at(self, moment: Standing) -> str:
+        """The log as it would be then."""
+        table = copy(self.table)
+        table.standing = moment
+        return table.to_text()

@@ -253,10 +253,12 @@ class Arbiter:
             else:
                 other, yielded = self._reworded(draft, objection, _RULES_GIVEN_WAY_TO)
             if other:
-                head = f"It can give way to {numbered(yielded)}. " if yielded else ""
-                advice = f"{head}This would be allowed: {other.text}\n"
-                advice += f"That would read: {wording.one_line(other.reading)}"
-                draft.advised = attrs.evolve(objection, advice=advice, suggestions=(other.text,))
+                advice = f"It can give way to {numbered(yielded)}." if yielded else ""
+                offer = f"This would be allowed: {other.text}\n"
+                offer += f"That would read: {wording.one_line(other.reading)}"
+                draft.advised = attrs.evolve(
+                    objection, advice=advice, rewording=offer, suggestions=(other.text,)
+                )
         return draft.advised
 
     def _drafted(self, standing: Standing, texts: Iterable[str], most: int) -> Iterator[Draft]:

@@ -204,10 +204,10 @@ class Table:
         english = draft.reading
         return Verdict("accepted", printable(english), reading=english, defines=draft.rule is None)
 
-    def check(self, rule: str, example: str | None = None) -> Verdict:
-        """The verdict that a turn would get. Without an example, the rule alone is judged."""
+    def check(self, rule: str, example: str | None = None, allow: bool = False) -> Verdict:
+        """The verdict that `play` would give. Without an example, the rule alone is judged."""
         rule, example = _apart(rule, example)
-        verdict = self._over() or self._judge(rule, example)[0]
+        verdict = self._over() or self._judge(rule, example, allow)[0]
         return self._offering(verdict, rule)
 
     def preview(self, rule: str) -> State | None:
@@ -277,8 +277,10 @@ class Table:
             self._voted_on = None
         return self._adopt(after, verdict) if after else self._offering(verdict, rule)
 
-    def _judge(self, rule: str, example: str | None) -> tuple[Verdict, Standing | None]:
-        arbiter, allow = self._fresh(), self._allowed == (self.standing, rule)
+    def _judge(
+        self, rule: str, example: str | None, allow: bool = False
+    ) -> tuple[Verdict, Standing | None]:
+        arbiter, allow = self._fresh(), allow or self._allowed == (self.standing, rule)
         if self._computers.voters:
             verdict, after = arbiter.judge(self.standing, rule, example)
             if veto := self._computers.on_overruling(verdict):

@@ -51,6 +51,8 @@ class Verdict:
     """Whether the table may overrule this by vote."""
     defines: bool = False
     """The line is a definition, which needs no example and costs no turn."""
+    explanation: tuple[str, ...] = field(default=(), repr=False)
+    """A refusal's lines without its carets and suggestions, for a page that lays those out."""
 
     @property
     def accepted(self) -> bool:
@@ -85,6 +87,8 @@ class Grounds:
     witness: Witness | None = None
     suggestions: tuple[str, ...] = ()
     allowable: bool = False
+    rewording: str = ""
+    """The suggestion, as a message gives it after the advice."""
 
 
 class Refusal(Exception):

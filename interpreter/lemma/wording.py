@@ -136,12 +136,12 @@ def _pointer(fault: Diagnostic) -> str:
 
 def refused(standing: Standing, objection: Grounds, english: str = "") -> Verdict:
     why = f"{objection.why[:1].upper()}{objection.why[1:].rstrip('.')}.".replace("?.", "?")
-    lines = [f"Refused: {_REASONS[objection.reason]}."]
-    lines += [why, *(_pointer(fault) for fault in objection.diagnostics[:1])]
-    lines += quoted(standing, objection.rules)
+    head = [f"Refused: {_REASONS[objection.reason]}.", why]
+    grounds = quoted(standing, objection.rules)
     if objection.meta_rule:
-        lines.append(f"Meta-rule {objection.meta_rule}: {META_RULES[objection.meta_rule]}")
-    lines += [objection.advice] if objection.advice else []
+        grounds.append(f"Meta-rule {objection.meta_rule}: {META_RULES[objection.meta_rule]}")
+    advice = f"{objection.advice} {objection.rewording}".strip()
+    lines = [*head, *map(_pointer, objection.diagnostics[:1]), *grounds, *[advice] * bool(advice)]
     return Verdict(
         "refused",
         printable("\n".join(lines)),
@@ -153,4 +153,5 @@ def refused(standing: Standing, objection: Grounds, english: str = "") -> Verdic
         witness=objection.witness,
         suggestions=objection.suggestions,
         allowable=objection.allowable,
+        explanation=tuple(printable(line) for line in (*head, *grounds, objection.advice) if line),
     )

@@ -24,6 +24,28 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
     `picked` has the values that were chosen for other choices, by name. The reason may tell of
     anything in `state`, so that has to be the game as the mover knows it.
     """
+    core, verdicts = state.game.core, _tried(state, points, picked)
+    if any(verdict.legal for verdict in verdicts):
+        return ""
+    if not verdicts and "way" in picked and core.look.shapes:
+        return f"on {points[-1]} that shape would stick out of the board"
+    if not verdicts:
+        return f"no move {'goes to' if len(points) > 1 else 'starts at'} {''.join(points[-1:])}"
+    best = max(verdicts, key=_nearness)
+    if best.objections[0].kind in ("choice", "condition"):
+        return f"'{best.move}' is illegal: {best.objections[0].message}"
+    reasons = "; ".join(dict.fromkeys(objection.message for objection in best.objections[:3]))
+    return f"'{best.move}' is illegal: {reasons}"
+
+
+def nearest(state: State, points: Sequence[str], picked: Mapping[str, str]) -> Explanation | None:
+    """A legal move through these points or, failing that, the one that comes nearest."""
+    verdicts = _tried(state, points, picked)
+    legal = (verdict for verdict in verdicts if verdict.legal)
+    return next(legal, None) or max(verdicts, key=_nearness, default=None)
+
+
+def _tried(state: State, points: Sequence[str], picked: Mapping[str, str]) -> list[Explanation]:
     core, pending = state.game.core, state.snapshot().pending
     path = [core.board.find(name) for name in points]
     offers = [(action, (None,) * len(action.choices)) for action in core.actions]
@@ -38,17 +60,7 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
                 verdicts.append(explained(state, text, literal=True))
         except RuleboardError:
             continue
-    if any(verdict.legal for verdict in verdicts):
-        return ""
-    if not verdicts and "way" in picked and core.look.shapes:
-        return f"on {points[-1]} that shape would stick out of the board"
-    if not verdicts:
-        return f"no move {'goes to' if len(points) > 1 else 'starts at'} {''.join(points[-1:])}"
-    best = max(verdicts, key=_nearness)
-    if best.objections[0].kind in ("choice", "condition"):
-        return f"'{best.move}' is illegal: {best.objections[0].message}"
-    reasons = "; ".join(dict.fromkeys(objection.message for objection in best.objections[:3]))
-    return f"'{best.move}' is illegal: {reasons}"
+    return verdicts
 
 
 def _is_clicked(type_: Type) -> bool:

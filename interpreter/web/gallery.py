@@ -55,6 +55,7 @@ def _described(shelf: Shelf, name: str, options: dict[str, str]) -> Json:
         "sitters": list(table.sitters.items()),
         "opponent": table.opponent,
         "svg": to_svg(_under_way(game), board_only=True),
+        **(LemmaRoom.terms() if table is LemmaRoom else {}),
     }
 
 

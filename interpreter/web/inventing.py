@@ -2,35 +2,60 @@
 
 from __future__ import annotations
 
+import hashlib
+from collections.abc import Collection
 from functools import reduce
 from typing import ClassVar
 
+import attrs
+
+from ruleboard.dsl.core.pieces import OWNER
 from ruleboard.dsl.lower import lower
+from ruleboard.dsl.prose import listing
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, State, lemma
-from ruleboard.interpreter.drawing import to_svg
-from ruleboard.interpreter.hosting.hosted import PERSON, TurnError
-from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma
-from ruleboard.interpreter.web.clicks import why_not
+from ruleboard.interpreter.drawing.tokens import tokens
+from ruleboard.interpreter.hosting.game import GUEST
+from ruleboard.interpreter.hosting.hosted import PERSON
+from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma, briefing
+from ruleboard.interpreter.hosting.meeting import MOTIONS, Ballot, Meeting, Motion, Tidings
+from ruleboard.interpreter.lemma.seats import EASY, FEWEST, MOST, STRENGTHS
+from ruleboard.interpreter.lemma.table import split_turn
+from ruleboard.interpreter.web.clicks import nearest
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.positions import position
 from ruleboard.interpreter.web.room import Room, download, politely, seated
+from ruleboard.interpreter.web.rulings import offer, ruling, understanding, unshown
 from ruleboard.interpreter.web.shelf import Shelf
+from ruleboard.interpreter.web.store import HOST
 
 _RULE_FIELDS = ("number", "text", "author", "reading", "example", "dormant", "house", "vote")
-_MOTIONS = ("undo", "challenge", "give_up", "adjourn")
+_REDOS_SAVED = 5
+"""Each is a whole log, to be played through when the table is next opened."""
 
 
 class LemmaRoom(Room):
     kind = "lemma"
-    changes = ("turn", "motion", "house", "advance")
+    changes = ("turn", "motion", "undo", "house", "vote", "arrive", "reseat", "advance")
     questions = ("read", "check", "why", "hint", "vocabulary", "record", "export")
-    sitters: ClassVar[dict[str, str]] = {PERSON: "A person here", COMPUTER: "The computer"}
-    opponent = COMPUTER
+    # Somebody else's arrival or vote must not spoil these, so they go by `_moment`.
+    reconciled = ("turn", "motion", "house", "vote", "arrive")
+    sitters: ClassVar[dict[str, str]] = {
+        PERSON: "A person here",
+        GUEST: "A person elsewhere",
+        **{strength: f"Computer: {strength}" for strength in STRENGTHS},
+    }
+    opponent = EASY
 
-    def __init__(self, table: lemma.Table) -> None:
+    def __init__(self, table: lemma.Table, guests: Collection[str] = ()) -> None:
         self.table, self.hosted = table, HostedLemma(table)
-        self._said: lemma.Verdict | None = None
+        self.meeting = Meeting(self.hosted)
+        self.seats = {
+            name: table.strengths.get(name, GUEST if name in guests else PERSON)
+            for name in table.players
+        }
+        self._expect(guests)
+        self._refusal: lemma.Verdict | None = None
 
     @staticmethod
     def suits(game: Game) -> bool:
@@ -40,71 +65,167 @@ class LemmaRoom(Room):
             book = book.parent
         return book is not None and book.name == "lemma.game" and not game.core.rules
 
+    @staticmethod
+    def terms() -> Json:
+        """What the set-up has to know and to tell."""
+        return {
+            "fewest": FEWEST,
+            "most": MOST,
+            "friendly": briefing(False),
+            "match": briefing(True),
+        }
+
     @classmethod
     def open(cls, shelf: Shelf, asked: Asked) -> LemmaRoom:
         book = shelf.open(asked.get("game", str, "lemma"))
-        seats = seated(lower(book, asked.named("options")).players.labels, asked, cls.sitters)
-        computers = [seat for seat, sitter in seats.items() if sitter == COMPUTER]
-        return cls(lemma.Table(tuple(seats), tuple(computers), book))
+        names = asked.words("players") or lower(book, asked.named("options")).players.labels
+        seats = seated(names, asked, {**cls.sitters, COMPUTER: ""})
+        seats = {name: EASY if sitter == COMPUTER else sitter for name, sitter in seats.items()}
+        strengths = {name: sitter for name, sitter in seats.items() if sitter in STRENGTHS}
+        table = lemma.Table(
+            names,
+            tuple(strengths),
+            book,
+            match=asked.get("match", bool, False),
+            strengths=strengths,
+            clock=asked.get("clock", int) if asked.has("clock") else None,
+        )
+        # The table tidies the spaces in a name.
+        named = zip(table.players, names, strict=True)
+        return cls(table, [name for name, given in named if seats[given] == GUEST])
 
     @classmethod
     def restore(cls, shelf: Shelf, saved: Json) -> LemmaRoom:
-        return cls(lemma.Table.from_text(saved["log"]))
+        room = cls(lemma.Table.from_text(saved["log"]), saved.get("guests", ()))
+        room._expect(saved.get("absent", ()))
+        room.hosted.undone = [lemma.Table.from_text(t).standing for t in saved.get("undone", ())]
+        meeting = room.meeting
+        meeting.news = [Tidings(**told) for told in saved.get("news", ())]
+        meeting.allowed = saved.get("allowed", "")
+        if ballot := saved.get("ballot"):
+            meeting.ballot = Ballot(**ballot | {"motion": Motion(**ballot["motion"])})
+        return room
 
     def saved(self) -> Json:
-        return {"log": self.table.to_text()}
+        meeting = self.meeting
+        return {
+            "log": self.table.to_text(),
+            "guests": [name for name, sitter in self.seats.items() if sitter == GUEST],
+            "absent": sorted(self._absent),
+            "undone": [self.hosted.text_at(then) for then in self.hosted.undone[-_REDOS_SAVED:]],
+            "news": [attrs.asdict(told) for told in meeting.news],
+            "allowed": meeting.allowed,
+            "ballot": meeting.ballot and attrs.asdict(meeting.ballot),
+        }
 
     @property
     def over(self) -> bool:
         return self.table.outcome is not None
 
+    @property
+    def summary(self) -> Json:
+        players = listing(self.table.players)
+        return {"title": self.hosted.title, "status": self._status, "detail": players}
+
+    # Changes
+
     def turn(self, asked: Asked, who: str) -> None:
-        self._check_turn()
-        rule, example = asked.get("rule", str), asked.get("example", str, "")
-        self._note(self.table.play(rule, example, asked.get("allow", bool, False)))
+        self._check_moment(asked)
+        rule, held = asked.get("rule", str), self._held(who)
+        if asked.get("allow", bool, False):
+            self._refusal = self.meeting.move(held, Motion("allow", rule))
+            if self.meeting.allowed != rule:
+                return
+        self._refusal = self.meeting.play(held, rule, asked.get("example", str, ""))
 
     def motion(self, asked: Asked, who: str) -> None:
-        if (motion := asked.get("motion", str)) not in _MOTIONS:
-            raise RequestError(f"a motion is one of {', '.join(_MOTIONS)}")
-        if motion == "give_up":
-            self._check_turn()
-        self._note(self.hosted.submit(motion.replace("_", " ")))
+        self._check_moment(asked)
+        if (kind := asked.get("motion", str)) == "give_up":
+            self.meeting.give_up(self._held(who))
+        elif kind in MOTIONS:
+            words, inside = split_turn(asked.get("rule", str, ""))
+            motion = Motion(kind, words, asked.get("example", str, "") or inside or "")
+            self._refusal = self.meeting.move(self._held(who), motion)
+        else:
+            raise RequestError(f"a motion is one of {', '.join(MOTIONS)}, give_up")
+
+    def undo(self, asked: Asked, who: str) -> None:
+        """Apart from the other motions, since it holds even if the computer has just moved."""
+        self._refusal = self.meeting.move(self._held(who), Motion("undo"))
 
     def house(self, asked: Asked, who: str) -> None:
-        self._check_turn()
-        self._note(self.table.house_rule(asked.get("rule", str)))
+        self.motion(Asked(asked.body | {"motion": "house"}), who)
+
+    def vote(self, asked: Asked, who: str) -> None:
+        self._check_moment(asked)
+        ballot = self.meeting.ballot
+        if ballot and asked.get("question", str) != ballot.question:
+            raise RequestError("that vote is over, and there is a new one", 409)
+        self._refusal = self.meeting.vote(self._held(who), asked.get("aye", bool))
+
+    def arrive(self, asked: Asked, who: str) -> None:
+        self._expect(self._absent - {who})
+
+    def reseat(self, asked: Asked, who: str) -> None:
+        """Gives a person a link of their own, or brings them back to the host's device."""
+        if who != HOST:
+            raise RequestError("only the one who opened a table can change its seats", 403)
+        name = asked.get("player", str)
+        if self.seats.get(name) not in (PERSON, GUEST):
+            raise RequestError(f"no person here is called '{name[:40]}'")
+        elsewhere = asked.get("elsewhere", bool)
+        self.seats = {**self.seats, name: GUEST if elsewhere else PERSON}
+        self._expect(self._absent | {name} if elsewhere else self._absent - {name})
 
     def advance(self, asked: Asked, who: str) -> None:
-        if self.hosted.waiting:
-            self._note(self.hosted.submit(politely(self.hosted.computer_line)))
+        """Lets the clock, or a computer, have its say."""
+        if not self.meeting.watch_clock() and self.meeting.waiting:
+            self.meeting.computer_says(politely(self.hosted.computer_line))
+
+    # Questions
 
     def read(self, asked: Asked, who: str) -> Json:
-        return self._verdict(self.table.read_back(asked.get("rule", str)))
+        return understanding(self.hosted, asked.get("rule", str))
 
     def check(self, asked: Asked, who: str) -> Json:
-        """The verdict on a rule, and the ways to go on from `moves` to an example of it."""
-        self._check_turn()
+        """The verdict on a rule, and the ways to go on from `moves` to an example of it. With no
+        rule, as for a house rule, any legal turn will do."""
+        self.meeting.check_turn(self._held(who))
         rule, made = asked.get("rule", str), asked.words("moves")
-        verdict = self.table.check(rule)
-        answer = {"verdict": self._verdict(verdict), "position": None, "whole": False}
-        if not (verdict.accepted or verdict.allowable):
+        verdict = self.meeting.check(rule) if rule else lemma.Verdict("accepted", "")
+        answer = {"verdict": ruling(self.table, verdict), "position": None, "whole": False}
+        if verdict.defines or not verdict.accepted:
             return answer
         state, going_on = self._trial(rule, made), self.table.next_moves(rule, made)
         answer["whole"] = bool(made) and not going_on
         if going_on:
             answer["position"] = position(state.observe(), list(going_on), state)
+        elif not (made or rule):
+            raise RequestError("no move is legal now, so a house rule cannot be your turn", 409)
+        elif not made:
+            answer["verdict"] = ruling(self.table, unshown(self.table, state))
         return answer
 
     def why(self, asked: Asked, who: str) -> Json:
-        state = self._trial(asked.get("rule", str), asked.words("moves"))
-        reason = why_not(state, asked.words("points"), asked.named("picked"))
-        return {"reason": reason or "that is legal, but it would not be an example of your rule"}
+        """Why a click leads to no example: the refusal that the nearest move would get."""
+        rule, made, points = asked.get("rule", str), asked.words("moves"), asked.words("points")
+        state = self._trial(rule, made)
+        if (near := nearest(state, points, asked.named("picked"))) is None:
+            return {"reason": "no move can be made there: choose one of the marked points"}
+        move = str(near.move)
+        if not rule:
+            return {"reason": self.table.why(move)}
+        if not (near.legal and state.play(move).mover == state.mover):
+            verdict = self.meeting.check(rule, ", ".join([*made, move]))
+            if lines := verdict.explanation[1 : 2 + len(verdict.rules)]:
+                return {"reason": "\n".join(line.strip() for line in lines)}
+        return {"reason": f"'{move}' is legal, but it would not lead to an example of your rule"}
 
     def hint(self, asked: Asked, who: str) -> Json:
-        self._check_turn()
-        if (suggestion := politely(self.hosted.hint)) is None:
+        self.meeting.check_turn(self._held(who))
+        if (idea := politely(self.hosted.hint)) is None:
             raise RequestError("the computer can think of no rule either", 409)
-        return {"rule": suggestion.rule}
+        return offer(self.table, idea.rule) | {"example": idea.example}
 
     def vocabulary(self, asked: Asked, who: str) -> Json:
         return {"groups": self.table.vocabulary(), "conditions": self.table.conditions}
@@ -116,49 +237,90 @@ class LemmaRoom(Room):
         return download("our game", ".game", self.table.export())
 
     def view(self, asked: Asked, who: str) -> Json:
-        table, said = self.table, self._said
-        self._said = None
-        status = f"Rule {len(table.rules) + 1}: {table.mover} to invent"
-        if table.outcome is not None:
-            status = f"Game over: {table.outcome.reason}"
+        table, meeting, held = self.table, self.meeting, self._held(who)
+        refusal, self._refusal = self._refusal, None
+        entries, result = table.standing.entries, table.state.outcome
         return {
-            "title": table.state.game.title,
-            "position": position(table.state.observe()) | {"status": status},
-            "seats": [
-                {
-                    "player": player,
-                    "sitter": COMPUTER if player in table.computers else "here",
-                    "moving": player == table.mover,
-                    "out": player not in table.playing,
-                }
-                for player in table.players
-            ],
+            "title": self.hosted.title,
+            "moment": self._moment,
+            "position": position(table.state.observe()) | {"status": self._status},
+            "seats": [self._seat(name, held) for name in table.players],
+            "mine": table.mover in held,
             "rules": [{name: getattr(rule, name) for name in _RULE_FIELDS} for rule in table.rules],
             "definitions": table.definitions,
-            "said": said and self._verdict(said),
-            "waiting": self.hosted.waiting,
+            "struck": [
+                {"author": e.author, "text": e.text} for e in entries if e.kind == "challenged"
+            ],
+            "briefing": self.hosted.meta_rules,
+            "rations": self.hosted.rations,
+            "seconds_left": self.hosted.seconds_left,
+            "can": {
+                "undo": bool(entries),
+                "redo": self.hosted.can_redo,
+                "challenge": table.can_challenge,
+            },
+            "ballot": self._ballot(held),
+            "allowed": meeting.allowed,
+            "news": [attrs.asdict(told) for told in meeting.news],
+            "said": refusal and ruling(table, refusal),
+            "waiting": meeting.waiting,
             "over": self.over,
+            "decider": result and table.standing.book.numbers.get(result.rule or ""),
         }
 
-    def _check_turn(self) -> None:
-        if self.over:
-            raise TurnError("the game is over")
-        self.hosted.check_turn()
+    def _held(self, who: str) -> list[str]:
+        return [s for s, sitter in self.seats.items() if sitter == PERSON] if who == HOST else [who]
 
-    def _note(self, verdict: lemma.Verdict) -> None:
-        self._said = verdict
+    def _expect(self, absent: Collection[str]) -> None:
+        """Nobody loses time while the links are still being sent."""
+        self._absent = set(absent)
+        self.hosted.paused = bool(absent)
+
+    @property
+    def _moment(self) -> str:
+        """Changes with the rules, the board or the mover, and with nothing else."""
+        return hashlib.sha256(self.table.to_text().encode()).hexdigest()[:16]
+
+    def _check_moment(self, asked: Asked) -> None:
+        if asked.has("moment") and asked.get("moment", str) != self._moment:
+            raise RequestError("the table has moved on since then: have another look", 409)
+
+    @property
+    def _status(self) -> str:
+        if (ending := self.table.outcome) is None:
+            return f"{self.table.mover} to make rule {len(self.table.rules) + 1}"
+        winners = ending.winners
+        return f"{listing(winners) or 'Nobody'} win{'s' * (len(winners) < 2)}: {ending.reason}"
+
+    def _seat(self, name: str, held: list[str]) -> Json:
+        table, core = self.table, self.table.state.game.core
+        owned = zip(tokens(core), core.pieces.values, strict=True)
+        marks = (face.badge for face, values in owned if values[OWNER] == table.players.index(name))
+        return {
+            "player": name,
+            "mark": next(marks, ""),
+            "computer": table.strengths.get(name),
+            "held": name in held,
+            "absent": name in self._absent,
+            "moving": name == table.mover,
+            "out": name not in table.playing,
+            "won": bool(table.outcome and name in table.outcome.winners),
+        }
+
+    def _ballot(self, held: list[str]) -> Json | None:
+        if (ballot := self.meeting.ballot) is None:
+            return None
+        awaited = self.meeting.awaited
+        return {
+            "by": listing(ballot.by),
+            "question": ballot.question,
+            "awaited": listing(awaited),
+            "own": any(name in held for name in ballot.by),
+            "asked": any(name in held for name in awaited),
+        }
 
     def _trial(self, rule: str, made: list[str]) -> State:
         """The position, with the new rule added, after the first moves of an example."""
         if (start := self.table.preview(rule)) is None:
             raise RequestError("that rule cannot be read")
         return reduce(State.play, made, start)
-
-    def _verdict(self, verdict: lemma.Verdict) -> Json:
-        witness = None
-        if found := verdict.witness:
-            points = [*found.points, *(found.move.choices.values() if found.move else ())]
-            svg = to_svg(found.state, highlight=points, board_only=True)
-            witness = {"svg": svg, "move": found.move and str(found.move)}
-        more = {"reading": verdict.reading, "allowable": verdict.allowable, "witness": witness}
-        return verdict.to_json() | more

@@ -157,6 +157,7 @@ def test_each_part_of_a_board_fits_a4_with_squares_of_two_centimetres(name):
 def test_lemma_has_its_meta_rules():
     assert "No rule may contradict an earlier one" in words("lemma", "The rules")
     assert "adjourn" in words("lemma", "The ending")
+    assert "No third rhyme" in words("lemma", "The ending")
 
 
 def test_a_files_words_are_text_and_the_page_fetches_nothing():

@@ -57,7 +57,7 @@ def test_a_whole_game_by_clicks_from_the_gallery_to_its_record(page, server, tmp
 
 def test_some_turns_of_every_bundled_game(page, server, subtests):
     for game in bundled_games():
-        if game == "lemma":  # It has no moves until a rule is made, as one is further down.
+        if game == "lemma":  # It has no moves until a rule is made, and has tests of its own.
             continue
         with subtests.test(game):
             table, rng = server.open(game), Random(game)
@@ -171,30 +171,6 @@ def test_a_given_file_reloads_when_it_is_saved(page, server):
     expect(page.get_by_label("The game's text")).to_have_value(path.read_text())
 
 
-def test_a_lemma_contradiction_shows_the_rule_and_a_witness(page, server):
-    page.goto(f"{server.address}/#/lemma")
-    page.locator(".seating select").nth(1).select_option("person")
-    press(page, "Start")
-    rule = page.get_by_label("Your rule")
-    rule.fill("may place when to in gold")
-    expect(page.locator(".reading")).to_contain_text("may place a disk")
-    rule.press("Enter")
-    expect(page.locator("g.point[data-mark]")).to_have_count(25)
-    click(page, "a5")
-    expect(page.locator(".notice")).to_contain_text("illegal")
-    click(page, "e5")
-    page.locator('[data-value="green"]').click()
-    expect(page.locator(".laws li")).to_contain_text(["place green e5"])
-    rule.fill("must place when piece is red => place red d4")
-    rule.press("Enter")
-    expect(page.locator(".laws li")).to_have_count(2)
-    rule.fill("must place when piece is green")
-    rule.press("Enter")
-    expect(page.locator(".ruling.refused")).to_contain_text("contradiction")
-    expect(page.locator(".laws .clash code")).to_have_text("must place when piece is red")
-    expect(page.locator(".witness g.point")).to_have_count(41)
-
-
 def test_markup_in_names_and_descriptions_is_shown_as_text(page, server, tmp_path):
     def shown(selector):
         expect(page.locator(selector).first).to_contain_text(MARKUP)
@@ -221,17 +197,6 @@ def test_markup_in_names_and_descriptions_is_shown_as_text(page, server, tmp_pat
     press(page, "Back to the game")
     page.get_by_role("link", name="Ruleboard").click()
     shown(".recent")
-
-
-def test_the_lemma_table_can_vote_a_compound_rule_in(page, server):
-    visit(page, server.open("lemma", "lemma"))
-    page.get_by_label("Your rule").fill("may place when to in gold and to not in centre")
-    press(page, "Check")
-    press(page, "The table votes to allow it")
-    expect(page.locator("g.point[data-mark]")).to_have_count(24)
-    page.locator('[data-value="red"]').click()
-    click(page, "c3")
-    expect(page.locator(".laws li")).to_contain_text(["place red c3"])
 
 
 def test_a_shape_is_picked_turned_and_laid_where_its_shadow_falls(page, server):

@@ -70,6 +70,12 @@ def next_phrases(book: Book, text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def is_built(book: Book, text: str) -> bool:
+    """Whether the words are all phrases of the builder's, in an order that it offers."""
+    paths, words = _paths(book), _plain(text[:1000])
+    return _complete(paths, _START, words) or any(_after(paths, _START, words))
+
+
 def _complete(paths: dict[str, list[_Step]], heading: str, words: list[str]) -> bool:
     return not words or any(
         _complete(paths, following, words[len(_plain(phrase)) :])

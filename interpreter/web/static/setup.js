@@ -3,6 +3,7 @@
 import { ask, openTable } from "./api.js";
 import { Notice, drawing, fill, h, sentence, words } from "./dom.js";
 import { gamePath } from "./gallery.js";
+import { lemmaSetupPage } from "./lemma-setup.js";
 
 const LONGEST_MENU = 12;
 
@@ -46,6 +47,7 @@ export async function setupPage(name, chosen = "{}") {
   let game = await ask("GET", `${gamePath(name)}?${new URLSearchParams(earlier.options)}`).catch(
     () => ask("GET", gamePath(name)),
   );
+  if (game.kind === "lemma") return lemmaSetupPage(name, game);
   const notice = new Notice();
   const picture = h("div.picture", { "aria-hidden": "true" });
   const seats = h("fieldset.seating");
