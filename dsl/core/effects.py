@@ -11,11 +11,12 @@ from __future__ import annotations
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruleboard.dsl.core.expressions import Expr, Extent, Local, Offer
 from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.types import POINT, POINTS
+from ruleboard.dsl.errors import Span
 
 
 def on_board(place: Expr) -> bool:
@@ -109,6 +110,15 @@ class Bind(Effect):
     body: Block
 
 
+@frozen(eq=False)
+class Credit:
+    """The rule that some effects came from, where they have been written out elsewhere."""
+
+    name: str
+    span: Span
+    description: str
+
+
 @frozen
 class If(Effect):
     reads = writes = Part.NOTHING
@@ -116,6 +126,8 @@ class If(Effect):
     condition: Expr
     then: Block
     otherwise: Block = ()
+    credit: Credit | None = field(default=None, eq=False)
+    """Only for reasons and results."""
 
 
 @frozen

@@ -19,7 +19,7 @@ from ruleboard.dsl.core.pieces import BY_OWNER
 from ruleboard.dsl.core.types import BOOL, Type
 from ruleboard.dsl.core.walk import substitute, walk
 from ruleboard.dsl.errors import fault
-from ruleboard.dsl.lower import build, statements
+from ruleboard.dsl.lower import build
 from ruleboard.dsl.lower.context import Context
 
 _WITH_THE_MOVE = (Form.BEFORE, Form.AFTER)
@@ -108,11 +108,15 @@ def _deed(action: Action, at: int, rules: Sequence[Rule]) -> e.Block:
         raise fault(message, action.span, "put each 'require' at the head of the action")
     before, after = (
         [
-            effect
+            e.If(
+                clause.condition,
+                clause.effects,
+                (),
+                e.Credit(rule.name, rule.span, rule.description),
+            )
             for rule in rules
             for clause in rule.clauses
             if rule.form is form and clause.action == at
-            for effect in statements.when(clause.condition, clause.effects)
         ]
         for form in _WITH_THE_MOVE
     )

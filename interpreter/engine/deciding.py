@@ -24,7 +24,8 @@ def deciding_points(seen: Observation) -> set[int]:
     result, before, move = state._node.result, state.previous, state.move
     if result is None or before is None or move is None or result.cause.kind != "rule":
         return set()
-    rule = next(rule for rule in flow.core.rules if rule.name == result.cause.name)
+    if (rule := next((r for r in flow.core.rules if r.name == result.cause.name), None)) is None:
+        return set()  # It is about moves made at once.
     clause = next((c for c in rule.clauses if c.action in (None, move.index)), None)
     world = state._node.world
     if clause is None or rule.form not in (Form.AFTER, Form.AFTER_TURN):

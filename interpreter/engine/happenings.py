@@ -114,7 +114,10 @@ class Occurrence:
         if cause.kind != "rule" or not self.seen.limited:
             return cause.kind in ("rule", "action")
         move = self.play.move
-        rule = next(rule for rule in self.core.rules if rule.name == cause.name)
+        rule = next((rule for rule in self.core.rules if rule.name == cause.name), None)
+        # Of moves made at once, it is not known which one a rule about moves applied to.
+        if rule is None or (self.opened and rule.form in (g.Form.BEFORE, g.Form.AFTER)):
+            return False
         clauses = [c for c in rule.clauses if move.index < 0 or c.action in (None, move.index)]
         parts = [part for clause in clauses for part in (clause.condition, *clause.effects)]
         if any(free_locals(part) for part in parts):

@@ -31,6 +31,8 @@ def plain(name: str) -> str:
 def short_listing(items: list[str]) -> str:
     if len(items) > _MOST_LISTED:
         items = [*items[: _MOST_LISTED - 2], f"{len(items) - _MOST_LISTED + 2} more"]
+    if len(items) > 2 and any("," in item and " " not in item for item in items):
+        return f"{'; '.join(items[:-1])} and {items[-1]}"  # Points such as 1,0.
     return listing(items)
 
 

@@ -13,7 +13,7 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.types import POINT
-from ruleboard.dsl.core.walk import free_locals, is_static, substitute, walk
+from ruleboard.dsl.core.walk import free_locals, is_static, replace, walk
 from ruleboard.interpreter.engine.backs import UNSEEN as UNSEEN
 from ruleboard.interpreter.engine.closures.effects import Assigned
 from ruleboard.interpreter.engine.frame import PILES, PLAYING, SEAT, STACKS, Cause, Decision
@@ -193,7 +193,9 @@ class Observation:
         parts: list[tuple[Observation, Node]] = [(self, node)]
         past = [part for part in walk(node) if isinstance(part, x.Was)]
         if past and isinstance(node, x.Expr):
-            rest = substitute(node, {part: x.Local(part.type, -1, "was") for part in past})
+            rest = node
+            for part in past:
+                rest = replace(rest, part, x.Local(part.type, -1, "was"))
             parts = [(self, rest), *((self.beforehand or self, part) for part in past)]
 
         def hides(seen: Observation, one: x.Expr) -> bool:

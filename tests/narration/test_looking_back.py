@@ -147,7 +147,7 @@ def test_the_terminal_looks_back_branches_and_resigns(cli, tmp_path):
     path = tmp_path / "game.record"
     ran = cli("play", "tic_tac_toe", "--seats", "person", "--save", path, typed=typed)
     assert "After move 2 of 3" in ran.out and "looking at an earlier position" in ran.err
-    assert "Nought declined the draw." in ran.out and "Nought wins." in ran.out
+    assert "Nought declined the draw." in ran.out and "Game over: nought wins." in ran.out
     moves = [str(move) for move in Record.load(path).state.history]
     assert moves == ["place a1", "place c1", "[cross resigns]"]
     left = ran.out.split("The game so far is saved in ")[1].splitlines()[0]

@@ -234,6 +234,24 @@ def test_the_story_is_the_same_however_often_it_was_asked_for():
     assert hosted.story(["first"]) == HostedGame(hosted.state, hosted.seats).story(["first"])
 
 
+def test_moves_made_at_once_are_told_together_and_the_result_cites_their_rule():
+    text = """game Hands
+players ann, bob
+var code: 0..3 seen by nobody
+follow-up show_hand(n in 1..2)
+"Two fingers lose."
+rule greedy: after show_hand when n == 2: code = 3; reveal(code); code = 0; lose
+play: repeat: players at once: show_hand
+"""
+    hosted = table(loads(text), "show_hand 2", "show_hand 1")
+    assert told(hosted, "bob") == [
+        "Ann chose in secret.",
+        "Ann chose to show hand: 2. Bob chose to show hand: 1. The code was 3.",
+    ]
+    assert hosted.state.outcome.rule == "greedy"
+    assert hosted.ending([]).sentences == ('Ann is out, by the rule "Two fingers lose".',)
+
+
 PRYING = """
 var luck: 0..1 seen by nobody
 rule lucky: after guess or wait or note when code[opponent] == 1: put(card(3), open)

@@ -70,8 +70,10 @@ def say_last_position(hosted: HostedGame, held: Sequence[str]) -> None:
     ending = hosted.ending(held)
     console.say()
     console.draw(hosted.observe(held), highlight=ending.points if ending else ())
-    positions.say_status(hosted.state)
-    if ending:
-        console.say(ending.headline, _STYLES.get(ending.verdict or "", "bold"))
-        for sentence in ending.sentences:
-            console.say_wrapped(sentence, "  ")
+    if ending is None:
+        positions.say_status(hosted.state)
+        return
+    console.say()
+    console.say(f"Game over: {ending.headline.lower()}", _STYLES.get(ending.verdict or "", "bold"))
+    for sentence in ending.sentences:
+        console.say_wrapped(sentence, "  ")

@@ -299,11 +299,27 @@ class _Effects:
 
     @compiles(e.If)
     def _if(self, effect: e.If) -> Code:
+        if effect.credit:
+            return self._credited(effect, effect.credit)
         test, then = self.value(effect.condition), self.block(effect.then)
         if not effect.otherwise:
             return lambda f: test(f) and then(f)
         otherwise = self.block(effect.otherwise)
         return lambda f: then(f) if test(f) else otherwise(f)
+
+    def _credited(self, effect: e.If, credit: e.Credit) -> Code:
+        """Runs as the rule that it came from, and then hands the trace back."""
+        cause, outer = Cause("rule", credit.name, credit.span, credit.description), self.cause
+        passage = Passage(cause, effect.then, effect.condition, self.strict)
+        rule = script(self.compiler, [passage], between_moves=self.between_moves)
+
+        def act(f: Frame) -> Any:
+            stop = rule(f)
+            if f[TRACE] is not None:
+                f[TRACE].append(outer)
+            return stop
+
+        return act
 
     @compiles(e.ForEach)
     def _foreach(self, effect: e.ForEach) -> Code:
