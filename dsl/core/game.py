@@ -241,4 +241,4 @@ class Game:
     about: str = ""
     credit: str = ""
     payoff: Payoff | None = None
-    sayings: Sayings = field(factory=dict)
+    sayings: Sayings = field(factory=dict, eq=False)

@@ -288,3 +288,10 @@ def test_words_that_pry_tell_a_player_nothing_beyond_their_view(seed):
         tables = [HostedGame(state, seats) for state in rng.sample(states, 2)]
         one, other = ((t.story([player]), t.question([player]), t.ending([player])) for t in tables)
         assert one == other
+
+
+def test_the_prover_is_not_put_off_by_words():
+    from ruleboard.interpreter.prover.encoding.known import decline_unknown
+
+    core = loads(HOPS + WORDS).core
+    assert core.sayings and decline_unknown(core, ()) is None

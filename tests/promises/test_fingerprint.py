@@ -19,13 +19,14 @@ RELEASED = json.loads((Path(__file__).parent / "fingerprints.json").read_text("u
 """What the first release gives for each game and frozen file, with each option changed in turn."""
 
 NO_BEARING_ON_PLAY = {
-    "Game": "title slots span options regions overlaps look sayings about credit",
+    "Game": "title slots span options regions overlaps look about credit",
     "Rule": "name",
     "Variable": "name",
     "LookupTable": "name",
     "FixedBoard": "spots",
 }
 NEVER_DIGESTED = (
+    effects.Credit,
     expressions.Expr,
     expressions.Pure,
     effects.Effect,
