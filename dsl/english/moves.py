@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import geometry, phrases
-from ruleboard.dsl.english.phrases import Phrase, area, group, thing
+from ruleboard.dsl.english.phrases import OTHER_THAN, Phrase, area, group, thing
 from ruleboard.dsl.english.terms import term
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import indefinite, listed, spaced
@@ -188,8 +188,8 @@ def _detail(
     if key == "at" and holds and not found.piece:
         # The rule says where the piece stands, so the verb still wants its object.
         where = found.having(of_piece=True)
-        if where.verb == "be":
-            return "where", where.rest
+        if where.verb == "be" and not where.deny:
+            return "where", "on a point " * where.rest.startswith(OTHER_THAN) + where.rest
     word = {
         "piece": "with" if covers else "for" if "at" in keys else "",
         "at": "" if found.piece else "at",
@@ -199,7 +199,9 @@ def _detail(
     }[key]
     if key == "to" and not found.piece and keys and "from" not in keys:
         where = found.having(of_piece=True)
-        if where.verb == "be" and not covers and (found.after or found.form != "group"):
+        # "A disk other than the centre" would be about the disk, so that needs its "on a point".
+        placed = where.verb == "be" and not where.deny and not where.rest.startswith(OTHER_THAN)
+        if placed and not covers and (found.after or found.form != "group"):
             return key, where.rest
         word = "at" if covers else "on"
     if found.form == "either" and found.piece and found.as_group().before:

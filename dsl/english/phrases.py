@@ -20,12 +20,13 @@ _ALL_OF = re.compile(rf"the ((?:\S+ )?)({_NOUNS})s(?:$| (?!that (?!can))(.*))")
 _NAMES_A_THING = re.compile(r"\b(an?|that|which|whose|where|than|the) ")
 _RELATIVE = ("that ", "where ", "whose ", "from which ", "for which ", "(")
 _LAST = ("where ", "for which ")
+OTHER_THAN = "other than "
 _PREDICATES = {
     "that ": ("", ""),
     "with ": ("has ", "have "),
     "holding ": ("holds ", "hold "),
     "belonging to ": ("belongs to ", "belong to "),
-    "other than ": ("is not ", "are not "),
+    OTHER_THAN: ("is not ", "are not "),
 }
 
 
@@ -273,7 +274,7 @@ def without(first: Phrase, second: Phrase) -> Phrase:
     whole = first.as_group()
     of_pieces = whole.piece or whole.noun in PLACES
     if not of_pieces or (not second.many and not second.like and second.piece == whole.piece):
-        return first.narrowed(f"other than {second.value()}")
+        return first.narrowed(OTHER_THAN + second.value())
     said = second.having(whole.piece)
     if said.parts:
         denied = tuple(evolve(part, deny=True) for part in said.parts)

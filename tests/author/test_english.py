@@ -18,6 +18,8 @@ def said(text):
 
 
 SENTENCES = {
+    "may place when to not in centre": "You may place a disk on a point other than the centre.",
+    "never lift when at is not e5": "You may never lift a disk on a point other than e5.",
     "may place when piece is red and to in corners":
         "You may place a red disk on a corner point.",
     "never place when to in gold & neighbours(occupied)":
