@@ -19,6 +19,7 @@ from ruleboard.dsl.core.nodes import Node, Part
 from ruleboard.dsl.core.static import Static
 from ruleboard.dsl.core.types import Bool, Enum, Int, Point, SetOf, Type
 from ruleboard.dsl.core.walk import children
+from ruleboard.dsl.passes.origins import Origins
 
 ENDLESS = -1
 """As a mask, every point of an open board."""
@@ -60,6 +61,8 @@ class Facts:
 
     def __init__(self, game: Game, static: Static) -> None:
         self.game, self.static = game, static
+        self.origins: Origins | None = None
+        """Kept up by the passes when a game is being profiled."""
         # Hashing a node would go through all of it. Each entry keeps its node, and so its id.
         self._known: dict[int, tuple[Node, Traits]] = {}
         self._last_slot = x.Mover.slot

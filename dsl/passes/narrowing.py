@@ -79,6 +79,8 @@ class Narrower(Simplifier):
                 rest.append(test)
             else:
                 parts.append(found)
+                if self.facts.origins:
+                    self.facts.origins.carry(test, found)
         whole = self.meet(source.type, parts)
         if whole == x.Const(whole.type, 0):
             return whole, YES

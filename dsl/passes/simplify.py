@@ -73,6 +73,8 @@ class Simplifier:
             result = rebuild(node, lambda child: self.simplify(child, values))
             if isinstance(result, x.Expr) and not self.facts.of(result).pinned:
                 result = self.fold(self._rewrite(result))
+        if self.facts.origins:
+            self.facts.origins.carry(node, result)
         self._done[id(result)] = result
         return cast(N, result)
 

@@ -17,6 +17,7 @@ from ruleboard.dsl.rulebook import Rulebook, open_rulebook, read_rulebook
 from ruleboard.interpreter.engine.closures.compiler import Unit
 from ruleboard.interpreter.engine.flow import Flow
 from ruleboard.interpreter.engine.frame import Cause, OnDemand
+from ruleboard.interpreter.engine.marker import Marker
 from ruleboard.interpreter.engine.parts import Piece, piece_of
 from ruleboard.interpreter.engine.shorthand import Shorthand
 from ruleboard.interpreter.engine.sights import Watcher
@@ -60,7 +61,11 @@ class Game:
     def sentence(self, rule: str) -> str:
         """Internal: the rule of this name in a player's words."""
         found = next(each for each in self.core.rules if each.name == rule)
-        return self._flow.words.sentence(Cause.of(found)) or rule
+        return self.sentence_of(Cause.of(found))
+
+    def sentence_of(self, cause: Cause) -> str:
+        """Internal: a rule or an action in a player's words."""
+        return self._flow.words.sentence(cause) or cause.name or ""
 
     def cited(self, cause: Cause, *, whole: bool = False) -> str:
         """Internal: a rule as a message cites it, by default in its first sentence alone."""
@@ -69,6 +74,12 @@ class Game:
     def start(self) -> State:
         """The state at the first decision."""
         return self._start
+
+    def marked(self) -> tuple[Game, Marker]:
+        """Internal: the same game, with code that tells a marker which rule it is working on."""
+        game, marker = Game(self.core, self.rulebook, self.position), Marker(self.core)
+        game._flow.referee.marker = marker
+        return game, marker
 
     def restore(self, snapshot: Snapshot) -> State:
         """Internal: the state that a snapshot describes, with no history. No rule runs."""

@@ -44,6 +44,7 @@ from ruleboard.interpreter.engine.frame import (
     World,
     new_frame,
 )
+from ruleboard.interpreter.engine.marker import Marker
 from ruleboard.interpreter.engine.move import Move, MoveSignature
 from ruleboard.interpreter.engine.planning.listing import define_listing, plan_listing, with_lets
 from ruleboard.interpreter.engine.sets import Shifter, shifter
@@ -80,6 +81,8 @@ class Made(NamedTuple):
 class Referee:
     def __init__(self, core: Game, *, planned: bool = True) -> None:
         self.core, self.planned = core, planned
+        self.marker: Marker | None = None
+        """Set before anything is compiled, to profile the game."""
         self.layout = FrameLayout(core)
         self.stock = Stock(self.layout)
         self.shifters = OnDemand[tuple[Way, int], Shifter](lambda key: shifter(core.board, *key))
@@ -140,7 +143,8 @@ class Referee:
         test = YES if clause is None else clause.condition
         if not self.planned:
             return compiler.unit(compiler.code(define_listing(plan, free, test, compiler.facts)))
-        return compiler.unit(compiler.planned(plan_listing(plan, free, test, compiler.narrower)))
+        code = compiler.planned(plan_listing(plan, free, test, compiler.narrower))
+        return compiler.unit(self.marker.marked(action + 1, code) if self.marker else code)
 
     def _script(self, index: int, steps: Iterable[PlanStep], *, late: bool = False) -> Unit:
         """Some steps, after the action's `let`s. `late` ones may follow others in their moment."""

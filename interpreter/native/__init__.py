@@ -2,7 +2,14 @@
 
 from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.runtime.codec import MoveKey, PackedPosition
-from ruleboard.interpreter.native.runtime.game import NativeGame, Playouts, compile_game, is_cached
+from ruleboard.interpreter.native.runtime.game import (
+    NativeGame,
+    Playouts,
+    Workspace,
+    compile_game,
+    compile_marked,
+    is_cached,
+)
 from ruleboard.interpreter.native.runtime.search import Branch, TreeSearch
 
 __all__ = [
@@ -13,6 +20,8 @@ __all__ = [
     "PackedPosition",
     "Playouts",
     "TreeSearch",
+    "Workspace",
     "compile_game",
+    "compile_marked",
     "is_cached",
 ]

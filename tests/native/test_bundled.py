@@ -1,5 +1,7 @@
 """Every bundled game means the same in machine code as in the engine."""
 
+from pathlib import Path
+
 import pytest
 from lockstep import follow_playout, lockstep
 
@@ -62,6 +64,15 @@ def test_options_agree_with_the_engine(name, options):
     native = compile_game(load(name, options), optimise=False)
     for seed in range(2):
         lockstep(native, seed)
+
+
+def test_flying_kings_and_the_longest_capture_give_the_published_counts():
+    """The usual perft table for international draughts."""
+    game = load(Path(__file__).parents[1] / "support" / "international_draughts.game")
+    native = compile_game(game, optimise=False)
+    assert native.perft(game.start(), 6) == [9, 81, 658, 4265, 27117, 167140]
+    lockstep(native, seed=1)
+    follow_playout(native, seed=1, moves=80)
 
 
 def test_divide_splits_by_whole_first_turns():

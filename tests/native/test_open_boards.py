@@ -71,6 +71,20 @@ def test_playouts_that_the_engine_finishes_are_as_likely_as_they_should_be():
     assert done.moves == done.turns == pytest.approx(200 * 14 * 6, rel=0.2)
 
 
+def test_a_playout_that_leaves_on_an_illegal_guess_goes_on_from_the_move_before():
+    """Two has only a move far outside, which proves illegal. So two is stuck, and loses."""
+    rules = """setup: put(one stone, point(0, 0))
+action wait(at in mine): at.owner = mover
+action leave(from in theirs):
+    remove(from)
+    put(stone, point(count(occupied) + 40, 0))
+may wait\nmay leave\nalways point(0, 0) in occupied\nlose when stuck
+"""
+    game = loads(HEAD.format("") + rules)
+    done = compile_game(game, optimise=False).playouts(game.start(), 3)
+    assert (done.wins, done.moves, done.handed_back) == ((3, 0), 3, 3)
+
+
 def test_a_player_sees_a_win_that_lies_outside_the_window():
     state = walked(loads(WALK), 17)
     player = Player(simulations=3, seed=1, backend="native")

@@ -47,3 +47,31 @@ def test_the_engine_takes_over_when_machine_code_gives_up_in_play(tmp_path, caps
     assert main(["bench", str(path), "--playouts", "2", "--json"]) in (0, None)
     report = json.loads(capsys.readouterr().out)
     assert (report["backend"], report["moves"]) == ("python", 2 * (1 + 9 * 8))
+
+
+CROWDED = """game Crowded
+board: grid 5 x 5
+players one, two
+piece stone
+def crowding(p) = sum(count(reach(q, empty - p)) for q in empty)
+rule lay: may place(to in empty): put(stone, to)
+rule quick: never place when to is a1
+"Leave room to breathe. This sentence is not needed."
+rule slow: {}
+rule full: draw when stuck
+"""
+
+
+@pytest.mark.parametrize("backend", ["native", "python"])
+@pytest.mark.parametrize(
+    "rule", ["never place when crowding(to) == 7", "after place when crowding(to) == 7: lose"]
+)
+def test_a_profile_names_the_rule_that_takes_the_time(tmp_path, capsys, backend, rule):
+    (path := tmp_path / "crowded.game").write_text(CROWDED.format(rule))
+    command = ["bench", str(path), "--profile", "--seconds=0.1", f"--backend={backend}"]
+    assert main([*command, "--json"]) == 0
+    first, *others = json.loads(capsys.readouterr().out)["profile"]
+    assert (first["kind"], first["name"], first["line"]) == ("rule", "slow", 9)
+    assert first["share"] + sum(other["share"] for other in others) == pytest.approx(1)
+    assert main(command) == 0
+    assert "%  Leave room to breathe. (crowded.game, line 9)" in capsys.readouterr().out

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import math
-import time
-from random import Random
+import textwrap
+from pathlib import Path
 from typing import Annotated
 
-from ruleboard.interpreter import State
+from ruleboard.interpreter import Game
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.players import roll
 from ruleboard.interpreter.players.backend import select
+from ruleboard.interpreter.playtest.profiling import Share, profile
+from ruleboard.interpreter.playtest.timing import PLAYOUT_MOVES, on_the_engine
 
-_MOVE_LIMIT = 10_000
+_WORTH_SAYING, _LONGEST = 0.01, 160
 
 
 def command(
@@ -25,6 +25,7 @@ def command(
     position: a.PositionOption = None,
     seed: a.SeedOption = None,
     as_json: a.JsonOption = False,
+    profiled: Annotated[bool, a.flag("--profile", "Also say which rules take the time.")] = False,
 ) -> None:
     """Time uniformly random playouts on one thread."""
     a.check_seconds(seconds)
@@ -37,7 +38,7 @@ def command(
 
         try:
             done = native.playouts(
-                start, playouts, seconds=seconds, seed=seed or 0, move_cap=_MOVE_LIMIT
+                start, playouts, seconds=seconds, seed=seed or 0, move_cap=PLAYOUT_MOVES
             )
             games, moves, unfinished, took = done.games, done.moves, done.unfinished, done.seconds
         except Declined as error:
@@ -45,12 +46,14 @@ def command(
                 raise
             native, note = None, str(error)
     if not native:
-        games, moves, unfinished, took = _on_the_engine(start, playouts, seconds, Random(seed or 0))
+        games, moves, unfinished, took = on_the_engine(start, playouts, seconds, seed or 0)
     took = max(took, 1e-9)
     compiling = native.compile_seconds if native else 0.0
     name = "native" if native else "python"
+    longer = seconds or max(took, 0.5)
+    shares = profile(loaded, longer, seed or 0, compiled=bool(native)) if profiled else []
     if as_json:
-        report = {
+        report: dict[str, object] = {
             "playouts_per_second": games / took,
             "moves_per_second": moves / took,
             "compile_seconds": compiling,
@@ -61,6 +64,8 @@ def command(
             "unfinished": unfinished,
             "seconds": took,
         }
+        if profiled:
+            report["profile"] = [_entry(loaded, share) for share in shares]
         console.emit(report)
         return
     console.say(
@@ -68,22 +73,45 @@ def command(
     )
     console.say(f"{games:,} playouts of {moves / games:,.1f} moves on average, in {took:.2f} s")
     if unfinished:
-        console.say(f"{unfinished:,} of them were cut off after {_MOVE_LIMIT:,} moves")
+        console.say(f"{unfinished:,} of them were cut off after {PLAYOUT_MOVES:,} moves")
     console.say(f"Backend: {name} ({note})")
     if native:
         console.say(
             f"{'Loaded from the cache' if native.cached else 'Compiled'} in {compiling:.2f} s"
         )
+    if profiled:
+        _say_profile(loaded, shares)
 
 
-def _on_the_engine(
-    start: State, playouts: int | None, seconds: float | None, rng: Random
-) -> tuple[int, int, int, float]:
-    began, games, moves, unfinished, took = time.perf_counter(), 0, 0, 0, 0.0
-    while games < (playouts or math.inf) and took < (seconds or math.inf):
-        state, limit = start, moves + _MOVE_LIMIT
-        while state.mover is not None and moves < limit:
-            state, moves = state.play(roll(state, rng)), moves + 1
-        games, unfinished = games + 1, unfinished + (state.mover is not None)
-        took = time.perf_counter() - began
-    return games, moves, unfinished, took
+def _entry(game: Game, share: Share) -> dict[str, object]:
+    cause = share.cause
+    return {
+        "share": share.part,
+        "kind": cause and cause.kind,
+        "name": cause and cause.name,
+        "file": cause and cause.span and cause.span.source.name,
+        "line": cause and cause.span and cause.span.line,
+        "text": _words(game, share),
+    }
+
+
+def _words(game: Game, share: Share) -> str:
+    if share.cause is None:
+        return "Drawing the moves, copying positions and passing the turn."
+    said = game.sentence_of(share.cause).partition(". ")[0].rstrip(".")
+    return f"Finding and making this move: {said}." if share.cause.kind == "action" else f"{said}."
+
+
+def _say_profile(game: Game, shares: list[Share]) -> None:
+    if not shares:
+        console.say("That was too short a time to see where it goes. Give it more seconds.")
+        return
+    console.say("")
+    console.say("Where the time goes", "bold")
+    for share in (share for share in shares if share.part >= _WORTH_SAYING):
+        span = share.cause and share.cause.span
+        place = f" ({Path(span.source.name).name}, line {span.line})" if span else ""
+        words = textwrap.shorten(_words(game, share), _LONGEST, placeholder=" ...")
+        console.say(f"{share.part:4.0%}  {words}{place}")
+    if (rest := sum(s.part for s in shares if s.part < _WORTH_SAYING)) >= _WORTH_SAYING:
+        console.say(f"{rest:4.0%}  All the other rules together.")

@@ -24,6 +24,7 @@ from ruleboard.interpreter.engine.frame import (
     World,
     new_frame,
 )
+from ruleboard.interpreter.engine.marker import Marker
 from ruleboard.interpreter.engine.move import Move, MoveSignature
 from ruleboard.interpreter.engine.planning.narrow import ClosureNarrower
 from ruleboard.interpreter.engine.planning.reuse import Hoister, remember
@@ -78,6 +79,7 @@ class Judge(Protocol):
 
     core: Game
     planned: bool
+    marker: Marker | None
     layout: FrameLayout
     stock: Stock
     shifters: OnDemand[tuple[Way, int], sets.Shifter]
@@ -94,6 +96,7 @@ class UnitCompiler:
         self.judge, self.layout, self.core = judge, judge.layout, judge.core
         self.narrower = ClosureNarrower(judge.core)
         self.facts = self.narrower.facts
+        self.facts.origins, self._source = judge.marker.origins if judge.marker else None, 0
         self._registers = {local.slot: self.layout.end + i for i, local in enumerate(arguments)}
         self._first = self.layout.end + len(self._registers)
         self._rest: list[Any] = []
@@ -133,7 +136,17 @@ class UnitCompiler:
     def code(self, node: x.Expr) -> Code:
         self._compiled += 1
         place = self.place(node)
-        return BUILDERS[type(node)](self, node) if place is None else itemgetter(place)
+        return self.build(self, node) if place is None else itemgetter(place)
+
+    def build(self, builder: object, node: Node) -> Code:
+        """A node's code, which in a profile says where it is from if what is round it does not."""
+        marker, outer = self.judge.marker, self._source
+        if marker is None or (source := marker.origins.of(node)) in (0, outer):
+            return BUILDERS[type(node)](builder, node)
+        self._source = source
+        code = BUILDERS[type(node)](builder, node)
+        self._source = outer
+        return marker.marked(source, code)
 
     def place(self, node: x.Expr) -> int | None:
         """Where in the frame the value lies, if it needs no working out."""

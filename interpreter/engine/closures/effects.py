@@ -12,7 +12,7 @@ from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import POINT, POINTS, Int
 from ruleboard.dsl.passes.plan import PlanStep
 from ruleboard.interpreter.engine import frame
-from ruleboard.interpreter.engine.closures.compiler import BUILDERS, UnitCompiler, compiles, tupled
+from ruleboard.interpreter.engine.closures.compiler import UnitCompiler, compiles, tupled
 from ruleboard.interpreter.engine.closures.position import key_test, offer_code
 from ruleboard.interpreter.engine.frame import (
     LOST,
@@ -102,7 +102,7 @@ class _Effects:
         self.stock, self.value = compiler.judge.stock, compiler.planned
 
     def block(self, effects: e.Block) -> Code:
-        acts = [BUILDERS[type(effect)](self, effect) for effect in effects]
+        acts = [self.compiler.build(self, effect) for effect in effects]
         if len(acts) == 1:
             return acts[0]
 

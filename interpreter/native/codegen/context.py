@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ruleboard.dsl import limits
 from ruleboard.interpreter.native.codegen.ir import WORD, Function, Lvalue, Val
 
@@ -9,10 +12,13 @@ RANDOM, STEPS, STACK_FLOOR, CULPRIT, PLAYING_OUT, HISTORY = range(0, 48, 8)
 """After a fault, `CULPRIT` is the address of the position that the work began from. If it began a
 playout, `RANDOM` is as it was then and `PLAYING_OUT` is its cap on moves, else 0. `HISTORY` is the
 address of the history that the work reads and adds to."""
-OUTSIDE, LAST_SOUND, DRAWN, MADE, _MEMOS = range(48, 88, 8)
+OUTSIDE, LAST_SOUND, DRAWN, MADE, RETRACING = range(48, 88, 8)
 """`OUTSIDE` says that the fault was only that play left its window. A playout on a window keeps
 at `LAST_SOUND` the address of its latest decision, or 0, with the move that it drew there and how
-many came before, so that the engine can go on with the very same game."""
+many came before, so that the engine can go on with the very same game. With `RETRACING` set,
+it stops in that way on reaching its cap."""
+RUNNING, _MEMOS = 88, 96
+"""In marked code, `RUNNING` is the number of the rule or action that is being worked on."""
 SIZE = 1 << 13
 FAULT = -1
 """What a function gives when a rule goes wrong. The engine is then asked to say what it was."""
@@ -39,9 +45,23 @@ class CallContext:
 
     def call(self, target: Function | Val, *given: Val | int, inline: bool = False) -> Val:
         """Calls a function that takes the context, and passes its fault on."""
-        result = self.f.call(target, self.address, *given, inline=inline)
+        with self.working_on(None):  # A function may return in the middle of a rule.
+            result = self.f.call(target, self.address, *given, inline=inline)
         self.fault_if(result < 0)
         return result
+
+    @contextmanager
+    def working_on(self, source: int | None) -> Iterator[None]:
+        """Marks the code within. Another thread reads the marks, so LLVM must not drop them."""
+        if not self.f.module.marked:
+            yield
+            return
+        mark = self.address.at(RUNNING)
+        before = self.f.emit(WORD, f"load volatile i64, {mark}")
+        if source is not None:
+            self.f.write(f"store volatile i64 {source}, {mark}")
+        yield
+        self.f.write(f"store volatile {before}, {mark}")
 
     def memo(self, size: int) -> Val | None:
         """Bytes of its own for the code being written, zero at first; None if there is no room."""

@@ -59,6 +59,10 @@ class EffectWriter:
 
     def run(self, block: e.Block) -> None:
         for effect in block:
+            if source := self.env.other_source(effect):
+                with self.env.context.working_on(source):
+                    evolve(self, env=evolve(self.env, source=source)).run((effect,))
+                continue
             EFFECTS[type(effect)](self, effect)
             self.env.forget()
             if self.env.now.layout.window and Part.HEIGHTS in effect.writes:

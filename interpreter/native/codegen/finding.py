@@ -13,6 +13,7 @@ from itertools import compress
 from attrs import evolve
 
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.passes.origins import sources
 from ruleboard.dsl.passes.plan import clause_for
 from ruleboard.interpreter.native.codegen import bitsets
 from ruleboard.interpreter.native.codegen.candidates import Candidates, RowFormat
@@ -92,7 +93,7 @@ class MoveFinder:
             env = env.bind(choice.local.slot, Nullable.sure(fits.select(value, max(0, span.start))))
         rows, length = Candidates(address, self.form, f.const(0)), f.cell(0)
         for group in self.planner.groups(offer):
-            with ExitStack() as loops:
+            with context.working_on(action + 1), ExitStack() as loops:
                 inner = env
                 for local, source in group.loops:
                     loop = inner.each(local, inner.set(source), group.members)
@@ -227,7 +228,8 @@ class MoveFinder:
                     row.drop(member)
             for duty in range(len(self.planner.duties)):
                 if self.has_goal(duty):
-                    with f.when(goals.ne(0)):
+                    source = 1 + sources(self.layout.game).index(self.planner.duties[duty])
+                    with f.when(goals.ne(0)), context.working_on(source):
                         self._keep_best(context, position, at, found, duty)
                         found.narrow(duty)
                 else:

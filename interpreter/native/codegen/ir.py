@@ -324,6 +324,8 @@ class Module:
     def __init__(self, features: str) -> None:
         self.features = features
         """The host's CPU features, as LLVM lists them."""
+        self.marked = False
+        """Whether the code says which rule it is working on, for a profile."""
         self.memo_bytes = 0
         self.allowance = Allowance(_MOST_LINES)
         self.functions: dict[str, Function] = {}

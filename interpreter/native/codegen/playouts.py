@@ -9,6 +9,7 @@ from ruleboard.interpreter.native.codegen.context import (
     LAST_SOUND,
     MADE,
     RANDOM,
+    RETRACING,
     CallContext,
     random_below,
 )
@@ -140,6 +141,8 @@ class PlayoutWriter:
         context.refill()
         with f.when(made.get() >= cap, rare=True):
             result, before = PositionRef(layout, after), PositionRef.fresh(f, layout)
+            if layout.window:
+                context.hand_back_if(context[RETRACING].get().ne(0))
             # On a window, `after` has to stay sound until nothing more can go wrong.
             settled = PositionRef.fresh(f, layout) if layout.window else result
             settled.copy_from(now, queue=True)

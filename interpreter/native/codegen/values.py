@@ -53,6 +53,8 @@ class Environment:
     """By slot. Between moves the mover is not among them."""
     rounds: int = 1
     """How often the loops around this code can go round, at most."""
+    source: int = 0
+    """In marked code, the rule or action that this code is put down to."""
 
     @property
     def board(self) -> FixedBoard:
@@ -115,7 +117,15 @@ class Environment:
         for scope in self.now.f.scopes:
             scope.clear()
 
+    def other_source(self, node: Node) -> int:
+        """In marked code, where a node is from, if that is news. Otherwise 0."""
+        origins = self.narrower.facts.origins
+        return source if origins and (source := origins.of(node)) != self.source else 0
+
     def evaluate(self, node: x.Expr) -> Nullable:
+        if source := self.other_source(node):
+            with self.context.working_on(source):
+                return evolve(self, source=source).evaluate(node)
         facts = self.narrower.facts
         traits = facts.of(node)
         if (

@@ -20,11 +20,13 @@ from ruleboard.dsl.core import game as core
 from ruleboard.dsl.core.effects import Then
 from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.dsl.core.walk import walk
+from ruleboard.dsl.passes.origins import Origins, sources
 from ruleboard.interpreter.engine import Game, Snapshot, State
 from ruleboard.interpreter.engine.counting import checked_depth, divide_with
 from ruleboard.interpreter.extras import has_extra, require_extra
 from ruleboard.interpreter.native.codegen import context, jobs
 from ruleboard.interpreter.native.codegen.exports import SIGNATURES, write_game
+from ruleboard.interpreter.native.codegen.ir import Module
 from ruleboard.interpreter.native.errors import Declined, LeftWindow
 from ruleboard.interpreter.native.layout import HISTORY_TURNS, QUEUE_LENGTH, MemoryLayout
 from ruleboard.interpreter.native.runtime.codec import Codec, MoveKey, PackedPosition
@@ -64,6 +66,11 @@ class Workspace(Memory):
     def reseed(self, seed: int) -> None:
         self.view[:8] = hashlib.sha256(str(seed).encode()).digest()[:8]
 
+    @property
+    def running(self) -> int:
+        """In marked code, the number of the rule or action that is being worked on, or 0."""
+        return self[context.RUNNING]
+
     def __getitem__(self, offset: int) -> int:
         return self.words[offset // 8]
 
@@ -90,6 +97,21 @@ def compile_game(game: Game, *, optimise: bool = True) -> NativeGame:
         units[optimise] = MachineCode(meaning(layout), partial(write_game, layout=layout), optimise)
     unit = units[optimise]
     return NativeGame(game, layout, unit, known or unit.cached, time.perf_counter() - began)
+
+
+@limits.deep_trees
+def compile_marked(game: Game) -> NativeGame:
+    """`game` as machine code that tells its workspace which rule it is working on."""
+    began, layout = time.perf_counter(), _layout(game)
+    layout.facts.origins = Origins(layout.game)
+
+    def write(module: Module) -> None:
+        module.marked = True
+        write_game(module, layout)
+
+    names = [source.name for source in sources(layout.game)]
+    unit = MachineCode(repr((meaning(layout), names)), write, optimise=True)
+    return NativeGame(game, layout, unit, unit.cached, time.perf_counter() - began)
 
 
 def is_cached(game: Game) -> bool:
@@ -225,6 +247,7 @@ class NativeGame:
         seconds: float | None = None,
         seed: int = 0,
         move_cap: int = MOVE_CAP,
+        work: Workspace | None = None,
     ) -> Playouts:
         """Plays `count` uniformly random games, or as many as `seconds` allows: one at least."""
         if (count is None and seconds is None) or move_cap < 1:
@@ -237,7 +260,7 @@ class NativeGame:
             return Playouts(games, 0, 0, wins, games * (not position.winners), 0, 0.0)
         places = {"root": self.place(position), "left": self.place(), "right": self.place()}
         job = JobBlock(jobs.PLAYOUTS, players, wanted=wanted, cap=move_cap, **places)
-        work = Workspace(seed)
+        work = work or Workspace(seed)
         for limit in (seconds, None):
             for job["fuel"] in bursts(limit):
                 while job["fuel"] > 0 and job["games"] < job["wanted"]:
@@ -252,12 +275,22 @@ class NativeGame:
         totals = job["games"], job["moves"], job["turns"], wins, job["draws"], job["unfinished"]
         return Playouts(*totals, time.perf_counter() - began, job["handed_back"])
 
+    def _state_at(self, address: int) -> State:
+        data = ctypes.string_at(address, self.layout.capacity)
+        return self.game.restore(self.snapshot(self.codec.trim(data)))
+
     def _finish_on_the_engine(self, work: Workspace, job: JobBlock, first_turn: int) -> None:
         """Goes on with a playout that has left the window. The move that machine code last drew is
         kept, since drawing again would make the moves that lead outward rarer than the rest."""
-        sound, made, rng = work[context.LAST_SOUND], job["progress"], Random(work[context.RANDOM])
-        data = ctypes.string_at(sound or work[context.CULPRIT], self.layout.capacity)
-        state = self.game.restore(self.snapshot(self.codec.trim(data)))
+        sound, start = work[context.LAST_SOUND], work[context.CULPRIT]
+        made, rng = job["progress"], Random(work[context.RANDOM])
+        state = self._state_at(sound or start)
+        if sound and work[context.MADE] and state.stuck:
+            # That move was a guess at a decision that has none, so go back to the one before.
+            work.words[context.RETRACING // 8] = 1
+            self._functions["playout"](work.address, start, work[context.MADE], sound)
+            state, work.words[context.RETRACING // 8] = self._state_at(sound), 0
+        work.words[context.RUNNING // 8] = 0
         if sound:
             made, drawn = made + work[context.MADE], self.codec.key(work[context.DRAWN])
             for move in (move for move in state.moves if (move.index, move.values) == drawn):
