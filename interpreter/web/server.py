@@ -25,6 +25,7 @@ def serve(files: Sequence[Path], host: str, port: int, ready: Callable[[str, Pat
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     config = uvicorn.Config(
         application(shelf, Store(folder), host),
+        log_config=None,  # Its own would close the log handlers of a program that calls `main`.
         log_level="error" if os.environ.get("RULEBOARD_DEBUG") else "critical",
         access_log=False,
         server_header=False,

@@ -129,7 +129,7 @@ def test_without_llvmlite_it_says_so_and_uses_the_engine(analyse, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
     (nim,) = analyse("nim.game", "--backend=auto", "--simulations=50")["subjects"]
     assert (nim["backend"], nim["games"]) == ("python", 8)
-    assert 'pip install ".[native]"' in nim["backend_reason"]
+    assert 'pip install -e ".[native]"' in nim["backend_reason"]
 
 
 def test_the_summary_and_the_page_show_a_title_as_text(folder, capsys):

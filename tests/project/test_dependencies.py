@@ -54,7 +54,7 @@ def test_every_import_is_declared_in_the_right_extra():
         undeclared |= {
             (name, module)
             for module in set(imported(path)) - own
-            if not MAKERS.get(module, set()) & allowed
+            if not MAKERS.get(module, {module}) & allowed
         }
     assert not undeclared
 

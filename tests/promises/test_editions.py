@@ -48,7 +48,8 @@ def test_a_frozen_record_replays_after_its_game_or_a_parent_has_changed(amend, n
     amend("alquerques", "never step")
     record = Record.parse(text)
     assert not record.warnings
-    assert record.text == text
+    # The last line is a comment that tells the result, and its wording is not promised.
+    assert record.text.partition("\n# ")[0] == text.partition("\n# ")[0]
 
 
 def test_a_variant_that_no_longer_loads_still_replays(amend):

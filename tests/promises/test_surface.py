@@ -1,5 +1,7 @@
-"""Nothing in `surface.json` may go or change. To add to it on purpose, run
-`python tests/support/surface.py > tests/promises/surface.json` and check that lines are only added.
+"""The public surface changes only on purpose, and only by growing.
+
+To add to it, run `python tests/support/surface.py > tests/promises/surface.json`. Never edit
+`released_surface.json`, which is the first release's.
 """
 
 import json
@@ -12,6 +14,7 @@ import surface
 
 HERE = Path(__file__).parent
 PINNED = json.loads((HERE / "surface.json").read_text("utf-8"))
+RELEASED = json.loads((HERE / "released_surface.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -20,6 +23,18 @@ PINNED = json.loads((HERE / "surface.json").read_text("utf-8"))
 )
 def test_the_surface_is_as_promised(part, today):
     assert today() == PINNED[part]
+
+
+@pytest.mark.parametrize("part", RELEASED)
+def test_all_that_was_released_is_still_there(part):
+    for name, was in RELEASED[part].items():
+        now = PINNED[part][name]
+        if isinstance(was, list):
+            assert set(was) <= set(now), name
+            assert [w for w in now if w in was] == was or part == "json", name
+        elif now != was:
+            added = now.removeprefix(was.removesuffix(")"))
+            assert re.fullmatch(r"(, (\*|\w+=[^,]+))+\)", added), name
 
 
 def test_each_fault_of_other_engines_points_at_tests_that_exist():

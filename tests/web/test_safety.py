@@ -52,7 +52,10 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
 )
 def test_the_hosts_answered_follow_the_address_listened_on(listening, host, status):
     client = httpx.AsyncClient(transport=httpx.ASGITransport(Guard(Response(), listening)))
-    reply = asyncio.run(client.get("http://localhost/", headers={"Host": host}))
+    # Playwright keeps a loop running in this thread, once any test has used the browser.
+    with ThreadPoolExecutor(1) as thread:
+        asking = client.get("http://localhost/", headers={"Host": host})
+        reply = thread.submit(asyncio.run, asking).result()
     assert reply.status_code == status
 
 
