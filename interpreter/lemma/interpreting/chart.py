@@ -32,6 +32,7 @@ class Chart:
         self._agenda: list[tuple[int, float, int, str, Tree]] = []
         self._order, self._steps = count(), 0
         self._parts: list[list[tuple[int, float, Tree]]] = [[] for _ in (*words, "")]
+        self._outside: set[int] = set()
         fillers = set(self._grammar.lists["fillers"])
         weak = set(self._grammar.lists["weak"])
         for at, word in enumerate(words):
@@ -60,6 +61,8 @@ class Chart:
             if meaning in rivals or len(rivals) >= _MEANINGS_KEPT * (1 + (category == "PART")):
                 continue
             rivals.append(meaning)
+            if category == "OUTSIDE":
+                self._outside.update(range(-back, end))
             if category == "PART":
                 self._parts[end].append((-back, cost + (_PART if meaning else _PART / 2), meaning))
             self._advance(category, -back, end, meaning, cost)
@@ -106,9 +109,11 @@ class Chart:
                     costs[whole] = min(costs.get(whole, spent + cost), spent + cost)
             cheapest = nsmallest(_CUTS_KEPT, costs.items(), key=lambda item: item[1])
             best.append([(cost, parts) for parts, cost in cheapest])
-        return best[-1]
+        return [] if self._outside else best[-1]
 
     def strays(self) -> list[Word]:
-        """The words that belong to no part, however the line is cut."""
+        """The words for something that the game lacks, or else those that belong to no part."""
+        if self._outside:
+            return [self._words[at] for at in sorted(self._outside)]
         used = {i for end, ps in enumerate(self._parts) for p in ps for i in range(p[0], end)}
         return [word for at, word in enumerate(self._words) if at not in used]

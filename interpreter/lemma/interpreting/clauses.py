@@ -9,6 +9,7 @@ from attrs import frozen
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
 from ruleboard.interpreter.lemma.interpreting.readings import Doubts, need
 from ruleboard.interpreter.lemma.interpreting.states import leave_out, pick_out
+from ruleboard.interpreter.lemma.interpreting.trees import features, tagged
 
 IT = ("np", "the", ("it",))
 _SAYING = ("modal", "verb", "result", "again", "become", "effect")
@@ -85,6 +86,11 @@ def antecedent(parts: Sequence[Tree]) -> Tree:
     if len(nouns) != 1 or not said or leave_out(parts, "np", "is", "be", "make", "who"):
         return None
     description = joined("all", [nouns[0][2], *(part[1] for part in said)])
+    if said[0][1][0] == "mutual" and not said[1:] and nouns[0][1] in ("a", ("count", "=", 2)):
+        kind = nouns[0][2]
+        own = joined("all", [f for f in features(kind) if f[0] not in ("alike", "unlike")])
+        if not tagged(kind, "pair"):
+            return ("np", "a", joined("all", [own, ("beside", said[0][1][1], ("np", "a", kind))]))
     return (
         ("np", nouns[0][1], description)
         if nouns[0][1] == "a" or ("aligned",) in description

@@ -95,5 +95,5 @@ def _ability(describer: Describer, parts: Sequence[Tree]) -> Formula:
     describer.action = action
     need(able.condition == TRUE and ANY not in able.actions)
     found = either(*(("text", f"can {name}") for name in able.actions))
-    denied = pick_out(parts, "not") or ("modal", "never") in parts
+    denied = pick_out(parts, "not") or ("modal", "never") in parts or ("who", "nobody") in parts
     return negated(found) if denied else found

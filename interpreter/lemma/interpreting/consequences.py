@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ruleboard.interpreter.lemma.book import PLACE
@@ -60,7 +61,7 @@ class Sequel:
         doing = [
             at for at, p in enumerate(main) if p[0] in ("verb", "again", "become", "effect", "make")
         ]
-        need(doing)
+        need(doing and ("joint", "or") not in main)
         if doing[1:]:
             ends = [
                 at
@@ -76,7 +77,13 @@ class Sequel:
                 Aside("after", (("verb", "go"), *leave_out(main[: doing[0]], "modal")))
             )
             self._main = main[doing[0] :] + pick_out(main[: doing[0]], "modal")
+        elif not self._asides and (cause := self._subject_as_cause(doing[0])):
+            self._asides.append(Aside("after", cause))
         elif self._asides and IT in main and (meant := antecedent(self._asides[0].parts)):
+            made = speaks_of(meant, "size", "stack", "lane", "aligned")
+            if made and not self._doubts.rather(0.3):
+                # The stack, row or line may be just the one that the move has made.
+                return
             self._main[main.index(IT)] = ("np", "every", meant[2]) if meant[1] == "a" else meant
             del self._asides[0]
         elif not self._asides:
@@ -93,6 +100,21 @@ class Sequel:
                 verb[0] != "verb"
                 or verb[1] not in ("put", PLACE, "go", "move", "step", "slide", "jump")
             )
+
+    def _subject_as_cause(self, at: int) -> tuple[Tree, ...]:
+        """'A disk that lands on gold turns red' and 'reds eat their neighbours' both tell of
+        what comes of playing their subject."""
+        subject, verb, rest = self._main[:at], self._main[at], self._main[at + 1 :]
+        if len(pick_out(subject, "np")) != 1 or leave_out(subject, "np", "is", "to", "be"):
+            return ()
+        acts = verb[0] == "become" or (verb[0] == "verb" and not verb[2:])
+        if acts and pick_out(rest, "np") and verb[1] not in ("put", PLACE, "go", "move"):
+            self._main = self._main[at:]
+        elif pick_out(subject, "to"):
+            self._main = [IT, *self._main[at:]]
+        else:
+            return ()
+        return (*subject, ("verb", "go"))
 
     def _cause(self) -> tuple[Deed, Formula]:
         describer = self._describer
@@ -135,6 +157,7 @@ class Sequel:
         verb = doing[0]
         if verb[0] == "verb" and (
             mood == "may"
+            or (mood == "must" and verb[1] in ("put", PLACE) and not pick_out(main, "is", "to"))
             or (nouns and nouns[0][1] == "a" and not verb[2:] and self._doubts.rather(0.3))
         ):
             return self._again(event, main, mood)
@@ -153,7 +176,11 @@ class Sequel:
                 self._describer.holds(joined("all", said), spot), ("in", spot.point, "empty")
             )
             colour = colours[0][1] if colours else event.mover.colour
-            return f"put({colour}, {logic.as_set(spot.point, where)})"
+            need(not speaks_of(tuple(said), "colour") or speaks_of(tuple(said), "beside"))
+            points = logic.as_set(spot.point, where)
+            if points == "{from} & empty":
+                points = self._doubts.pick("from", points, step=0.2)
+            return f"put({colour}, {points})"
         if (
             verb[1] == "flip"
             and len(said) == 1
@@ -164,10 +191,13 @@ class Sequel:
             verb, said, main = ("become", said[0][1]), [], leave_out(main, "is", "to")
         need(len(main) == 1 + len(nouns) + len(said))
         need(len(nouns) < 2 or (nouns[0] == IT and not nouns[2:]))
+        if nouns and nouns[-1][1] == "a" and main[0] == verb and not said:
+            # 'Remove a red' leaves a choice, which removing them all would pass over.
+            need(without(nouns[-1][2], "disk", "colour") != ("all",))
         points = self._points(nouns[-1] if nouns else IT, said, event)
         match verb:
             case ("verb", "lift" | "take", *_):
-                return f"remove({points})"
+                return self._removal(points, nouns)
             case ("verb", "flip", *_):
                 return f"turn_over({points})"
             case ("effect", template, *_):
@@ -181,6 +211,17 @@ class Sequel:
                 return f"{logic.bracketed(points)}.kind = {event.mover.colour}"
         raise Senseless
 
+    def _removal(self, points: str, nouns: Sequence[Tree]) -> str:
+        """`remove` takes only the top disk, and so has to be repeated for a stack."""
+        tall = speaks_of((*nouns, *(a.parts for a in self._asides)), "stack", "size")
+        if (tall or "height(to)" in repr(self._asked)) and not self._doubts.rather(0.4):
+            if points == "to":
+                return "while to in occupied: remove(to)"
+            if "height(" in points:
+                name = self._describer.fresh(None).point
+                return f"for each {name} in {points}: repeat height({name}) times: remove({name})"
+        return f"remove({points})"
+
     @staticmethod
     def _repeats(doing: Sequence[Tree]) -> bool:
         return all(verb[1] in ("put", PLACE, "go", "move", "jump") for verb in doing)
@@ -192,7 +233,9 @@ class Sequel:
             rest = without(description, "aligned", "alike")
             same = tagged(description, "alike")
             kind = mover.colour if same else describer.points(("np", "a", rest), mover)
-            return f"in_line({kind}, {noun[1][2]})"
+            colours = self._describer.table.colours
+            kinds = colours if same and self._doubts.rather(0.2) else [kind]
+            return " | ".join(f"in_line({each}, {noun[1][2]})" for each in kinds)
         need(isinstance(noun[1], str) and noun[1] != "no")
         if description == ("it",) and event.actions == ["jump"]:
             return self._doubts.pick("over", "to")
@@ -209,6 +252,14 @@ class Sequel:
                     return str(formula[1][1].removesuffix(" & empty"))
                 if formula[0] == "in" and formula[2].startswith("in_line("):
                     return str(formula[2])
+            if plain == ("it",) and formula[:2] == ("in", mover.point):
+                met = re.fullmatch(r"neighbours\((.+)\)", formula[2])
+                if met:
+                    # After 'a red is placed next to a green', 'it' is either and 'they' are both.
+                    near = f"neighbours({mover.point}) & {logic.bracketed(met[1], '|')}"
+                    return self._doubts.pick(mover.point, f"{mover.point} | {near}", near, step=0.3)
+        if plain == ("last",) and self._doubts.rather(0.1):
+            return describer.last().point
         if plain == ("last",) or (plain == ("all",) and noun[1] == "the"):
             return self._doubts.pick(*["over"] * (event.actions == ["jump"]), mover.point)
         if one := describer.single(("np", "the", description), mover):
@@ -231,6 +282,7 @@ class Sequel:
                 if formula[0] == "in" and formula[2].startswith("in_line("):
                     return str(formula[2])
         points = describer.points(("np", "a", description), mover)
+        need(" in {to} where" not in points)
         return (
             points.removeprefix("occupied & ").removesuffix(" & occupied").strip("{}")
             if "where" not in points

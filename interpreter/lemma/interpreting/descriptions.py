@@ -91,7 +91,8 @@ class Describer:
             return Referent(
                 f"{prefix}last {self.action}.at", f"{prefix}last {self.action}.at", held=True
             )
-        moved = any("from" in self.table.choices[name] for name in self.table.book.introduced)
+        others = [name for name in self.table.book.introduced if name != "place"]
+        moved = any("to" in self.table.choices[name] for name in others)
         if moved and self.doubts.pick(self.action != "place", self.action == "place"):
             return Referent(f"{prefix}last.to", f"{prefix}last.to", held=True)
         return Referent(prefix + _LAST_PLACED, f"{prefix}last place.piece", held=True)
@@ -207,6 +208,8 @@ class Describer:
                 need(found)
             else:
                 value = self.term(argument, subject)
+                # To count the points of a region says nothing of the position.
+                need(f"count(${key})" not in template or value not in self.table.book.kit.regions)
                 alone = f"(${key})" in template or f"(${key}," in template
                 values[key] = value if alone else logic.bracketed(value)
         return fill(template, **values)
@@ -219,11 +222,22 @@ class Describer:
                     parts = [part for part in parts if part != ("disk",)]
                 if tagged(description, "size", "beats"):
                     parts = [("disk",) if part == ("stack",) else part for part in parts]
+                if tagged(description, "colour") and any(
+                    tagged(has[1][2], "colour") and not speaks_of(has, "beside")
+                    for has in tagged(description, "has")
+                ):
+                    # 'A red with a green' is seldom about what lies under the red.
+                    self.doubts.penalty += 2
                 if (lanes := tagged(description, "lane")) and not area:
                     subject = evolve(subject, area=fill(lanes[0][1], x=point))
                 return both(*(self.holds(part, subject) for part in parts))
             case ("either" | "pair", *parts):
-                return either(*(self.holds(part, subject) for part in parts))
+                # Like is joined to like: 'rows and greens' has run over the end of a clause.
+                sorts = {is_disk(("np", "a", part)) for part in parts}
+                need(len(sorts) == 1 or description[0] == "either")
+                options = [self.holds(part, subject) for part in parts]
+                need(TRUE not in options and ("disk",) not in parts)
+                return either(*options)
             case ("non", inner):
                 return negated(self.holds(inner, subject))
             case ("test", *_):
@@ -283,6 +297,10 @@ class Describer:
                 new = subject.disk == "piece"
                 need(not new or value == "mine")
                 return TRUE if new else ("in", subject.disk, value)
+            case ("opening", lane):
+                need(subject.disk == "piece" and not self.done)
+                before = f"{fill(lane, x=point)} & occupied".removeprefix("board & ")
+                return negated(("some", before))
             case ("whole",):
                 return TRUE
             case ("stack",):
@@ -316,7 +334,7 @@ class Describer:
                 assert other
                 return TRUE if other.point == point else ("in", point, f"{{{other.point}}}")
             case ("caught", ends):
-                if not (anchor and anchor.point == "to"):
+                if not (anchor and anchor.point == "to") or (ends and self.doubts.rather(0.2)):
                     return self._between(ends[2] if ends else ("disk",), subject)
                 more = f", {self.points(ends, subject)}" if ends else ""
                 more = more or ("" if self.done else f", {anchor.colour}")
@@ -338,7 +356,15 @@ class Describer:
             case ("beats", amount, sign, noun):
                 noun = noun if noun and noun[0] == "np" else None
                 other = self.single(noun, anchor or subject) if noun else None
-                need(other or not noun)
+                if noun and not other:
+                    own = self.term(amount, subject)
+                    scope = "every" if tagged(noun[2], "beside") else noun[1]
+                    need(is_disk(noun) and scope == "every")
+                    return self.quantified(
+                        ("np", scope, noun[2]),
+                        subject,
+                        lambda each: ("compare", own, sign, self.term(amount, each)),
+                    )
                 if not noun:
                     home = (anchor or subject).disk
                     other = self.last() if home == "piece" else Referent(home, home)
@@ -377,7 +403,9 @@ class Describer:
         need(isinstance(noun[1], str) or noun[1][1:] == ("=", 1))
         need(noun[1] != "every" or subject.held)
         need(noun[2][0] != "lane" and not speaks_of(noun[2], "aligned"))
-        spot = Referent(subject.point, subject.point, subject)
+        # A bare point has no colour of its own for its neighbours to be compared with.
+        bare = not is_disk(noun) and speaks_of(tuple(tagged(noun[2], "beside")), "alike", "unlike")
+        spot = Referent(subject.point, subject.disk if bare else subject.point, subject)
         found = self.holds(noun[2], spot)
         return negated(found) if noun[1] == "no" else found
 
@@ -385,8 +413,12 @@ class Describer:
         anchor = subject.anchor
         if noun:
             other = self.single(noun, anchor or subject)
+        elif anchor and anchor.disk != subject.disk:
+            other = anchor
         else:
-            other = anchor if anchor and anchor.disk != subject.disk else self.last()
+            # Only a move is compared with the move before when nothing else is named.
+            need(self.action)
+            other = self.last()
         if other:
             need(other.disk != subject.disk)
             found: Formula = ("is", subject.disk, other.colour)
@@ -401,9 +433,10 @@ class Describer:
         anchor = subject.anchor
         if anchor and anchor.point != subject.point and not mutual:
             return ("in", subject.point, fill(relation, x=anchor.point))
+        need(self.action or relation == NEIGHBOURS)
         disks, last = ("np", "a", ("disk",)), ("np", "the", ("last",))
         options = (disks, last) if relation == NEIGHBOURS else (last, disks)
-        return self._beside(relation, self.doubts.pick(*options), subject)
+        return self._beside(relation, self.doubts.pick(*options) if self.action else disks, subject)
 
     def _beside(self, relation: str, noun: Tree, subject: Referent) -> Formula:
         _, article, description = noun
@@ -419,17 +452,23 @@ class Describer:
         if varied := tagged(description, "varied"):
             return self.colourful(f"{around} & occupied", varied[0][1])
         if article in ("every", "only"):
+            need(not relation.startswith("shift"))
             disks = " & occupied" * is_disk(noun)
             return negated(
                 ("some", f"{around}{disks} - {logic.bracketed(self.points(noun, subject))}")
             )
         others = self.points(noun, subject)
+        need(others != "board" or not isinstance(article, str))
         # A row or a column holds the point itself, which is no company for the disk on it.
         itself = (
             relation.startswith(("row", "column", "reach", "(")) and subject.disk == subject.point
         )
         near = f"{logic.bracketed(around, '|')} & {logic.bracketed(others, '|')}"
         near = (around if others == "board" else near) + f" - {subject.point}" * itself
+        if (subject.point, subject.disk) == ("to", "from") and is_disk(noun):
+            # A disk on the move is no neighbour to itself, though it has yet to leave its point.
+            itself = self.doubts.pick(others == "occupied", others != "occupied", step=0.4)
+            near += " - from" * itself
         if article == ("count", "=", 1) and not self.doubts.rather():
             article = "a"
         if not isinstance(article, str):
@@ -442,6 +481,10 @@ class Describer:
     def _has(self, noun: Tree, subject: Referent) -> Formula:
         _, article, description = noun
         area = subject.area
+        if "reach" in area and ("beside", NEIGHBOURS, None) in features(description):
+            kind = ("np", article, without(description, "beside"))
+            outside = f"neighbours({area}) - {area}"
+            return self.quantified(kind, subject, lambda each: ("in", each.point, outside))
         if area:
             return self.quantified(noun, subject.anchor, lambda each: ("in", each.point, area))
         if near := [
@@ -459,6 +502,9 @@ class Describer:
             if isinstance(article, str):
                 return ("in", subject.point, "empty" if article == "no" else "occupied")
             return self.measured(f"height({subject.point})", article)
+        if kind[0] == "pair":
+            need(isinstance(article, str) and all(part[0] == "colour" for part in kind[1:]))
+            return both(*(("some", f"pieces({subject.point}) & {c[1]}") for c in kind[1:]))
         need(kind[0] == "colour" or kind == ("alike", None))
         colour = kind[1] or (subject.anchor or subject).colour
         buried = f"pieces({subject.point}) & {colour}"

@@ -42,6 +42,10 @@ def _lands_on_a_disk(parts: Sequence[Tree]) -> bool:
     return any(is_disk(f[1]) or tagged(f[1][2], "full") for f in places)
 
 
+def _whole_stack(parts: Sequence[Tree]) -> bool:
+    return any(tagged(n[2], "whole") and tagged(n[2], "stack") for n in pick_out(parts, "np"))
+
+
 class EventReader:
     """`purpose` is `may` when the clause permits the move, which need not be in the game yet."""
 
@@ -70,6 +74,8 @@ class EventReader:
             moving = pick_out(parts, "manner", "from") or hints
             also = ["move"] * bool(self._having("from") and not self._permitting)
             verb = "move" if moving else pick("put", *also, step=0.9)
+        if verb in ("move", "slide", "step") and self._permitting and _whole_stack(parts):
+            verb = "carry"
         if verb == "swap" and (pick_out(parts, "pool") or speaks_of(tuple(parts), "pooled")):
             verb = "exchange"
         if verb in ("pile", "stack", "cover") or (onto and verb in ("put", PLACE, "move", "step")):
@@ -106,6 +112,11 @@ class EventReader:
             verb in ("slide", "step") and not known(verb) and self._having("from")
         ):
             moving = self._having("from")
+            # 'Every move', with no disk that moves, may be a turn of any kind.
+            loose = verb == "move" and not pick_out(parts, "np", "manner", "from", "again_running")
+            told = self._describer.done or pick_out(parts, "is", "to")
+            if loose and told and (not moving or self._doubts.rather()):
+                return [ANY]
             return (
                 self._some_of([n for n in moving if n != "swap"] or moving) if moving else ["step"]
             )
@@ -123,6 +134,8 @@ class EventReader:
         verbs = [v for v in dict.fromkeys(verbs) if v[1] != "go"] or verbs[:1]
         need(len({v[1] for v in verbs}) < 2)
         names = (verbs[0][1] if verbs else verb).split()
+        # 'Come off the board' is no placing.
+        need(names != ["go"] or not verbs or not pick_out(parts, "pool"))
         actions = list(dict.fromkeys(a for name in names for a in self._actions(name, parts)))
         table, describer = self._table, self._describer
         invented = actions[0] in INVENTED and actions[0] not in table.choices
@@ -137,7 +150,7 @@ class EventReader:
         goal = (
             Referent("to", disk, held=True) if "to" in choices else Referent(point, disk, held=True)
         )
-        if describer.done and "from" in choices:
+        if describer.done and ("from" in choices or actions == [ANY]):
             goal = Referent("to", "to", held=True)
         event = Deed(actions, goal, invented=invented)
         start = Referent(point, goal.disk, held=True)

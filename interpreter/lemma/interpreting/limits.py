@@ -19,6 +19,7 @@ from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, p
 from ruleboard.interpreter.lemma.interpreting.trees import is_disk, speaks_of, tagged, without
 
 _PROVISOS = ("unless", "only", "until")
+_PLACING = ("go", "put", PLACE)
 
 
 def clause_when(asked: Formula) -> str:
@@ -42,7 +43,7 @@ class Limiter:
             )
             if self._doubts.pick(standing, not standing, step=0.3):
                 return self._invariant(parts)
-        elif verbs[0][1] in ("go", "put", PLACE) and mood != "may" and self._doubts.rather(0.9):
+        elif verbs[0][1] in _PLACING and mood != "may" and self._doubts.rather(0.9):
             return self._invariant(leave_out(parts, "verb"))
         return self._on_a_move()
 
@@ -70,7 +71,7 @@ class Limiter:
         need(not self._if_able and not self._past)
         held = Stater(self._describer, "never" if never else "must").clause(parts)
         setting, proviso = self._conditions(None)
-        need(self._describer.changeable(held) and "last" not in repr((held, setting)))
+        need(self._describer.changeable(held) and "last" not in repr((held, setting, proviso)))
         broken = both(setting, held if never else negated(held))
         if proviso != TRUE:
             broken = both(broken if never else held, negated(proviso))
@@ -84,6 +85,16 @@ class Limiter:
             a.link.startswith("only") for a in self._asides
         )
         permits = mood == "may" or (not mood and is_event(parts))
+        if permits and not mood:
+            # 'It is removed' says what happens, and permits nothing.
+            told = pick_out(parts, "np", "verb")[-1]
+            need(told[1] not in ("lift", "take") or not (told[2:] or pick_out(parts, "np", "be")))
+        if not mood and not restricts:
+            # Nor does 'when a red is removed, ...' lead to a limit, with no word for one.
+            causes = [a.parts for a in self._asides if a.link in ("if", "after") and a.leading]
+            need(
+                not causes or all(v[1] in _PLACING for v in pick_out((*parts, *causes[0]), "verb"))
+            )
         if permits and restricts and (len(introduced) > 1 or not is_event(parts)):
             permits = is_event(parts) and doubts.rather(0.9)
         if permits and (wholesale := self._wholesale()):
@@ -125,6 +136,10 @@ class Limiter:
         after_verb = [at for role, at, _ in event.asks if role == "theme"][:1] > [
             at for at, part in enumerate(parts) if part[0] == "verb"
         ][:1] and is_event(parts)
+        themes = [found for role, _, found in event.asks if role == "theme" and found != TRUE]
+        if demand == TRUE and themes[1:] and not after_verb:
+            # 'A green needs two neighbours to be placed.'
+            scope, demand = themes[0], both(*themes[1:])
         if demand == TRUE or (scope != TRUE and after_verb and doubts.rather(0.3)):
             scope, demand = TRUE, asked
         return _limit(name, both(setting, scope), demand)
@@ -144,6 +159,8 @@ class Limiter:
             options = [beyond, later[:1], later] if beyond and beyond != later else [later]
             focus = self._doubts.pick(*options, step=0.4)
         demand = both(*(found for _, _, found in focus))
+        if demand == TRUE and speaks_of(tuple(parts), "vacant"):
+            demand = ("in", "to", "empty")
         others = both(*(found for role, place, found in asks if (role, place, found) not in focus))
         rest = [f for f in logic.conjuncts(setting) if f not in logic.conjuncts(demand)]
         return _limit(event.name, both(*rest, others), demand)

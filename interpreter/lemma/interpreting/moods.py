@@ -25,6 +25,8 @@ def mood_of(parts: Sequence[Tree]) -> tuple[str, list[Tree]]:
     """`may`, `must`, `never` or nothing, and the parts without the words that say so."""
     modals = {part[1] for part in pick_out(parts, "modal")}
     denials = int("never" in modals)
+    # Two 'must's, each with its verb, are two clauses.
+    need(parts.count(("modal", "must")) < 2 or len(pick_out(parts, "be", "verb")) < 2)
     rest: list[Tree] = []
     for part in leave_out(parts, "modal"):
         opening = not pick_out(rest, "verb", "is", "to", "make", "fill", "manner", "from")
@@ -86,6 +88,11 @@ class Demand:
                 if leave_out(aside.parts, "modal", "who"):
                     need(not leave_out(self.parts, "who", "verb", "np"))
                     self.parts = leave_out(aside.parts, "modal")
+        later = [a for a in asides if a.link == "before" and is_event(a.parts)]
+        if later and self.mood == "must" and not is_event(self.parts):
+            # 'The centre must be full before anyone plays on the edge' limits that play.
+            self.asides[self.asides.index(later[0])] = Aside("unless", tuple(self.parts))
+            self.mood, self.parts = "never", leave_out(later[0].parts, "modal")
         self._rephrase()
 
     def _rephrase(self) -> None:

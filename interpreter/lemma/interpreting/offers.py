@@ -26,8 +26,9 @@ from ruleboard.interpreter.lemma.verdicts import Refusal
 
 MOST_OFFERS = 3
 _MOST_WORDS, _MOST_LETTERS = 60, 500
-_PRONOUNS = {"it", "they", "them", "one"}
+_PRONOUNS = {"it", "they", "them", "one", "there"}
 _BREAKS = {".", ","}
+_SHARED = re.compile(r"\b\w+(\(\w+\))?( & \w+(\(\w+\))?)+")
 _MOST_CHECKED = 10
 _FAR_BEHIND = 2.1
 """A reading that costs this much more than the best one is no longer worth a person's look."""
@@ -57,9 +58,11 @@ class _Sieve:
         return len(self.kept) >= MOST_OFFERS or len(self._tried) >= _MOST_CHECKED
 
     def add(self, rule: str) -> bool:
-        if self.full or rule in self._tried:
+        # An offer is not spent on the same sets in another order.
+        plain = _SHARED.sub(lambda found: " & ".join(sorted(found[0].split(" & "))), rule)
+        if self.full or plain in self._tried:
             return False
-        self._tried.add(rule)
+        self._tried.add(plain)
         try:
             # The table may vote to allow a rule that counts turns, so such a one is offered.
             counted = re.sub(r"\bturns\b(?! since)", "count(occupied)", rule)
@@ -100,7 +103,10 @@ def _trimmed(words: Sequence[Word], own: set[str]) -> Iterator[tuple[Sequence[Wo
         harmless = all(
             _is_remark(side, rule, own, "." in words[at].forms) for side, at in sides if side
         )
-        if left and harmless and len(rule) > 2:
+        # What follows 'if ...,' is the rule itself.
+        opened = rule[:1] and rule[0].forms.intersection(english().lists["binding"])
+        cut_short = opened and words[end + 1 :] and not any(w.forms & _BREAKS for w in rule)
+        if left and harmless and len(rule) > 2 and not (cut_short and "," in words[end].forms):
             yield rule, left
         elif end == len(words) and (meant := _with_subject(words[:start], rule, own)):
             yield meant, left

@@ -7,6 +7,7 @@ code asks `Doubts.pick`, and is run again later with another answer.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from heapq import heappop, heappush
 from typing import TypeVar
 
@@ -58,13 +59,9 @@ def explore(
             yield cost, rule
         elif (runs := runs + 1) <= _MOST_RUNS:
             doubts = Doubts(answers)
-            try:
+            with suppress(Senseless):
                 rule = meaning(cuts[at][1], doubts)
                 heappush(queue, (cost + doubts.penalty, at, answers, rule))
-            except (Senseless, LookupError, TypeError):
-                # The grammar joins meanings freely, so one may turn up where its shape does not
-                # fit. That reading makes no sense either, and the others are still worth having.
-                pass
             for index in range(len(answers), len(doubts.asked)):
                 options, step = doubts.asked[index]
                 earlier = answers + (0,) * (index - len(answers))

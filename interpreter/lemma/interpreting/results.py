@@ -16,9 +16,7 @@ from ruleboard.interpreter.lemma.interpreting.logic import TRUE, both
 from ruleboard.interpreter.lemma.interpreting.readings import need
 from ruleboard.interpreter.lemma.interpreting.roles import ANY
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out
-from ruleboard.interpreter.lemma.interpreting.trees import (
-    is_disk,
-)
+from ruleboard.interpreter.lemma.interpreting.trees import is_disk, speaks_of
 
 
 def result(describer: Describer, parts: Sequence[Tree]) -> str:
@@ -26,7 +24,8 @@ def result(describer: Describer, parts: Sequence[Tree]) -> str:
     outcomes = {part[1] for part in pick_out(parts, "result")}
     need(len(outcomes) == 1 and ("link", "unless") not in parts)
     at = parts.index(pick_out(parts, "result")[0])
-    need(not pick_out(parts[max(at - 2, 0) : at], "not") or pick_out(parts[:at], "link"))
+    before = parts[max(at - 2, 0) : at]
+    need(not pick_out(before, "not") or pick_out(before, "verb") or pick_out(parts[:at], "link"))
     # Only the mover wins or loses by a rule, so no other player may be named.
     need(("who", "next") not in parts and ("who", "previous") not in parts)
     rest = leave_out(parts, "result", "link", "comma", "coming")
@@ -43,10 +42,16 @@ def result(describer: Describer, parts: Sequence[Tree]) -> str:
         need(all(noun[2] == ("disk",) for noun in pick_out(rest, "np")))
         if all(verb[1] in ("go", "move", "act", "put") for verb in pick_out(rest, "verb")):
             return f"{outcome} when stuck"
+        if pick_out(rest, "verb") == [("verb", PLACE)] and doubts.rather(0.2):
+            return f"{outcome} when stuck"
     word, clauses = conjoined(rest)
     clauses = [clause for clause in clauses if leave_out(clause, "who", "be")]
+    if clauses[1:] and not leave_out(clauses[1], "np"):
+        # In 'hold the centre and two corners' one verb does for both.
+        clauses[1][:0] = pick_out(clauses[0], "own", "fill", "make")
     if len(clauses) == 1 and is_event(clauses[0]) and not pick_out(rest, "modal"):
         [clause] = clauses
+        need(("who", "nobody") not in clause)
         if not doubts.rather(0.5):
             describer.done = True
             event = EventReader(describer).read(clause)
@@ -58,6 +63,11 @@ def result(describer: Describer, parts: Sequence[Tree]) -> str:
         nouns = pick_out(clause, "np")
         filler = [] if any(map(is_disk, nouns)) else [("np", "a", ("disk",))]
         clauses = [[*filler, *leave_out(clause, "verb")]]
+    counted = [noun for noun in pick_out(rest, "np") if noun[1][0] == "count"]
+    plain = counted and not speaks_of(tuple(rest), "colour", "owned", "aligned", "own", "size")
+    if plain and pick_out(rest, "who") and not clauses[1:] and doubts.rather(0.6):
+        # 'First to ten disks' may count only the player's own.
+        clauses = [[("own",), *clauses[0]]]
     found = [
         condition(describer, Aside("if", tuple(clause)), None)
         if pick_out(clause, "modal")
@@ -65,5 +75,5 @@ def result(describer: Describer, parts: Sequence[Tree]) -> str:
         for clause in clauses
     ]
     held = both(*found) if word == "and" else logic.either(*found)
-    need(describer.changeable(held))
+    need(describer.changeable(held) and logic.written(held) != "some occupied")
     return f"{outcome} when {logic.written(held)}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.interpreting import logic
@@ -53,8 +53,13 @@ class Casting:
     start: Referent
     choices: Sequence[str]
     passive: bool
+    partnered: bool = False
+    """Whether the clause says what a disk is swapped with."""
 
     def assign(self, parts: Sequence[Tree]) -> None:
+        if ("joint", "or") in parts:
+            self._assign_either(parts)
+            return
         rest = leave_out(parts, "verb", "who", "be", "only", "hint", "comma", "pool", "stay")
         if making := pick_out(rest, "make", "fill"):
             at = rest.index(making[0])
@@ -64,7 +69,9 @@ class Casting:
             rest = rest[:at]
         verb_at = next((at for at, p in enumerate(parts) if p[0] == "verb"), None)
         denied, themes = False, 0
-        for part in rest:
+        self.partnered = bool(pick_out(rest, "with"))
+        # 'Twice running' takes in all that is asked, wherever it stands.
+        for part in sorted(rest, key=lambda part: part[0] == "again_running"):
             if part[0] == "not":
                 denied = True
                 continue
@@ -79,10 +86,33 @@ class Casting:
                 themes += is_disk(part)
             else:
                 role, asked = self._other(part, before and themes > 0)
-            asked = both(*(f for f in logic.conjuncts(asked) if f not in self._given()))
+            kept = (f for f in logic.conjuncts(asked) if f not in self._given())
+            asked = both(*(self._as_it_was(role, f) for f in kept))
             self.event.asks.append((role, at, negated(asked) if denied else asked))
             denied = False
         need(not denied)
+
+    def _assign_either(self, parts: Sequence[Tree]) -> None:
+        """'Play on gold or play a yellow' asks for one of two things."""
+        at, ways = parts.index(("joint", "or")), []
+        for half in (parts[:at], parts[at + 1 :]):
+            need(pick_out(half, "verb"))
+            way = evolve(self, event=evolve(self.event, asks=[]))
+            way.assign(half)
+            need(way.event.condition != TRUE)
+            ways.append(way.event.condition)
+        self.event.asks.append(("goal", at, logic.either(*ways)))
+
+    def _as_it_was(self, role: str, asked: Formula) -> Formula:
+        """A disk that the move has taken off or buried is no longer there to be looked at."""
+        action, inner = self.event.actions[0], asked[1] if asked[0] == "not" else asked
+        if not self.describer.done or inner[0] not in ("is", "in"):
+            return asked
+        hidden = action == "cover" or (action == "stack" and role == "object")
+        gone = "to" if hidden else "at" if action != "flip" else ""
+        if inner[1] == gone and (inner[0] == "is" or inner[2] in ("mine", "theirs")):
+            return ("text", f"was({logic.written(asked)})")
+        return asked
 
     def _mutual(self, relation: str, parts: Sequence[Tree]) -> Tree:
         """'Reds may not touch' keeps a red from the other reds."""
@@ -107,6 +137,9 @@ class Casting:
             need(self.event.mover.point)
             return "goal", describer.holds(("at", noun), self.event.mover)
         if action in ("swap", "switch") and not themes:
+            need(not tagged(description, "has"))
+            if self.partnered:
+                return "theme", describer.holds(description, self.start)
             return "theme", self._two(article, description)
         if action in ("cover", "stack") and article == ("count", "=", 2):
             own = describer.holds(without(description, "alike", "unlike"), self.start)
@@ -153,6 +186,9 @@ class Casting:
 
     def _other(self, part: Tree, of_theme: bool) -> tuple[str, Formula]:
         holds, mover, action = self.describer.holds, self.event.mover, self.event.actions[0]
+        if part[0] in ("over", "with", "by"):
+            need(isinstance(part[1][1], str) or part[1][1][1:] in (("=", 1), ("==", 1)))
+            need(part[1][1] != "no")
         match part:
             case ("fact", fact):
                 return "setting", holds(fact, mover)

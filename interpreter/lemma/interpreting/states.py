@@ -44,7 +44,7 @@ class Stater:
         # 'There must be a red on gold' asks for one, and 'a red must be on gold' for all.
         order = [part[0] for part in pick_out(parts, "be", "np", "make")]
         self._existential = order[:1] != ["np"]
-        denied = len(pick_out(parts, "not")) % 2
+        denied = (len(pick_out(parts, "not")) + parts.count(("who", "nobody"))) % 2
         only = bool(pick_out(parts, "only"))
         yours = bool(pick_out(parts, "own"))
         making, filling = pick_out(parts, "make"), pick_out(parts, "fill")
@@ -52,6 +52,8 @@ class Stater:
         facts = [self._describer.holds(p[1], self._mover or NOBODY) for p in pick_out(rest, "fact")]
         nouns, said = pick_out(rest, "np"), pick_out(rest, "is", "to")
         need(len(facts) + len(nouns) + len(said) == len(rest) and rest)
+        # A fact is whole in itself: 'a row has more reds than greens' is about no total.
+        need(not (facts and nouns))
         claim = joined("all", [part[1] for part in said])
         if filling or (yours and nouns and not is_disk(nouns[0]) and not said):
             held = ("owned", "mine")
@@ -91,6 +93,11 @@ class Stater:
         describer, mover = self._describer, self._mover
         if claim[0] == "beside" and claim[2] is None and not (mover and isinstance(article, str)):
             claim = ("mutual", claim[1])
+        if not mover and (near := ("beside", NEIGHBOURS, None)) in features(description):
+            # With no move to be next to, 'adjacent reds' are next to each other.
+            grouped = tagged(joined("all", [description, claim]), *_COLLECTIVE)
+            rest = [f for f in features(description) if f != near]
+            description = joined("all", [*rest, None if grouped else ("mutual", NEIGHBOURS)])
         if (
             claim[0] == "at"
             and claim[1][1] == "every"
@@ -100,6 +107,18 @@ class Stater:
         ):
             # 'A red in every corner' is about the corners.
             article, description, claim = "every", claim[1][2], description
+        crowded = article[0] == "count" and claim[0] == "beside" and claim[2] and not mover
+        if (
+            crowded
+            and claim[2][1] in ("a", "every")
+            and is_disk(claim[2])
+            and not self._doubts.rather(0.3)
+        ):
+            # 'At most two reds next to any green' counts them around each green.
+            around = ("beside", claim[1], ("np", article, description))
+            everywhere = article[1] in ("<", "<=") or claim[2][1] == "every"
+            noun = ("np", "every" if everywhere else "a", claim[2][2])
+            return describer.quantified(noun, None, lambda each: describer.holds(around, each))
         if tagged(description, "varied") and claim[0] in ("together", "per"):
             article, description, claim = "a", ("lane", claim[1]), ("has", ("np", "a", description))
         whole = joined("all", [description, claim])
@@ -200,7 +219,9 @@ class Stater:
         rest = [f for f in features(whole) if f not in (shape, _SAME, ("unlike", None))]
         kind = without(joined("all", [("disk",), *rest]), "each_colour")
         if shape[0] in ("aligned", "block"):
-            need(not unlike)
+            need(not unlike and not (tagged(whole, "each_colour") and article == "a"))
+            if tagged(kind, "varied"):
+                return self._motley_line(tagged(kind, "varied")[0][1], shape)
             return self._pattern(article, kind, shape, same)
         each = describer.fresh(mover)
         point, relation = each.point, shape[-1] if shape[0] != "connected" else ""
@@ -240,6 +261,19 @@ class Stater:
         anywhere = universal and article[1] not in ("<", "<=")
         return self._each(point, TRUE if anywhere else member, crowd, article, universal)
 
+    def _motley_line(self, colours: Tree, shape: Tree) -> Formula:
+        """A line of three, in three colours."""
+        count = len(self._describer.table.colours) if colours == "every" else colours[-1]
+        need(count == 3 and shape == ("aligned",) and not self._mover)
+        p, q = (self._describer.fresh(None).point for _ in range(2))
+        line = f"{{{p}, next({p}, d), next({p}, opposite(d))}} & occupied"
+        three = f"count({{colour({q}) for {q} in {line}}}) == 3"
+        return (
+            "exists",
+            p,
+            both(("in", p, "occupied"), ("text", f"some d in directions: {three}")),
+        )
+
     def _each(
         self, point: str, member: Formula, crowd: str, article: Tree, universal: bool
     ) -> Formula:
@@ -267,6 +301,7 @@ class Stater:
         found: list[Formula] = []
         for points in kinds:
             if mover and not describer.done:
+                need(mover.point == "to")
                 points = f"{points} | {mover.point}"
             if shape[0] == "block":
                 corners = (f"shift({points}, {way})" for way in ("north", "east", "northeast"))

@@ -18,6 +18,7 @@ _DISKS = {
     "unlike",
     "role",
     "fellow",
+    "kin",
 }
 
 
