@@ -207,6 +207,8 @@ def _about_the_file(topic: Topic, node: s.Declaration) -> str:
             )
         case s.Say():
             return "this gives the game's own words for something that happens in it"
+        case s.Notation():
+            return f"this says how records in {node.format.key.upper()} name the game"
         case s.Look():
             return f"this sets the look of {node.subject.span.text}"
         case s.Show():

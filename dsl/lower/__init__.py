@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from attrs import evolve
 
-from ruleboard.dsl import files, limits
+from ruleboard.dsl import conventions, files, limits
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.effects import Block
@@ -117,7 +117,8 @@ def _stages(
     payoff = None
     with game.recovering():
         payoff = data.payoff(game)
-    past.watch(game, [*game.book.declarations, *steps, *filter(None, [position])])
+    in_play = (node for node in book.declarations if not isinstance(node, s.Notation))
+    past.watch(game, [*in_play, *steps, *filter(None, [position])])
 
     lowered_actions, lowered_rules = [], []
     for action in game.action_nodes.values():
@@ -147,6 +148,9 @@ def _stages(
     regions = _regions(game)
     if position is None:
         unused.check(game)
+        with game.recovering():
+            variables = [variable.name for variable in game.storage.variables]
+            conventions.check(book, [option.name for option in options], variables)
     if game.faults:
         raise GaveUp
     rules.check_cycles(lowered_actions, lowered_rules)

@@ -195,6 +195,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "symbols": lambda span, *entries: s.Symbols(span, entries),
     "symbol": _symbol,
     "look": lambda span, subject, *properties: s.Look(span, subject, properties),
+    "notation": lambda span, format_, *tags: s.Notation(span, format_, tags),
     "players": lambda span, *seats: s.Players(span, seats),
     "piece": _kinds,
     "piece_attribute": lambda span, attribute, seen: s.evolve(attribute, seen_by=seen),

@@ -241,6 +241,11 @@ class Look(Declaration):
     properties: tuple[Argument, ...]
 
 
+class Notation(Declaration):
+    format: Name
+    tags: tuple[Argument, ...]
+
+
 class Show(Declaration):
     name: Name
     keys: tuple[Expr, ...]

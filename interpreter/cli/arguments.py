@@ -45,6 +45,11 @@ PositionOption = Annotated[
         "FILE", "Start from the position in this file, written like the inside of a setup block."
     ),
 ]
+RecordGameOption = Annotated[
+    str | None,
+    option("GAME", "The game that a record is of, where the file does not say.", "--game"),
+]
+NumberOption = Annotated[int | None, option("N", "Open game N of a file that has several.", min=1)]
 SeedOption = Annotated[int | None, option("N", "Make the run repeatable.")]
 JsonOption = Annotated[bool, flag("--json", "Print the result as JSON.")]
 BackendOption = Annotated[

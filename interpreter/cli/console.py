@@ -211,12 +211,13 @@ def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
     }
 
 
-def report(error: RuleboardError, *, as_json: bool = False) -> None:
+def report(error: RuleboardError, *, as_json: bool = False, **about: object) -> None:
     """Tells of an error on standard error and, for a script, on standard output too."""
     diagnostics = diagnostics_of(error)
     say_diagnostics(diagnostics)
     if as_json:
-        emit({"error": diagnostics[0].message, "diagnostics": [*map(diagnostic_json, diagnostics)]})
+        listed = [*map(diagnostic_json, diagnostics)]
+        emit({**about, "error": diagnostics[0].message, "diagnostics": listed})
 
 
 def own_fault(error: Exception) -> RuleboardError:

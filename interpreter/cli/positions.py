@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from ruleboard.dsl.errors import RuleboardError, suggest
-from ruleboard.dsl.files import bundled_path, read_text
+from ruleboard.dsl.errors import suggest
 from ruleboard.dsl.prose import counted
 from ruleboard.dsl.spelling import normal
-from ruleboard.interpreter import Game, Move, Outcome, Record, State, View
+from ruleboard.interpreter import Game, Move, Outcome, State, View
 from ruleboard.interpreter.cli import console
-from ruleboard.interpreter.cli.arguments import open_game
 from ruleboard.interpreter.engine.errors import MoveError
-from ruleboard.interpreter.engine.record_format import opens_a_record
 from ruleboard.interpreter.engine.sequences import play_line
 
 RECORD_SUFFIX = ".record"
@@ -45,31 +41,6 @@ def play_out(state: State, moves: Sequence[str]) -> State:
                 error.args = (f"move {number}: {error}",)
             raise
     return state
-
-
-def open_game_or_record(name: str, settings: Sequence[str] | None, position: Path | None) -> Record:
-    """A saved game, or a game at its start."""
-    if not is_record(name):
-        return Record(open_game(name, settings, position).start())
-    if settings or position:
-        raise console.UsageError("a saved game brings its own options and starting position")
-    return open_record(name)
-
-
-def is_record(name: str) -> bool:
-    """Whether a file is a record, by its name or its headings, and not a game."""
-    if bundled_path(name) or name.endswith(".game"):
-        return False
-    try:
-        return name.endswith(RECORD_SUFFIX) or opens_a_record(read_text(name)[0])
-    except RuleboardError:
-        return False
-
-
-def open_record(path: str | Path) -> Record:
-    record = Record.load(path)
-    console.say_diagnostics(record.warnings)
-    return record
 
 
 def player_named(game: Game, name: str) -> str:

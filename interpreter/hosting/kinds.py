@@ -7,8 +7,10 @@ import re
 from enum import StrEnum
 from pathlib import Path
 
+from ruleboard.dsl.conventions import FORMATS
 from ruleboard.dsl.errors import printable
 from ruleboard.interpreter.engine import SaveError, atomic_write
+from ruleboard.interpreter.exchange.sources import format_at
 
 _HEAD_BYTES = 1 << 16
 
@@ -21,6 +23,7 @@ class FileKind(StrEnum):
     GAME = "the rules of a game"
     PICTURE = "an SVG picture"
     PAGE = "a web page"
+    FOREIGN = "games in PGN, PDN or SGF"
     OTHER = "another kind of file"
 
 
@@ -44,7 +47,10 @@ def kind_of(path: Path) -> FileKind | None:
         # Every mark is ASCII, which is what is left of any encoding without its other bytes.
         head = file.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
     marked = (kind for kind, mark in _MARKS.items() if re.search(f"(?ims){mark}", head))
-    return next(marked, FileKind.OTHER)
+    found = next(marked, FileKind.OTHER)
+    # A line in one of its comments may look like the start of a game or a record of ours.
+    foreign = found not in (FileKind.PICTURE, FileKind.PAGE) and format_at(path) in FORMATS
+    return FileKind.FOREIGN if foreign else found
 
 
 def check_kind(path: Path, *allowed: FileKind) -> None:

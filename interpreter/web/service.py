@@ -25,6 +25,7 @@ from ruleboard.interpreter.web.playing import PlayRoom
 from ruleboard.interpreter.web.room import Room
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import HOST, Mark, Store, holder, new_key
+from ruleboard.interpreter.web.uploads import foreign_record
 from ruleboard.interpreter.web.writing import WriteRoom
 
 _KINDS: dict[str, type[Room]] = {t.kind: t for t in (PlayRoom, WriteRoom, LemmaRoom)}
@@ -153,6 +154,8 @@ class Service:
             data = base64.b64decode(asked.get("upload", str), validate=True)
         except ValueError:
             raise RequestError("'upload' must be in base 64") from None
+        if record := foreign_record(self.shelf, data, name, asked):
+            return PlayRoom.resume(record)
         text, _ = decode(data, name)
         if name.lower().endswith(".game"):
             self.origin = f"upload:{name}"

@@ -17,7 +17,7 @@ LAYERS = [
     ("interpreter.players", "interpreter.narration"),
     ("interpreter.drawing",),
     ("interpreter.prover",),
-    ("interpreter.native",),
+    ("interpreter.native", "interpreter.exchange"),
     ("interpreter.engine", "interpreter.extras", "interpreter"),
     ("dsl",),
     ("games",),

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
+from ruleboard.interpreter.cli.records import Origin
 from ruleboard.interpreter.players.backend import select
 
 
@@ -32,6 +33,8 @@ def command(
     ] = None,
     seed: a.SeedOption = None,
     backend: a.BackendOption = "auto",
+    game: a.RecordGameOption = None,
+    number: a.NumberOption = None,
 ) -> None:
     """Play a game, with any mix of people and computer players."""
     from ruleboard.interpreter.cli.playing.loop import Loop
@@ -39,8 +42,10 @@ def command(
     from ruleboard.interpreter.hosting.game import HostedGame
     from ruleboard.interpreter.hosting.saving import Keeper, KeptFile
 
-    opened = KeptFile(Path(source)) if at is None and positions.is_record(source) else None
-    record = positions.open_game_or_record(source, settings, position)
+    origin = Origin(source, game, number, settings, position)
+    # Another program's file is never kept up to date, so playing on is saved elsewhere.
+    opened = KeptFile(Path(source)) if at is None and origin.is_ours else None
+    record = origin.open()
     state = record.state
     if not state.game.core.rules:
         raise console.UsageError(

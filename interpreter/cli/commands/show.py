@@ -8,6 +8,7 @@ from typing import Annotated
 from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
+from ruleboard.interpreter.cli.records import Origin
 from ruleboard.interpreter.hosting.kinds import FileKind, write_output
 
 
@@ -23,11 +24,13 @@ def command(
         str | None, a.option("FILE", "Write an SVG file; - for standard output.")
     ] = None,
     as_json: a.JsonOption = False,
+    game: a.RecordGameOption = None,
+    number: a.NumberOption = None,
 ) -> None:
     """Draw a position or a saved game, in the terminal or as SVG."""
     from ruleboard.interpreter.drawing import to_svg
 
-    state = positions.open_game_or_record(source, settings, position).state
+    state = Origin(source, game, number, settings, position).open().state
     state = positions.play_out(state, positions.typed_moves(state.game, moves))
     state = state if at is None else _after_move(state, at)
     shown = state.view(positions.player_named(state.game, view)) if view else state

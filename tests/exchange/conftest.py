@@ -1,0 +1,1 @@
+from command_line import cli, home  # noqa: F401
