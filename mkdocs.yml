@@ -41,6 +41,7 @@ nav:
       - browser.md
       - moves.md
       - records.md
+      - formats.md
       - players.md
   - Games:
       - games/alquerques.md

@@ -56,7 +56,8 @@ const asBase64 = (file) =>
   });
 
 /** Opens a record, a log or a game, and gives the address of its page. */
-export const openFile = async (file) => openTable({ upload: await asBase64(file), name: file.name });
+export const openFile = async (file, told = {}) =>
+  openTable({ upload: await asBase64(file), name: file.name, ...told });
 
 /** One table, kept up to date until `signal` aborts. */
 export class Connection {

@@ -1,7 +1,8 @@
 // The first page: tables to go back to, and the games.
 
-import { ask, askPatiently, openFile } from "./api.js";
+import { ask, askPatiently } from "./api.js";
 import { Notice, button, drawing, fill, h, sentence, words } from "./dom.js";
+import { openAsking } from "./opening.js";
 import { forget, recentTables } from "./recent.js";
 
 export const gamePath = (name) => `games/${encodeURIComponent(name)}`;
@@ -70,7 +71,8 @@ function uploader(notice) {
   input.onchange = () =>
     notice.guard(async () => {
       const [file] = input.files;
-      location.hash = await openFile(file).finally(() => (input.value = ""));
+      const address = await openAsking(file).finally(() => (input.value = ""));
+      if (address) location.hash = address;
     });
   return [button("Open a record or a game…", () => input.click()), input];
 }

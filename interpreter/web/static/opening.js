@@ -1,0 +1,65 @@
+// Opens a file from the gallery, and asks whatever another program's record leaves open.
+
+import { ask, openFile } from "./api.js";
+import { button, h, words } from "./dom.js";
+
+// The statuses by which the server asks.
+const WHICH_NUMBER = 300;
+const WHICH_GAME = 428;
+
+/**
+ * @param {string} cause
+ * @param {string} label
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ * @returns {Promise<string | null>} Null if the player thinks better of it.
+ */
+function answer(cause, label, field) {
+  const dialog = h("dialog.panel", { "aria-label": label });
+  const open = h("button.primary", { value: "open" }, "Open");
+  const cancel = button("Cancel", () => dialog.close());
+  const parts = [h("p", {}, `${cause}.`), h("p", {}, h("label", {}, `${label} `, field))];
+  dialog.append(h("form", { method: "dialog" }, parts, h("div.buttons", {}, open, cancel)));
+  document.querySelector("main")?.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "open" ? field.value : null);
+    };
+  });
+}
+
+async function gameList() {
+  /** @type {{shelves: {title: string, games: string[]}[]}} */
+  const { shelves } = await ask("GET", "games");
+  const groups = shelves.map(({ title, games }) =>
+    h("optgroup", { label: title }, ...games.map((game) => h("option", { value: game }, words(game)))),
+  );
+  return h("select", {}, groups);
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<string | null>} The address of its page, unless the player gave up.
+ */
+export async function openAsking(file) {
+  /** @type {{number?: number, game?: string}} */
+  const told = {};
+  for (;;) {
+    try {
+      return await openFile(file, told);
+    } catch (error) {
+      const { status, message } = /** @type {Error & {status?: number}} */ (error);
+      if (status === WHICH_NUMBER) {
+        const field = h("input", { type: "number", min: 1, value: 1, required: true });
+        const number = await answer(message, "Open game number", field);
+        if (number === null) return null;
+        told.number = Number(number);
+      } else if (status === WHICH_GAME) {
+        const game = await answer(message, "Read it as", await gameList());
+        if (game === null) return null;
+        told.game = game;
+      } else throw error;
+    }
+  }
+}
