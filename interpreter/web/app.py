@@ -18,6 +18,7 @@ from starlette.types import ASGIApp
 
 from ruleboard.interpreter.booklet.html import STYLE
 from ruleboard.interpreter.web import gallery
+from ruleboard.interpreter.web.errands import Errands
 from ruleboard.interpreter.web.guard import Guard
 from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError, no_such_table
 from ruleboard.interpreter.web.service import Job
@@ -170,6 +171,11 @@ def application(shelf: Shelf, store: Store, host: str) -> ASGIApp:
             Route("/api/tables/{token}", routes.close, methods=["DELETE"]),
             Route("/api/tables/{token}/rulebook", routes.rulebook, methods=["POST"]),
             Route("/api/tables/{token}/{verb}", routes.act, methods=["POST"]),
+            Route(
+                "/api/tables/{token}/studies/{kind}",
+                Errands(shelf, store).route,
+                methods=["GET", "POST", "DELETE"],
+            ),
         ],
         exception_handlers={RequestError: _refused, Exception: _refused},
         lifespan=lifespan,

@@ -30,8 +30,6 @@ class Room(ABC):
     questions: ClassVar[tuple[str, ...]]
     interrupting: ClassVar[tuple[str, ...]] = ("undo",)
     """Changes that still hold if only the computer has moved since the page last looked."""
-    reconciled: ClassVar[tuple[str, ...]] = ("edit",)
-    """Changes that see for themselves whether the page was out of date. Any other is refused."""
     seats: Mapping[str, str] = {}
     """Who sits in each seat: `PERSON`, `GUEST` or a computer player."""
 

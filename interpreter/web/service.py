@@ -18,7 +18,7 @@ from ruleboard.interpreter import Record, SaveError
 from ruleboard.interpreter.hosting.game import GUEST
 from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma.log import is_log
-from ruleboard.interpreter.web import booklets, gallery
+from ruleboard.interpreter.web import booklets, drafts, gallery
 from ruleboard.interpreter.web.inventing import LemmaRoom
 from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError, moved_on
 from ruleboard.interpreter.web.playing import PlayRoom
@@ -125,7 +125,7 @@ class Service:
         """Whether a change was asked for by someone who had seen all that bears on it."""
         if verb in room.interrupting:
             return seen >= self.decided
-        return seen == self.version or verb in room.reconciled
+        return seen == self.version
 
     def _keep(self, name: str, room: Room) -> None:
         """Saves a change, or forgets it: the page is never shown what is not on the disk."""
@@ -140,6 +140,8 @@ class Service:
     def _open(self, name: str, asked: Asked) -> Json:
         if asked.has("upload"):
             room = self._uploaded(asked)
+        elif asked.has("draft"):
+            room = drafts.table_for(self.shelf, asked)
         elif kind := _KINDS.get(asked.get("kind", str)):
             room, self.origin = kind.open(self.shelf, asked), asked.get("game", str, "")
         else:
@@ -157,11 +159,11 @@ class Service:
         if record := foreign_record(self.shelf, data, name, asked):
             return PlayRoom.resume(record)
         text, _ = decode(data, name)
-        if name.lower().endswith(".game"):
-            self.origin = f"upload:{name}"
-            return WriteRoom.begin(self.shelf, name, text)
         if is_log(text):
             return LemmaRoom.restore(self.shelf, {"log": text})
+        if drafts.is_game_file(name, text):
+            self.origin = f"upload:{name}"
+            return WriteRoom.begin(self.shelf, drafts.new_name(name, asked.words("taken")), text)
         return PlayRoom.resume(Record.parse(text, name))
 
     def _restore(self, name: str, key: str) -> Room:

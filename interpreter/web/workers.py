@@ -25,7 +25,7 @@ TIME_LIMIT = 60.0
 IDLE_SECONDS = 900.0
 
 
-def _context() -> ForkServerContext | SpawnContext:
+def process_context() -> ForkServerContext | SpawnContext:
     """Where it can, a worker starts as a copy of a process that has already done the imports."""
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
@@ -82,7 +82,7 @@ class Worker:
     def _pipe(self) -> Connection:
         if self._running is None or not self._running[0].is_alive():
             self._end()
-            context = _context()
+            context = process_context()
             ours, theirs = context.Pipe()
             arguments = theirs, *self._equipment
             process = context.Process(target=service.run, args=arguments, daemon=True)

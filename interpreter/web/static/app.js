@@ -1,7 +1,8 @@
 // Shows the page that the address names.
 
-import { Connection, openTable } from "./api.js";
+import { Connection } from "./api.js";
 import { fill, h, sentence } from "./dom.js";
+import { draftAddress, draftToken } from "./drafts.js";
 import { galleryPage } from "./gallery.js";
 import { lemmaPage } from "./lemma.js";
 import { whenBack } from "./line.js";
@@ -40,14 +41,9 @@ async function tablePage(token, signal) {
   return { element: page.element, shown: () => table.onview(table.view) };
 }
 
-/** Goes back to this browser's draft of a game, or starts one. */
-async function draftAddress(game) {
-  const draft = recentTables().find((t) => t.kind === "write" && t.origin === (game ?? ""));
-  return draft ? `#/table/${draft.token}` : openTable({ kind: "write", game });
-}
-
 async function pageAt(section, name, signal, more) {
   if (section === "table") return tablePage(name, signal);
+  if (section === "draft") return tablePage(draftToken(name), signal);
   if (section === "write") {
     const address = await draftAddress(name);
     if (!signal.aborted) location.replace(address);

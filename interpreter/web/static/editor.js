@@ -1,6 +1,8 @@
-// A plain text area with line numbers, and marks on the lines at fault.
+// A text area with line numbers, colours, completion, and marks on the lines at fault.
 
 import { fill, h } from "./dom.js";
+import { Paint } from "./paint.js";
+import { Suggestions } from "./suggest.js";
 
 export class Editor {
   #gutter = h("div.gutter", { "aria-hidden": "true" });
@@ -11,17 +13,23 @@ export class Editor {
     spellcheck: "false",
     autocapitalize: "none",
     autocomplete: "off",
+    autocorrect: "off",
   });
-  element = h("div.editor", {}, this.#gutter, this.area);
+  #paint;
 
-  constructor(onchange) {
+  constructor(onchange, query) {
+    const suggestions = new Suggestions(this.area, query);
+    this.#paint = new Paint(this.area, query);
+    const page = h("div.page", {}, this.#paint.element, this.area, suggestions.element);
+    this.element = h("div.editor", {}, this.#gutter, page);
     this.area.oninput = () => {
       this.#number();
       onchange();
     };
     this.area.onscroll = () => (this.#gutter.scrollTop = this.area.scrollTop);
     this.area.onkeydown = (event) => {
-      if (event.key === "Enter" && !event.isComposing && this.#indent()) event.preventDefault();
+      if (event.isComposing) return;
+      if (suggestions.takes(event) || (event.key === "Enter" && this.#indent())) event.preventDefault();
     };
   }
 
@@ -30,14 +38,25 @@ export class Editor {
   }
 
   set text(text) {
-    const { scrollTop } = this.area;
+    const { scrollTop, selectionStart } = this.area;
     this.area.value = text;
+    this.area.setSelectionRange(selectionStart, selectionStart);
     this.area.scrollTop = scrollTop;
     this.#number();
   }
 
-  markLines(lines) {
-    this.#faults = new Set(lines);
+  get cursor() {
+    const lines = this.text.slice(0, this.area.selectionStart).split("\n");
+    return { line: lines.length, column: [...lines.at(-1)].length + 1 };
+  }
+
+  draw() {
+    this.#paint.draw();
+  }
+
+  mark(faults) {
+    this.#faults = new Set(faults.map(({ line }) => line));
+    this.#paint.faults = faults;
     this.#number();
   }
 
@@ -57,6 +76,7 @@ export class Editor {
     });
     fill(this.#gutter, h("div", {}, numbers.slice(0, 20_000)));
     this.#gutter.scrollTop = this.area.scrollTop;
+    this.draw();
   }
 
   /** Starts a new line under the last, or one step in after a colon. */

@@ -2,6 +2,7 @@
 
 import { ask, openTable } from "./api.js";
 import { Notice, drawing, fill, h, sentence, words } from "./dom.js";
+import { draftNote } from "./drafts.js";
 import { gamePath } from "./gallery.js";
 import { lemmaSetupPage } from "./lemma-setup.js";
 
@@ -98,6 +99,7 @@ export async function setupPage(name, chosen = "{}") {
       h("h1", {}, game.title),
       game.credit && h("p.faint", {}, game.credit),
       h("p", {}, game.about),
+      draftNote(name),
       game.options.length > 0 && options,
       seats,
       notice.element,

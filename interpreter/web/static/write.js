@@ -1,26 +1,54 @@
 // A game's text beside its board.
 
-import { button, debounced, download, fill, h } from "./dom.js";
+import { ask, openTable } from "./api.js";
+import { Notice, button, debounced, download, fill, h } from "./dom.js";
+import { addressOf, draftsPanel, newDraft } from "./drafts.js";
 import { Editor } from "./editor.js";
+import { Findings } from "./findings.js";
+import { guidePanel } from "./guide.js";
+import { Outbox } from "./outbox.js";
 import { playing } from "./play.js";
 import { optionFields, valuesIn } from "./setup.js";
+import { studyPanel } from "./studies.js";
+import { tabs } from "./tabs.js";
+import { Versions } from "./versions.js";
 
-const TYPING_PAUSE = 300;
+const CURSOR_PAUSE = 250;
+const FILE_NOTES = {
+  same: "Follows the file: each save of it shows here.",
+  changed: "Your changes are not in the file, which is what Play offers. Download them to keep.",
+  gone: "The file has been deleted or moved. The draft is kept here.",
+  apart: "This draft no longer follows a file.",
+};
+const BARE_NOTES = {
+  lemma: "This is equipment for Lemma, where the players make up the rules. Play it to open a table.",
+  game: "No rule allows a move yet. Add one that starts with “may”: Help has lines to copy.",
+};
 
 export function writePage(table) {
+  const token = decodeURIComponent(table.path.split("/").pop());
+  const query = (verb, body = {}) => ask("POST", `${table.path}/${verb}`, body);
   const parts = playing(table);
   const { stage } = parts;
-  const { notice } = stage;
+  const notice = new Notice();
   const name = h("h1");
-  const follows = h("span.faint");
-  const verdict = h("p.verdict", { role: "status" });
-  const faults = h("ul.faults");
-  const tally = h("p.verdict.examples", { role: "status" });
-  const failures = h("ul.faults");
-  const options = h("div.options", { onchange: () => send({ options: valuesIn(options) }) });
+  const follows = h("p.faint.follows");
+  const bare = h("p.notice.bare");
+  const noBoard = h("p.empty", {}, "The board will appear here once the errors are mended.");
+  const restart = (more) =>
+    stage.notice.guard(async () => {
+      try {
+        await outbox.flush();
+        await table.act("restart", { ...more, version: null });
+      } finally {
+        showOptions(table.view.draft.options, true);
+      }
+    });
+  const options = h("div.options", { onchange: () => restart({ options: valuesIn(options) }) });
   const game = h(
     "div.trial",
     {},
+    bare,
     parts.status,
     stage.board.element,
     parts.controls,
@@ -36,73 +64,114 @@ export function writePage(table) {
         {},
         parts.undo,
         parts.hint,
-        button("Restart", () => send({})),
+        button("Restart", () => restart({})),
       ),
     ),
   );
-  const typed = debounced(() => send({}), TYPING_PAUSE);
-  const editor = new Editor(typed);
-  let known = null; // The text as the server last had it.
-  let sending = 0;
+  const editor = new Editor(() => outbox.typed(editor.text), query);
+  const findings = new Findings(query, editor);
+  const outbox = new Outbox(table, token, showFindings);
   let shownOptions = null;
-  let tested = null;
+  let shownValues = null;
 
-  function send(more) {
-    typed.cancel();
-    sending += 1;
-    const sent = notice.guard(() => table.act("edit", { text: editor.text, ...more }));
-    return sent.finally(() => (sending -= 1));
-  }
-  // Leaving the page in the pause after a key must not lose that key.
-  const flush = () => editor.text !== known && send({});
-  table.signal.addEventListener("abort", flush);
-  addEventListener("beforeunload", (event) => flush() && event.preventDefault(), {
-    signal: table.signal,
-  });
+  table.onback = () => outbox.flush().catch(() => {});
 
-  function faultItem({ text, line, column }) {
-    const go = line && button(`Line ${line}`, () => editor.goTo(line, column), { class: "quiet" });
-    return h("li", {}, h("pre", {}, text), go);
-  }
+  // The browser has a copy of unsent text, so leaving is a risk only where it could not make one.
+  const onleaving = (event) => outbox.behind && !outbox.stored && event.preventDefault();
+  addEventListener("beforeunload", onleaving, { signal: table.signal });
 
-  async function runExamples(edition) {
-    const failed = [];
-    for (let done = 0, total = 1; done < total;) {
-      const batch = await table.ask("examples", { start: done });
-      if (edition !== tested || table.signal.aborted) return;
-      ({ done, total } = batch);
-      failed.push(...batch.failures);
-      const passed = `${done - failed.length} of ${total} examples pass${done < total ? " so far…" : ""}`;
-      fill(tally, total ? `${failed.length ? "✕" : "✓"} ${passed}` : "No examples yet");
-      tally.classList.toggle("bad", failed.length > 0);
-      fill(failures, failed.map(faultItem));
-      editor.markLines(failed.map(({ line }) => line));
+  let explaining = 0;
+  const explain = debounced(async () => {
+    const turn = (explaining += 1);
+    if (outbox.behind || document.activeElement !== editor.area) return;
+    const reply = await query("meaning", editor.cursor).catch(() => null);
+    if (turn === explaining) findings.explain(reply?.words ?? "");
+  }, CURSOR_PAUSE);
+  for (const event of ["keyup", "click", "focus"]) editor.area.addEventListener(event, explain);
+
+  async function ready() {
+    await outbox.flush();
+    if (table.view.draft.faults.some(({ severity }) => severity === "error")) {
+      throw new Error("mend the errors in the text first.");
     }
+  }
+
+  /** A button that leads to another page, and that a double click presses once. */
+  function leading(label, address, attributes) {
+    const onclick = async () => {
+      element.disabled = true;
+      notice.say();
+      await notice.guard(async () => (location.hash = await address()));
+      element.disabled = false;
+    };
+    const element = button(label, onclick, attributes);
+    return element;
+  }
+
+  async function tableAddress(friend) {
+    await ready();
+    const { name, text, chosen } = table.view.draft;
+    return openTable({ draft: text, name, options: chosen, friend });
+  }
+
+  const copy = (text) => newDraft({ name: table.view.draft.name, text, game: table.view.origin });
+  const rescue = leading("Keep this text as a new draft", async () => {
+    const { token } = await copy(editor.text);
+    outbox.abandon();
+    return addressOf(token);
+  });
+  const versions = new Versions({
+    guard: (action) => notice.guard(action),
+    copy: async (text) => (await copy(text)).title,
+    choose: async (request) => {
+      notice.say();
+      await outbox.flush();
+      await table.act("choose", { ...request, version: null });
+    },
+  });
+  const study = (kind) => studyPanel(kind, table, ready, (...place) => editor.goTo(...place));
+  const panels = {
+    Board: { element: h("div", {}, noBoard, game) },
+    Check: study("check"),
+    Playtest: study("playtest"),
+    Rulebook: study("rulebook"),
+    Help: guidePanel(query),
+    Drafts: draftsPanel(table, token, outbox, () => editor.text),
+  };
+  panels.Drafts.open = panels.Drafts.show;
+
+  /** The controls stay while they can, so that the one in use keeps the focus. */
+  function showOptions(listed, afresh) {
+    const kinds = JSON.stringify(listed.map((option) => ({ ...option, value: null })));
+    if (shownOptions !== (shownOptions = kinds)) fill(options, optionFields(listed));
+    if (shownValues === (shownValues = JSON.stringify(listed)) && !afresh) return;
+    const values = new Map(listed.map(({ name, value }) => [name, value]));
+    for (const control of options.querySelectorAll("[name]")) control.value = values.get(control.name);
+  }
+
+  function showFindings() {
+    if (table.signal.aborted) return;
+    findings.show(table.view.draft, Boolean(table.view.position), outbox);
+    rescue.hidden = outbox.trouble?.status !== 404;
   }
 
   function show(view) {
     const { draft } = view;
-    const untouched = known === null || (editor.text === known && !sending);
-    if (draft.text !== editor.text && (untouched || draft.reloaded)) editor.text = draft.text;
-    known = draft.text;
+    history.replaceState(null, "", addressOf(token));
+    if (outbox.hear(draft) && draft.text !== editor.text) editor.text = draft.text;
+    editor.draw();
     fill(name, draft.name);
-    fill(follows, draft.follows && "reloads when you save the file");
+    fill(follows, FILE_NOTES[draft.file]);
+    fill(bare, BARE_NOTES[draft.bare]);
     game.hidden = !view.position;
+    noBoard.hidden = !game.hidden;
+    parts.status.hidden = Boolean(draft.bare);
     if (view.position) parts.show(view);
-    if (shownOptions !== (shownOptions = JSON.stringify(draft.options))) {
-      fill(options, optionFields(draft.options));
-    }
-    if (tested === draft.edition) return;
-    tested = draft.edition;
-    const errors = draft.faults.filter((fault) => fault.error).length;
-    const behind = view.position ? "; the board has the last rules that worked" : "";
-    fill(verdict, errors ? `✕ ${errors} error${errors > 1 ? "s" : ""}${behind}` : "✓ No errors");
-    verdict.classList.toggle("bad", errors > 0);
-    fill(faults, draft.faults.map(faultItem));
-    editor.markLines(draft.faults.map(({ line }) => line));
-    fill(tally);
-    fill(failures);
-    if (!errors) notice.guard(() => runExamples(draft.edition));
+    showOptions(draft.options);
+    versions.show(draft);
+    showFindings();
+    for (const panel of Object.values(panels)) panel.show?.();
+    explain();
   }
 
   const save = button("Download", () =>
@@ -114,11 +183,26 @@ export function writePage(table) {
     h(
       "div.manuscript",
       {},
-      h("div.bar", {}, name, follows, save),
+      h(
+        "div.bar",
+        {},
+        name,
+        h(
+          "div.buttons",
+          {},
+          leading("Play the computer", () => tableAddress(false), { class: "primary" }),
+          leading("Play a friend", () => tableAddress(true)),
+          save,
+        ),
+      ),
+      follows,
+      notice.element,
+      rescue,
+      versions.element,
       editor.element,
-      h("div.findings", {}, h("div.bar", {}, verdict, tally), faults, failures),
+      findings.element,
     ),
-    game,
+    tabs(panels).element,
   );
   return { element, notice, show };
 }
