@@ -22,6 +22,7 @@ Offer = tuple[str, Kind, str]
 """A word, its sort, and its description."""
 
 _STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\])*"|(["#])')
+_SLOT = re.compile(r"\{(\w+)\}")
 _PARENT = re.compile(r"\bextends\s+$")
 _LIBRARY = re.compile(r"^use\s+(?:(\w+)\s*:[\w\s,]*)?$")
 _RULE = re.compile(r"^(drop|overlap)\s[\w\s,]*$|^replace\s+$|^\s+(illegal|result)\s.*\sby\s+$")
@@ -41,7 +42,7 @@ def completions(book: Rulebook | None, line: str) -> list[Offer]:
         return []
     items: dict[str, Offer] = {}
     for word, kind, about in _offers(book, re.sub(r"\w{1,200}$", "", line[-500:].casefold())):
-        items.setdefault(word, (word, kind, printable(about)))
+        items.setdefault(word, (word, kind, printable(_SLOT.sub(r"\1", about))))
     return list(items.values())
 
 

@@ -50,8 +50,10 @@ rule capture: after jump: remove(over)
 "Leave the other side just two disks to win."
 rule victory: win when count(theirs) <= 2
 rule blocked: lose when stuck
+"After 60 turns the game is a draw."
+rule weary: draw when turns >= 60
 
-# Take the # off the next line, and a hop can no longer be passed up.
+# Take the # off the next line, and a hop cannot be passed up.
 #rule duty: must jump
 
 example "a disk that is hopped is taken":

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from itertools import count
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.lower import lower
@@ -25,6 +25,8 @@ from ruleboard.interpreter.web.messages import Json
 from ruleboard.interpreter.web.room import download
 
 _MOST_FAULTS, _MOVES_SHOWN = 50, 200
+_MOST_SIMULATIONS = 100
+"""With one core and a minute, more games tell an author more than stronger players would."""
 
 
 @frozen
@@ -52,6 +54,7 @@ class Study:
         except RuleboardError:
             columns = [(game.title, game)]
         planned, played = plan(columns, seed=secrets.randbelow(1_000_000)), count(1)
+        planned = evolve(planned, simulations=min(planned.simulations, _MOST_SIMULATIONS))
 
         def progress() -> None:
             done = next(played)

@@ -38,7 +38,8 @@ def server(tmp_path_factory):
     (home / "blind.game").write_text(BLIND)
     (home / "followed.game").write_text(RACE)
     (home / "private.game").write_text(RACE.replace("Race", "Private"))
-    with Server(home, "race.game", "blind.game", "followed.game") as running:
+    (home / "edited.game").write_text(RACE)
+    with Server(home, "race.game", "blind.game", "followed.game", "edited.game") as running:
         yield running
 
 

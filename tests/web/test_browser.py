@@ -153,7 +153,7 @@ def test_an_edit_changes_the_rules(page, server):
     editor = page.get_by_label("The game's text")
     text = editor.input_value()
     editor.fill(text.replace("must jump", "must jmup"))
-    expect(page.locator(".faults").first).to_contain_text("did you mean 'jump'?")
+    expect(page.locator(".faults").first).to_contain_text("Did you mean 'jump'?")
     editor.fill(text.replace("must jump", "never jump"))
     expect(page.locator(".verdict").first).to_contain_text("No errors")
     expect(page.locator(".faults").last).to_contain_text("a jump cannot be declined")
@@ -185,7 +185,7 @@ def test_markup_in_names_and_descriptions_is_shown_as_text(page, server, tmp_pat
     page.get_by_label("The game's text").fill(text.replace("c1", "b1"))
     expect(page.locator(".piece text")).to_have_text("<b>p</b>")
     click(page, "a1")
-    shown(".notice")
+    shown(".controls .notice")
 
     quoted = "".join(f"  | {line}\n" for line in text.splitlines())
     (tmp_path / "odd.record").write_text(f"ruleboard record 1\nrules odd.game:\n{quoted}moves:\n")

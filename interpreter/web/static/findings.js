@@ -88,8 +88,8 @@ export class Findings {
     fill(this.#meaning, text);
   }
 
-  /** @param {Draft} draft @param {boolean} playable @param {Outbox} outbox */
-  show(draft, playable, outbox) {
+  /** @param {{draft: Draft, position?: {fault: string}}} view @param {Outbox} outbox */
+  show({ draft, position }, outbox) {
     const { behind, trouble, stored } = outbox;
     const stuck = behind && trouble !== null;
     const safe = stored ? "This browser has the text." : "Download the text to keep it.";
@@ -101,12 +101,13 @@ export class Findings {
     this.element.classList.toggle("unchecked", stuck);
 
     const errors = draft.faults.filter(({ severity }) => severity === "error").length;
-    const board = playable ? "; the board has the last rules that worked" : "";
+    const board = position ? "; the board has the last rules that worked" : "";
     const sound = draft.bare ? "✓ No errors, and no rules yet" : "✓ No errors";
-    const verdict = errors ? `✕ ${counted(errors, "error")}${board}` : sound;
+    const played = position?.fault ? "✕ Play has gone wrong: the board says how" : sound;
+    const verdict = errors ? `✕ ${counted(errors, "error")}${board}` : played;
     const said = stuck ? "Not checked yet" : verdict;
     if (this.#verdict.textContent !== said) fill(this.#verdict, said);
-    this.#verdict.classList.toggle("bad", errors > 0);
+    this.#verdict.classList.toggle("bad", errors > 0 || Boolean(position?.fault));
 
     if (this.#listed !== draft.edition) {
       this.#listed = draft.edition;
@@ -114,6 +115,7 @@ export class Findings {
       this.#editor.mark(draft.faults);
       fill(this.#tally);
       fill(this.#failures);
+      fill(this.#meaning);
     }
     if (!errors && !behind && this.#tested !== draft.edition) this.#runExamples(draft);
   }

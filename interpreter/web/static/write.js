@@ -151,7 +151,7 @@ export function writePage(table) {
 
   function showFindings() {
     if (table.signal.aborted) return;
-    findings.show(table.view.draft, Boolean(table.view.position), outbox);
+    findings.show(table.view, outbox);
     rescue.hidden = outbox.trouble?.status !== 404;
   }
 
