@@ -218,7 +218,7 @@ def test_a_draft_is_checked_playtested_and_printed(author, server):
     table = begin(author, server, DUEL + "rule ban: never place\n")
     press(author, "Check", "tab")
     press(author, "Check the rules")
-    expect(author.locator(".result:visible")).to_contain_text("'ban' contradicts", timeout=90_000)
+    expect(author.locator(".studied:visible")).to_contain_text("'ban' contradicts", timeout=90_000)
     write(author, DUEL)
     expect(author.locator(".outdated:visible")).to_have_count(1)
 

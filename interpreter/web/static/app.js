@@ -8,7 +8,7 @@ import { lemmaPage } from "./lemma.js";
 import { whenBack } from "./line.js";
 import { countClicksOnce } from "./once.js";
 import { playPage } from "./play.js";
-import { forget, recentTables, remember } from "./recent.js";
+import { forget, remember } from "./recent.js";
 import { setupPage } from "./setup.js";
 import { writePage } from "./write.js";
 

@@ -2,6 +2,7 @@
 
 import { ask, openFile } from "./api.js";
 import { button, h, words } from "./dom.js";
+import { draftNames } from "./drafts.js";
 
 // The statuses by which the server asks.
 const WHICH_NUMBER = 300;
@@ -47,7 +48,7 @@ export async function openAsking(file) {
   const told = {};
   for (;;) {
     try {
-      return await openFile(file, told);
+      return await openFile(file, { ...told, taken: draftNames() });
     } catch (error) {
       const { status, message } = /** @type {Error & {status?: number}} */ (error);
       if (status === WHICH_NUMBER) {

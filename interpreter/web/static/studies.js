@@ -75,7 +75,7 @@ export function studyPanel(kind, table, ready, goTo) {
   const notice = new Notice();
   const bar = h("progress", { max: 1, "aria-label": "Progress" });
   const doing = h("span.faint");
-  const result = h("div.result");
+  const result = h("div.studied");
   const outdated = h("p.outdated", {}, "The draft has changed since this was made.");
   const start = button(label, () => notice.guard(begin), { class: "primary" });
   const cancel = button("Cancel", () => notice.guard(() => request("DELETE")));

@@ -52,7 +52,7 @@ export class Versions {
     if (this.#shown === shown) return;
     this.#shown = shown;
     this.element.hidden = !rival && !said;
-    this.element.classList.toggle("asking", Boolean(rival));
+    this.element.classList.toggle("undecided", Boolean(rival));
     const again = () => this.#choices.guard(() => this.#choices.choose({ again: true }));
     const settled = h("p", { role: "status" }, said, button("Choose again", again));
     fill(this.element, rival ? this.#question(rival) : settled);

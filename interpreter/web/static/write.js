@@ -51,6 +51,7 @@ export function writePage(table) {
     bare,
     parts.status,
     stage.board.element,
+    parts.legend,
     parts.controls,
     stage.piles,
     h(
@@ -63,6 +64,7 @@ export function writePage(table) {
         "div.buttons",
         {},
         parts.undo,
+        parts.redo,
         parts.hint,
         button("Restart", () => restart({})),
       ),
