@@ -16,6 +16,7 @@ export class Editor {
     autocorrect: "off",
   });
   #paint;
+  #frame = 0;
 
   constructor(onchange, query) {
     const suggestions = new Suggestions(this.area, query);
@@ -23,7 +24,7 @@ export class Editor {
     const page = h("div.page", {}, this.#paint.element, this.area, suggestions.element);
     this.element = h("div.editor", {}, this.#gutter, page);
     this.area.oninput = () => {
-      this.#number();
+      this.draw();
       onchange();
     };
     this.area.onscroll = () => (this.#gutter.scrollTop = this.area.scrollTop);
@@ -42,7 +43,7 @@ export class Editor {
     this.area.value = text;
     this.area.setSelectionRange(selectionStart, selectionStart);
     this.area.scrollTop = scrollTop;
-    this.#number();
+    this.draw();
   }
 
   get cursor() {
@@ -50,14 +51,19 @@ export class Editor {
     return { line: lines.length, column: [...lines.at(-1)].length + 1 };
   }
 
+  /** Once a frame, since text that is put in all at once may come as an event for each line. */
   draw() {
-    this.#paint.draw();
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      this.#number();
+      this.#paint.draw();
+    });
   }
 
   mark(faults) {
     this.#faults = new Set(faults.map(({ line }) => line));
     this.#paint.faults = faults;
-    this.#number();
+    this.draw();
   }
 
   goTo(line, column) {
@@ -76,7 +82,6 @@ export class Editor {
     });
     fill(this.#gutter, h("div", {}, numbers.slice(0, 20_000)));
     this.#gutter.scrollTop = this.area.scrollTop;
-    this.draw();
   }
 
   /** Starts a new line under the last, or one step in after a colon. */

@@ -20,6 +20,11 @@ import { button, drawing, fill, h, sentence, words } from "./dom.js";
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Leaves the same words alone, or a screen reader would read them out at every key. */
+function say(/** @type {HTMLElement} */ element, /** @type {string} */ text) {
+  if (element.textContent !== text) fill(element, text);
+}
+
 /** @param {Evidence} evidence */
 function shownBy({ options = {}, rules = [], moves, moves_in_all: all = 0, svg, mover, move }) {
   const settings = Object.entries(options).map(([name, value]) => `${words(name)} = ${value}`);
@@ -95,7 +100,7 @@ export class Findings {
     const safe = stored ? "This browser has the text." : "Download the text to keep it.";
     const progress = behind ? "Saving…" : "Saved";
     const why = sentence(trouble?.message ?? "").replace(/\.$/, "");
-    fill(this.#saving, stuck ? `Not saved yet. ${why}. ${safe}` : progress);
+    say(this.#saving, stuck ? `Not saved yet. ${why}. ${safe}` : progress);
     this.#saving.classList.toggle("bad", stuck);
     // Nothing that was found in the older text can be said of this one.
     this.element.classList.toggle("unchecked", stuck);
@@ -105,8 +110,7 @@ export class Findings {
     const sound = draft.bare ? "✓ No errors, and no rules yet" : "✓ No errors";
     const played = position?.fault ? "✕ Play has gone wrong: the board says how" : sound;
     const verdict = errors ? `✕ ${counted(errors, "error")}${board}` : played;
-    const said = stuck ? "Not checked yet" : verdict;
-    if (this.#verdict.textContent !== said) fill(this.#verdict, said);
+    say(this.#verdict, stuck ? "Not checked yet" : verdict);
     this.#verdict.classList.toggle("bad", errors > 0 || Boolean(position?.fault));
 
     if (this.#listed !== draft.edition) {
