@@ -10,6 +10,7 @@ from terminal import Terminal
 
 from ruleboard.interpreter.hosting.lemma import HostedLemma
 from ruleboard.interpreter.lemma import Table
+from ruleboard.interpreter.lemma.interpreting.readings import explore, need
 
 CASES = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))["rule"]
 BUSY = ["may place", "may step", "may jump", "may cover", "may flip"]
@@ -29,6 +30,13 @@ def test_the_scorer_tells_rules_apart_by_what_they_do():
     assert same_rule(table, ban, "place only when to not in edge or piece is not red", walks=3)
     assert not same_rule(table, ban, "never place when to in edge")
     assert not same_rule(table, "win when has_line(red, 3)", "win when has_line(red, 4)")
+
+
+def test_only_a_senseless_reading_is_passed_over():
+    cuts = [(0, ())]
+    assert not list(explore(cuts, lambda parts, doubts: need(parts)))
+    with pytest.raises(IndexError):
+        list(explore(cuts, lambda parts, doubts: parts[0]))
 
 
 def test_words_that_are_not_understood_are_named_and_nothing_changes():

@@ -94,6 +94,10 @@ class EventReader:
         if verb == "act":
             return [ANY]
         if verb == "take":
+            places = [noun for noun in pick_out(parts, "np") if not is_disk(noun)]
+            if places and places == pick_out(parts, "np") and not self._doubts.rather():
+                # To take a point is to play on it.
+                return [PLACE]
             if self._permitting and sum(map(is_disk, pick_out(parts, "np"))) > 1:
                 return [pick("capture", "lift")]
             return [pick("lift", "jump", step=1.5) if known("jump") else "lift"]
