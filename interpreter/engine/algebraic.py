@@ -77,6 +77,8 @@ class Algebra:
             return None
         if (column := self.column(text)) and self.drops:
             return Meaning([self._landing(node, column)])
+        if text.isdecimal() and len(text) == 1 and self.drops:
+            return Meaning([], f"the columns are numbered from 1 to {len(self.columns)}")
         if (sideways := _SIDEWAYS.fullmatch(text)) and ROYAL in self._kinds:
             return self._sideways(node, -2 if sideways[1] else 2)
         for kind, rest in self._lettered(text):

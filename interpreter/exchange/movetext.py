@@ -26,6 +26,7 @@ _TAG_LINE = re.compile(rf"\s*{_TAG}\s*$")
 _WHOLE_GAME = re.compile(
     r"\s*((?:[A-Za-z][0-9]{1,2}){4,}|[0-9]{3,})(?:[\s,;]+[-+]?[0-9][-0-9]*)*\s*$"
 )
+_UNWRAPPED = re.compile(r"[^.{}()\[#]{140,}")
 _STRAYS = str.maketrans("\ufeff\x1a\u200b", "   ")
 
 
@@ -74,7 +75,13 @@ class _Cutter:
             self._open(moves).moves.append(moves)
             self.finish()
             return
+        # No program wraps text as wide as this, so such a line is a whole game too.
+        alone = not (self._tagged or self._comment) and _UNWRAPPED.fullmatch(line.strip())
+        if alone:
+            self.finish()
         self._scan(line, number)
+        if alone:
+            self.finish()
 
     def _starts_anew(self, line: str) -> bool:
         """A bracket that is never closed must not swallow the games after it."""

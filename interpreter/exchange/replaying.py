@@ -212,7 +212,8 @@ class _Replay:
             first = error.diagnostics[0]
             if first.subject not in tagged:
                 raise
-            raise transcript.error(first.message, tagged[first.subject], first.hint) from None
+            hint = f"{first.hint}; -{first.subject}=VALUE goes before the tag"
+            raise transcript.error(first.message, tagged[first.subject], hint) from None
         at = transcript.tags.get("fen") or next(iter(transcript.stones), transcript.head)
         try:
             if (position := self._told.position or self._position(usual)) is None:

@@ -20,8 +20,10 @@ from ruleboard.interpreter.exchange.results import result_text
 from ruleboard.interpreter.exchange.sources import transcripts
 from ruleboard.interpreter.exchange.spelling import spelt
 from ruleboard.interpreter.exchange.stones import Coordinates
+from ruleboard.interpreter.exchange.transcript import Transcript
 
 _WIDTH = 79
+_OCCASION = {"Event": "EV", "Site": "PC", "Date": "DT", "Round": "RO"}
 
 
 def usual_format(game: Game) -> str:
@@ -32,13 +34,19 @@ def _lines(game: Game) -> list[Convention]:
     return conventions(game.rulebook) if game.rulebook else []
 
 
-def export(record: Record, format_: str) -> str:
-    """The text is read back before it is given, so that no format loses a part of the game."""
-    game = record.state.game
+def export(record: Record, format_: str, source: Transcript | None = None) -> str:
+    """The text is read back before it is given, so that no format loses a part of the game.
+
+    Where and when it was played is taken from the `source` that the record was read from.
+    """
+    game, occasion = record.state.game, {}
+    for ours, theirs in _OCCASION.items():
+        if source and (value := source.tag(theirs if source.format == "sgf" else ours)):
+            occasion[theirs if format_ == "sgf" else ours] = printable(value)
     own = (one for one in _lines(game) if one.format == format_)
     convention = next(own, Convention(format_))
     with suppress(RuleboardError):
-        text = (_sgf if format_ == "sgf" else _pgn)(record, convention)
+        text = (_sgf if format_ == "sgf" else _pgn)(record, convention, occasion)
         again = Importer(game.rulebook).replay(
             next(transcripts(io.BytesIO(text.encode()), "", format_))
         )
@@ -93,10 +101,10 @@ def _is_set_up(root: State) -> bool:
     return root.game.position is not None or root != root.game.start()
 
 
-def _pgn(record: Record, convention: Convention) -> str:
+def _pgn(record: Record, convention: Convention, occasion: dict[str, str]) -> str:
     state, root = record.state, record.state._path()[0]
     result = result_text(state, convention.format)
-    tags = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
+    tags = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"} | occasion
     tags |= _names(record, convention.format) | {"Result": result} | _tags(record, convention)
     if _is_set_up(root):
         tags |= {"SetUp": "1", "FEN": fen.write(root, convention)}
@@ -121,7 +129,7 @@ def _numbered(state: State, root: State, format_: str) -> Iterator[str]:
         yield text if place and index else f"{number + 1}{'...' if place else '.'}~{text}"
 
 
-def _sgf(record: Record, convention: Convention) -> str:
+def _sgf(record: Record, convention: Convention, occasion: dict[str, str]) -> str:
     from sgfmill import sgf_grammar
 
     state, root = record.state, record.state._path()[0]
@@ -132,7 +140,7 @@ def _sgf(record: Record, convention: Convention) -> str:
         return fen.letter_of(game, seat).upper()
 
     tags = {"FF": "4", "CA": "UTF-8", **_tags(record, convention), **_names(record, "sgf")}
-    tags["RE"] = result_text(state, "sgf")
+    tags |= occasion | {"RE": result_text(state, "sgf")}
     nodes = [{tag.upper(): [value] for tag, value in tags.items() if value.strip("?")}]
     if _is_set_up(root):
         nodes[0]["PL"] = [letter(root.mover)]

@@ -21,8 +21,8 @@ PEER = "import chess.pgn as p; f = open({!r})\nwhile p.read_game(f): pass"
 def measured(program, path):
     command = [sys.executable, "-c", program.format(str(path))]
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
+    _, child.returncode, usage = os.wait4(child.pid, 0)
+    assert child.returncode == 0
     return f"{usage.ru_utime + usage.ru_stime:8.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
 
 

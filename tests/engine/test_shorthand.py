@@ -80,6 +80,7 @@ def test_two_pieces_that_could_make_the_move_are_listed():
         ("chess", "Nce4", "no knight in column c"),
         ("chess", "e3e5", "'e3e5' is illegal"),
         ("connect_four", "4444444", "move 7 of those run together"),
+        ("connect_four", "8", "numbered from 1 to 7"),
         ("reversi", "f5d6a1", "'a1' is illegal.*trap"),
         ("english_draughts", "11-15 24-21", "'24-21' is illegal"),
     ],

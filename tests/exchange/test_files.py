@@ -95,6 +95,7 @@ def test_an_unknown_game_asks_for_its_name(replay, name, text):
     ("game", "text", "lengths"),
     [
         ("reversi", "f5d6c3d3c4\nF5F6E6F4 33-31\n", [5, 4]),
+        ("hex", (" ".join(x + y for x in "abcdef" for y in "123456789") + "\n") * 2, [54, 54]),
         ("connect_four", "4453\n445\n", [4, 3]),
         ("chess", "e4\ne5\n\nNf3\n", [3]),
         ("chess", "1. e4 e5\n2. Nf3\n1. d4 1-0\n1. c4", [3, 1, 1]),
@@ -241,6 +242,10 @@ def test_a_game_is_written_in_its_usual_format(cli, home, game, line, says):
     assert says in (home / "out").read_text()
     ours, theirs = (cli("replay", name, "--json").json for name in ("a.record", "out"))
     assert (theirs["game"], theirs["history"]) == (ours["game"], ours["history"])
+
+
+def test_a_game_keeps_its_occasion_when_it_is_written_again(replay):
+    assert '[Event "Club"]' in replay("a.pgn", MATE, "--export", "-").out
 
 
 def test_a_notation_line_has_no_bearing_on_play():

@@ -46,7 +46,7 @@ def command(
         return
     opened, transcript = origin.chosen()
     if export:
-        _export(opened, export)
+        _export(opened, transcript, export)
     if as_json:
         console.emit(_json(opened, transcript))
     elif not export:
@@ -113,7 +113,7 @@ def _check_all(origin: Origin, as_json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _export(record: Record, name: str) -> None:
+def _export(record: Record, source: Transcript | None, name: str) -> None:
     from ruleboard.dsl.conventions import FORMATS
     from ruleboard.interpreter.exchange.writing import export, usual_format
     from ruleboard.interpreter.hosting.kinds import check_kind
@@ -121,7 +121,7 @@ def _export(record: Record, name: str) -> None:
     path = Path(name)
     suffix = path.suffix.lower()
     format_ = suffix[1:] if suffix[1:] in FORMATS else usual_format(record.state.game)
-    text = record.text if suffix == positions.RECORD_SUFFIX else export(record, format_)
+    text = record.text if suffix == positions.RECORD_SUFFIX else export(record, format_, source)
     if name == "-":
         console.say_file(text)
         return
