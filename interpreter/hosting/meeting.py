@@ -55,7 +55,7 @@ class Tidings:
 
 
 class Meeting:
-    """What is accepted becomes `news`. A refusal is given back, for the speaker alone."""
+    """A verdict is given back to the speaker. Only one that is accepted becomes `news` too."""
 
     def __init__(self, hosted: HostedLemma) -> None:
         self.hosted, self.table = hosted, hosted.table
@@ -89,7 +89,8 @@ class Meeting:
             raise TurnError(f"it is {self.table.mover}'s turn")
 
     def check(self, rule: str, example: str | None = None) -> Verdict:
-        return self.table.check(rule, example, allow=rule == self.allowed)
+        check = self.table.check_allowed if rule == self.allowed else self.table.check
+        return check(rule, example)
 
     def play(self, held: Sequence[str], rule: str, example: str) -> Verdict | None:
         self.check_turn(held)
@@ -99,12 +100,12 @@ class Meeting:
         moves = self.hosted.plain_move(example or inside or "")
         return self._told(self.table.play(rule, moves, allow=rule == self.allowed))
 
-    def give_up(self, held: Sequence[str]) -> None:
+    def give_up(self, held: Sequence[str]) -> Verdict:
         self.check_turn(held)
-        self._told(self.hosted.submit("give up"))
+        return self._told(self.hosted.submit("give up"))
 
-    def computer_says(self, line: str) -> None:
-        self._told(self.hosted.submit(line), follows=True)
+    def computer_says(self, line: str) -> Verdict:
+        return self._told(self.hosted.submit(line), follows=True)
 
     def watch_clock(self) -> bool:
         """Whether the mover has just been put out for running out of time."""
@@ -142,7 +143,8 @@ class Meeting:
         if self.watch_clock():
             return None
         if not aye and set(held) & set(ballot.by):
-            return self._dropped(f"The motion is withdrawn by {listing(ballot.by)}.", ballot)
+            self._drop(f"The vote is called off by {listing(ballot.by)}.", ballot)
+            return None
         if not (own := tuple(name for name in self.awaited if name in held)):
             raise TurnError("you have no vote left to give")
         ballot = attrs.evolve(
@@ -153,16 +155,15 @@ class Meeting:
             self.ballot = None
             return self._carry(ballot.motion)
         if len(ballot.ayes) + len(self.awaited) < needed:
-            return self._dropped(f"The vote is lost: {listing(ballot.noes)} said no.", ballot)
+            self._drop(f"The vote is lost: {listing(ballot.noes)} said no.", ballot)
         return None
 
     def _needed(self, motion: Motion) -> int:
         count = len(self.voters)
         return count if motion.kind in _UNANIMOUS else min(count, count // 2 + 1)
 
-    def _dropped(self, why: str, ballot: Ballot) -> Verdict | None:
+    def _drop(self, why: str, ballot: Ballot) -> None:
         self.ballot, self.news = None, [Tidings([why, f"It was to {ballot.question}"])]
-        return None
 
     def _carry(self, motion: Motion) -> Verdict | None:
         if motion.kind == "redo":
@@ -181,7 +182,7 @@ class Meeting:
         return _heard(HostedLemma(copy(self.table)), motion)
 
     def _question(self, motion: Motion, trial: Verdict) -> str:
-        """The end of a sentence that begins 'Ann asks to'."""
+        """The end of a sentence that begins 'The vote is to'."""
         if motion.kind == "allow":
             doubt = self.table.check(motion.words)
             why = (doubt.explanation[1:] or doubt.message.split("\n"))[0]
@@ -193,12 +194,22 @@ class Meeting:
             turn = f"\nIt would be their turn, with {motion.example}." * bool(motion.example)
             return f"adopt a house rule, which nothing checks: {trial.reading}{turn}"
         return {
-            "undo": "take back the last thing that was done.",
+            "undo": f"take back {self._last_deed()}.",
             "redo": "restore what was taken back.",
             "adjourn": "adjourn, so that all who are still in win.",
         }[motion.kind]
 
-    def _told(self, verdict: Verdict, follows: bool = False) -> Verdict | None:
+    def _last_deed(self) -> str:
+        """What an undo would go back to, over any turns of the computers'."""
+        for entry in reversed(self.table.standing.entries):
+            if entry.kind in ("challenged", "adjourned"):
+                return "the challenge" if entry.kind == "challenged" else "the adjournment"
+            if entry.author not in self.table.computers:
+                deed = "going out" if entry.kind == "out" else f"last {entry.kind}"
+                return f"{entry.author}'s {deed}"
+        return "the last turn"
+
+    def _told(self, verdict: Verdict, follows: bool = False) -> Verdict:
         if not verdict.accepted:
             return verdict
         is_rule = verdict.reading and not verdict.defines
@@ -208,12 +219,12 @@ class Meeting:
         if self.ballot:
             self.news.append(Tidings(["The vote has lapsed, since the table has moved on."]))
         self.ballot, self.allowed = None, ""
-        return None
+        return verdict
 
 
 def _heard(hosted: HostedLemma, motion: Motion) -> Verdict:
     if motion.kind == "allow":
-        return hosted.table.check(motion.words, allow=True)
+        return hosted.table.check_allowed(motion.words)
     if motion.kind == "house":
         return hosted.table.house_rule(motion.words, motion.example)
     return hosted.submit(motion.kind)

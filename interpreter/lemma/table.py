@@ -204,8 +204,15 @@ class Table:
         english = draft.reading
         return Verdict("accepted", printable(english), reading=english, defines=draft.rule is None)
 
-    def check(self, rule: str, example: str | None = None, allow: bool = False) -> Verdict:
-        """The verdict that `play` would give. Without an example, the rule alone is judged."""
+    def check(self, rule: str, example: str | None = None) -> Verdict:
+        """The verdict that a turn would get. Without an example, the rule alone is judged."""
+        return self._checked(rule, example, allow=False)
+
+    def check_allowed(self, rule: str, example: str | None = None) -> Verdict:
+        """The verdict that it would get if the table voted to allow it."""
+        return self._checked(rule, example, allow=True)
+
+    def _checked(self, rule: str, example: str | None, allow: bool) -> Verdict:
         rule, example = _apart(rule, example)
         verdict = self._over() or self._judge(rule, example, allow)[0]
         return self._offering(verdict, rule)

@@ -55,7 +55,7 @@ class LemmaRoom(Room):
             for name in table.players
         }
         self._expect(guests)
-        self._refusal: lemma.Verdict | None = None
+        self._said: lemma.Verdict | None = None
 
     @staticmethod
     def suits(game: Game) -> bool:
@@ -133,25 +133,25 @@ class LemmaRoom(Room):
         self._check_moment(asked)
         rule, held = asked.get("rule", str), self._held(who)
         if asked.get("allow", bool, False):
-            self._refusal = self.meeting.move(held, Motion("allow", rule))
+            self._said = self.meeting.move(held, Motion("allow", rule))
             if self.meeting.allowed != rule:
                 return
-        self._refusal = self.meeting.play(held, rule, asked.get("example", str, ""))
+        self._said = self.meeting.play(held, rule, asked.get("example", str, ""))
 
     def motion(self, asked: Asked, who: str) -> None:
         self._check_moment(asked)
         if (kind := asked.get("motion", str)) == "give_up":
-            self.meeting.give_up(self._held(who))
+            self._said = self.meeting.give_up(self._held(who))
         elif kind in MOTIONS:
             words, inside = split_turn(asked.get("rule", str, ""))
             motion = Motion(kind, words, asked.get("example", str, "") or inside or "")
-            self._refusal = self.meeting.move(self._held(who), motion)
+            self._said = self.meeting.move(self._held(who), motion)
         else:
             raise RequestError(f"a motion is one of {', '.join(MOTIONS)}, give_up")
 
     def undo(self, asked: Asked, who: str) -> None:
         """Apart from the other motions, since it holds even if the computer has just moved."""
-        self._refusal = self.meeting.move(self._held(who), Motion("undo"))
+        self._said = self.meeting.move(self._held(who), Motion("undo"))
 
     def house(self, asked: Asked, who: str) -> None:
         self.motion(Asked(asked.body | {"motion": "house"}), who)
@@ -161,7 +161,7 @@ class LemmaRoom(Room):
         ballot = self.meeting.ballot
         if ballot and asked.get("question", str) != ballot.question:
             raise RequestError("that vote is over, and there is a new one", 409)
-        self._refusal = self.meeting.vote(self._held(who), asked.get("aye", bool))
+        self._said = self.meeting.vote(self._held(who), asked.get("aye", bool))
 
     def arrive(self, asked: Asked, who: str) -> None:
         self._expect(self._absent - {who})
@@ -180,7 +180,7 @@ class LemmaRoom(Room):
     def advance(self, asked: Asked, who: str) -> None:
         """Lets the clock, or a computer, have its say."""
         if not self.meeting.watch_clock() and self.meeting.waiting:
-            self.meeting.computer_says(politely(self.hosted.computer_line))
+            self._said = self.meeting.computer_says(politely(self.hosted.computer_line))
 
     # Questions
 
@@ -238,7 +238,7 @@ class LemmaRoom(Room):
 
     def view(self, asked: Asked, who: str) -> Json:
         table, meeting, held = self.table, self.meeting, self._held(who)
-        refusal, self._refusal = self._refusal, None
+        said, self._said = self._said, None
         entries, result = table.standing.entries, table.state.outcome
         return {
             "title": self.hosted.title,
@@ -262,7 +262,7 @@ class LemmaRoom(Room):
             "ballot": self._ballot(held),
             "allowed": meeting.allowed,
             "news": [attrs.asdict(told) for told in meeting.news],
-            "said": refusal and ruling(table, refusal),
+            "said": said and ruling(table, said),
             "waiting": meeting.waiting,
             "over": self.over,
             "decider": result and table.standing.book.numbers.get(result.rule or ""),

@@ -39,7 +39,7 @@ def rules(page, count):
 def seated(page, server, *turns, **terms):
     table = server.open("lemma", "lemma", players=["Ann", "Bob"], **terms)
     for turn in turns:
-        assert table.do("turn", rule=turn)["said"] is None
+        assert table.do("turn", rule=turn)["said"]["verdict"] == "accepted"
     page.goto(table.page)
     page.locator(".phrases").wait_for()
     return table

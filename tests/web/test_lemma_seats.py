@@ -84,6 +84,10 @@ def test_a_ballot_is_withdrawn_by_its_caller_and_lapses_with_the_next_turn(room)
         do(room, "Cy", "motion", motion="challenge", moment=seen["moment"])
 
 
+def test_a_vote_to_undo_says_what_would_go(room):
+    assert do(room, "Cy", "undo")["ballot"]["question"] == "take back Ann's last rule."
+
+
 def test_a_turn_cannot_vote_itself_in():
     room = LemmaRoom(Table(("Ann", "Bob")), ("Bob",))
     assert do(room, HOST, "turn", rule=COMPOUND, example="place red c3", allow=True)["rules"] == []
@@ -113,7 +117,7 @@ def test_redo_outlasts_a_restart():
 
 def test_a_table_saved_with_its_log_alone_opens(room):
     older = LemmaRoom.restore(None, {"log": room.table.to_text()})
-    assert do(older, HOST, "turn", rule="may flip", example="flip e5")["said"] is None
+    assert len(do(older, HOST, "turn", rule="may flip", example="flip e5")["rules"]) == 2
 
 
 def test_a_sound_rule_with_no_example_says_what_one_would_need(room):

@@ -40,7 +40,9 @@ export class Seats {
       seats.map((seat) => this.#item(seat, view)),
     );
     const awaited = view.host ? seats.filter((seat) => seat.absent) : [];
-    const advice = "Only this machine can open it. For others, serve with --host 0.0.0.0.";
+    const advice =
+      "That link works on this machine only. For another device, serve with --host 0.0.0.0 " +
+      "and put this machine's network address in the link.";
     fill(
       this.invitations,
       awaited.map((seat) => this.#link(seat.player, view)),

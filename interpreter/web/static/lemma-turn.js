@@ -159,7 +159,7 @@ export class Turn {
     const view = await table.act(verb, { rule, example: moves.join(", "), moment });
     const { said } = /** @type {{ said?: Ruling }} */ (view);
     this.notice.say();
-    if (!said) {
+    if (!said || said.verdict === "accepted") {
       if (trial.typed) this.desk.spent();
       this.rest();
     } else if (said.reason === "example" || said.reason === "unanswerable") {

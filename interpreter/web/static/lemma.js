@@ -51,6 +51,7 @@ export function lemmaPage(table) {
     }),
   );
   composer.form.append(hint);
+  table.onback = () => composer.refresh();
 
   const toLists = () => laws.element.firstChild.scrollIntoView();
   const more = button("Rules and votes ↓", toLists, { class: "quiet more" });
@@ -81,6 +82,8 @@ export function lemmaPage(table) {
     fill(told, boxes);
     laws.mark(clashing);
     talk.scrollTop = 0;
+    // A space meant for the box would take the offer.
+    if (document.activeElement.matches("textarea")) return;
     told.querySelector(".proposal")?.focus({ preventScroll: true });
   }
 
@@ -127,7 +130,8 @@ export function lemmaPage(table) {
       laws.show(view);
       if (!view.over) composer.refresh();
     }
-    if (view.said && !turn.trial) tell(refusalBox(view.said), view.said.rules);
+    const refused = view.said && view.said.verdict !== "accepted";
+    if (refused && !turn.trial) tell(refusalBox(view.said), view.said.rules);
     if (view.mine && view.allowed && view.allowed !== before.allowed) turn.resume(view.allowed);
     if (!view.host && held.some((seat) => seat.absent)) notice.guard(() => table.act("arrive"));
     if (!before.moment) composer.focus();
