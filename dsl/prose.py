@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 
@@ -14,6 +15,11 @@ def listing(items: Iterable[str], word: str = "and") -> str:
 def counted(number: int, noun: str) -> str:
     """`1 move`, or `1,200 moves`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def indefinite(words: str) -> str:
+    vowel = re.match(r"(?!uni|use|one\b|eu)[aeiou]|8|1[18]\b", words, re.IGNORECASE)
+    return f"{'an' if vowel else 'a'} {words}"
 
 
 def spaced(name: str) -> str:

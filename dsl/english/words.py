@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from ruleboard.dsl.prose import indefinite as indefinite
 from ruleboard.dsl.prose import listing
 from ruleboard.dsl.prose import spaced as spaced
 
@@ -25,11 +26,6 @@ def quoted(name: str) -> str:
 
 def clipped(text: str) -> str:
     return text if len(text) <= LONGEST else f"{text[:LONGEST]}..."
-
-
-def indefinite(words: str) -> str:
-    vowel = re.match(r"(?!uni|use|one\b|eu)[aeiou]|8|1[18]\b", words, re.IGNORECASE)
-    return f"{'an' if vowel else 'a'} {words}"
 
 
 def with_s(word: str) -> str:

@@ -12,6 +12,7 @@ from ruleboard.dsl.core import sayings as w
 from ruleboard.dsl.core.types import Int, SetOf, Value, members
 from ruleboard.dsl.core.walk import free_locals
 from ruleboard.dsl.errors import printable
+from ruleboard.dsl.prose import indefinite
 from ruleboard.interpreter.engine.closures.compiler import Unit, UnitCompiler
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.frame import Meter, RuleFault, World
@@ -28,6 +29,7 @@ _STEPS = 20_000
 """For all that is said of one move. A stranger's words may be costly, and play must not wait."""
 _LONGEST = 4_000
 _PLURAL = re.compile(r"\((e?s)\)")
+_ARTICLE = re.compile(r"(?<!\w)[aA] $")
 _FULL_STOP = re.compile(r"[.?!][\"')\]]?$")
 
 
@@ -136,7 +138,7 @@ class Speaker:
             return {}
 
     def _filled(self, line: w.Utterance, mover: Value, bound: dict[int, Any]) -> str:
-        """`{n} space(s)` goes by the latest number or set."""
+        """`{n} space(s)` goes by the latest number or set, and `a {n}` may be `an 8`."""
         text, many = "", True
         for part in line.parts:
             if isinstance(part, str):
@@ -149,7 +151,10 @@ class Speaker:
             else:
                 value = self._value(part, mover, bound)
                 many = value != 1 if isinstance(part.type, Int) else many
-            text += in_words(core, part.type, value)
+            words = in_words(core, part.type, value)
+            if _ARTICLE.search(text[-3:]):
+                text, words = text[:-1], indefinite(words)[1:]
+            text += words
         return text[:_LONGEST]
 
     def _members(self, node: x.Expr, mover: Value, bound: dict[int, Any]) -> list[int]:

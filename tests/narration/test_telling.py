@@ -84,7 +84,7 @@ say asking step:
 say offering step: "Go on"
 say declining step: "Rest on {from}"
 say after declining step: "{mover} rested."
-say refusing onward: "You cannot go back to {to}."
+say refusing onward: "You cannot go back to {to}, a {8}."
 say ending blunder:
     let near = neighbours(to) & theirs
     for each p in near: "{mover} came too near {p}."
@@ -101,7 +101,7 @@ def test_a_file_gives_words_for_an_event_a_prompt_stop_a_refusal_and_the_result(
         "Go on from c1?",
         {"step": "Go on", "stop": "Rest on c1"},
     )
-    with pytest.raises(IllegalMoveError, match="you cannot go back to b1"):
+    with pytest.raises(IllegalMoveError, match="you cannot go back to b1, an 8"):
         hosted.play(["white"], "step c1 b1")
     hosted.play(["white"], "stop")
     assert told(hosted)[-1] == "White rested." and hosted.question(["black"]).text == "Step."
