@@ -362,9 +362,3 @@ def steps_back(state: State) -> Iterator[tuple[State, State]]:
     while (before := state.previous) is not None:
         yield before, state
         state = before
-
-
-def history(state: State, seen: Observation) -> list[tuple[int, str | None, Move]]:
-    """Each move that led to `state` as it was seen, after the number of its turn and its maker."""
-    makers = [(before.turn + 1, before.mover) for before, _ in steps_back(state)][::-1]
-    return [(*maker, move) for maker, move in zip(makers, seen.history, strict=True)]
