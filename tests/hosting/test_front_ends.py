@@ -38,7 +38,7 @@ def log(home, computers, *lines):
 
 
 def told(view):
-    return [f"{line['player']}: {move}" for line in view["history"] for move in line["moves"]]
+    return [move for line in view["history"] for move in line["moves"]]
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_a_shared_device_is_told_the_same_history(cli, home):
     Record(state, {"ann": "person", "bob": "person"}).save(home / "g.record")
     ran = cli("play", "g.record", typed="\ndiscard card:2:blue\n")
     view = browser(home, (home / "g.record").read_text())("show")
-    chances = [line for line in told(view) if line.startswith("chance")]
-    assert chances == ["chance: take ?"] == re.findall(r"(?m)^chance: .*", ran.out)
+    chances = [move for move in told(view) if move.startswith("take")]
+    assert chances == ["take ?"] == re.findall(r"(?m)^chance: (.*)", ran.out)
 
 
 def test_a_seed_gives_the_same_game_and_computers_alone_hide_nothing(cli, home):
@@ -83,7 +83,7 @@ def test_a_seed_gives_the_same_game_and_computers_alone_hide_nothing(cli, home):
         reply = service.answer(Job("advance", {}, "0" * 16, stored["keys"][""]))
         if (view := json.loads(reply.content))["over"]:
             break
-    assert told(view) == re.findall(r"(?m)^(?:ann|bob|chance): .*", ran.out)
+    assert told(view) == re.findall(r"(?m)^(?:ann|bob|chance): (.*)", ran.out)
     assert view["over"] and "?" not in "".join(told(view))
 
 
