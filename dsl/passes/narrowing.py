@@ -17,7 +17,7 @@ from typing import get_args
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.board import FixedBoard, Layer, Way, opposite
 from ruleboard.dsl.core.truth import YES, conjuncts, logic, negate
-from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf, Type, members
+from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Enum, SetOf, Type, Value, members
 from ruleboard.dsl.passes.facts import ENDLESS
 from ruleboard.dsl.passes.sets import combine, only, set_of
 from ruleboard.dsl.passes.simplify import Simplifier, point_read
@@ -129,7 +129,7 @@ class Narrower(Simplifier):
                 for a, b in ((test.left, test.right), (test.right, test.left)):
                     if (among := None if uses(b, local) else self._equal(local, a, b)) is not None:
                         return self.solve(local, among, within)
-        if (found := self._stepped_back(local, test)) is not None:
+        if found := self._stepped_back(local, test) or self._looked_up(local, test):
             return found
         hopeful = self.effort > 0 and self.facts.of(test).size <= self.growth
         return self._solve_otherwise(local, test, within) if hopeful else None
@@ -161,6 +161,29 @@ class Narrower(Simplifier):
             return None
         back = sum(1 << opposite(direction) for direction in ways)
         return x.Shift(POINTS, way, ends, x.Const(SetOf(self.facts.game.board.directions), back))
+
+    def _looked_up(self, local: x.Local, test: x.Expr) -> x.Expr | None:
+        """Solves a test of whether the points that a long table gives for `local` meet some set. It
+        goes through that set instead, with the table turned round."""
+        if not isinstance(test, x.Some) or not isinstance(local.type, Enum):
+            return None
+        parts = test.set.operands if isinstance(test.set, x.Combine) and test.set.op == "&" else ()
+        board, uses = self.facts.game.board, self.facts.uses
+        match [part for part in parts if uses(part, local)]:
+            case [x.Lookup(keys=(key,)) as area] if key == local and area.type == POINTS:
+                if not isinstance(board, FixedBoard) or len(area.table.entries) <= board.size:
+                    return None
+            case _:
+                return None
+        over: dict[tuple[int, ...], Value] = {}
+        for (member,), points in area.table.entries.items():
+            for point in members(points or 0):
+                over[point,] = (over.get((point,)) or 0) | 1 << member
+        each, type_ = self.facts.fresh(POINT), set_of(local.type)
+        rest = combine(POINTS, "&", (part for part in parts if part is not area))
+        return x.Fold(
+            type_, "union", each, rest, x.Lookup(type_, x.LookupTable("over", over), (each,))
+        )
 
     def _reversible(self, way: Way, directions: list[int]) -> bool:
         """Whether a step in each of these directions is undone by one in its opposite."""

@@ -37,6 +37,11 @@ class MoveRow:
     def drop(self, member: Val) -> None:
         self.members.set(self.members.get() & ~bitsets.single(member, self.members.type))
 
+    def excuse(self, duty: int, member: Val) -> None:
+        """Notes that a move does not meet a duty after all."""
+        met = self.duties[duty]
+        met.set(met.get() & ~bitsets.single(member, met.type))
+
 
 @frozen(eq=False)
 class Candidates:
@@ -66,6 +71,14 @@ class Candidates:
                 members if duty is None else members & row.duties[duty].get()
             ) as member:
                 yield row, member
+
+    def meeting(self, duty: int) -> Val:
+        """How many of the moves meet a duty."""
+        total = self.address.f.cell(0)
+        self.for_rows(
+            lambda row: total.add(bitsets.count(row.members.get() & row.duties[duty].get()))
+        )
+        return total.get()
 
     def narrow(self, duty: int) -> None:
         """If any move meets the duty, drops those that do not."""

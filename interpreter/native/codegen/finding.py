@@ -245,16 +245,23 @@ class MoveFinder:
     ) -> None:
         """Leaves as meeting a duty only the moves that can reach the greatest value of its goal."""
         f = context.f
-        best, value = f.cell(NONE), f.cell(NONE)
-        # The first sweep finds the best value, and the second drops the moves that fall short.
-        with f.count(2) as sweep, found.each(duty) as (row, member):
-            move = row.move(member)
-            value.set(NONE)
-            context.call(self._reach(duty), position, at, move, position, move, value.address)
-            best.set(best.get().intrinsic("smax", value.get()))
-            with f.when(sweep.ne(0) & (value.get() < best.get())):
-                met = row.duties[duty]
-                met.set(met.get() & ~bitsets.single(member, met.type))
+        best, value, leader = f.cell(NONE), f.cell(NONE), f.cell(STOP)
+        with f.when(found.meeting(duty) > 1):
+            with found.each(duty) as (row, member):
+                move = row.move(member)
+                value.set(NONE)
+                context.call(self._reach(duty), position, at, move, position, move, value.address)
+                with f.when(value.get() < best.get()):
+                    row.excuse(duty, member)
+                leads = (value.get() > best.get()) | leader.get().eq(STOP)
+                leader.set(leads.select(move, leader.get()))
+                best.set(best.get().intrinsic("smax", value.get()))
+            # Those before the first that reached the best value were kept too soon.
+            done = f.label()
+            with found.each(duty) as (row, member):
+                f.jump_if(row.move(member).eq(leader.get()), done)
+                row.excuse(duty, member)
+            f.place(done)
 
     def _reach(self, duty: int) -> Function:
         """(position, decision, move, the first position and move, best) raises `best` to the value

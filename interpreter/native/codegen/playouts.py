@@ -62,8 +62,7 @@ class PlayoutWriter:
 
     def _guessable(self, shape: DecisionShape) -> bool:
         """Whether drawing candidates until one proves legal gives every move the same chance."""
-        doubtful_stop = shape.mode == "may" and self.finder.needs_trial(shape)
-        return not doubtful_stop and not any(map(self.finder.has_goal, self._duties(shape)))
+        return not (shape.mode == "may" and self.finder.needs_trial(shape))
 
     def playout(self, context: CallContext, position: Val, cap: Val, after: Val) -> None:
         """Writes the position after up to `cap` random moves, and gives how many were made."""
@@ -84,7 +83,7 @@ class PlayoutWriter:
             was.copy_from(start)
         seed, made, guesses = f.cell(context[RANDOM].get()), f.cell(0), f.cell(0)
         move, rows = f.cell(0), f.alloca(self.finder.room)
-        decide, chosen, none, onward, ended = (f.label() for _ in range(5))
+        decide, listing, chosen, none, onward, ended = (f.label() for _ in range(6))
         f.place(decide)
         at = now.present_decision()
         hopeful = guesses.get() < _GUESSES if doubtful else f.const(1, BIT)
@@ -100,6 +99,9 @@ class PlayoutWriter:
             with f.when(hopeful & at.at(SHAPE).load().eq(number)):
                 found = self.finder.gather(context, now, shape, at, rows, inline)
                 for duty in self._duties(shape):
+                    if self.finder.has_goal(duty):
+                        # A goal only chooses among the moves that meet its duty.
+                        f.jump_if(found.meeting(duty) > 1, listing)
                     found.narrow(duty)
                 total = found.total()
                 f.jump_if(total.eq(0), none)
@@ -108,7 +110,9 @@ class PlayoutWriter:
                 f.jump_if(rank.eq(total) & (shape.mode == "may"), chosen)
                 move.set(found.move(rank))
                 f.jump(chosen)
-        if hopeful.const is None or not all(map(self._guessable, shapes.values())):
+        goals = any(map(self.finder.has_goal, range(len(self.writer.planner.duties))))
+        if goals or hopeful.const is None or not all(map(self._guessable, shapes.values())):
+            f.place(listing)
             whole, copy = PositionRef.fresh(f, layout), f.alloca(layout.entry)
             lent = f.cell(seed.get())
             whole.copy_from(now, queue=True)
