@@ -48,18 +48,19 @@ class Candidates:
     address: Val
     form: RowFormat
     length: Val
+    sure: int = 0
+    """How many rows there always are. These come first, and need no loop."""
 
     def row(self, index: Val) -> MoveRow:
         return MoveRow(self.address.at(index * self.form.size), self.form)
 
     def for_rows(self, act: Callable[[MoveRow], object]) -> None:
         f = self.address.f
+        for n in range(self.sure if self.length.const is None else self.length.const):
+            act(self.row(f.const(n)))
         if self.length.const is None:
-            with f.count(self.length) as index:
+            with f.count(self.length, self.sure) as index:
                 act(self.row(index))
-        else:
-            for n in range(self.length.const):
-                act(self.row(f.const(n)))
 
     @contextmanager
     def each(self, duty: int | None = None) -> Iterator[tuple[MoveRow, Val]]:

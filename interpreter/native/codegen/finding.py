@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from functools import cached_property, partial
-from itertools import compress
+from itertools import compress, count, islice
 
 from attrs import evolve
 
@@ -127,15 +127,19 @@ class MoveFinder:
         hasty: Val | int = 0,
     ) -> Candidates:
         """The candidates of the decision `at`, which has this shape; or of one offer of it."""
-        length, offset = context.f.const(0), FIXED
-        for offer in shape.offers:
-            values = [at.at(offset + 8 * n).load() for n in range(sum(offer[1]))]
-            offset += 8 * len(values)
+        length, sure, places = context.f.const(0), 0, count(FIXED, 8)
+        fixed = {offer: list(islice(places, sum(offer[1]))) for offer in shape.offers}
+        for offer in sorted(shape.offers, key=self._loops):
             if only in (None, offer) and (groups := self.planner.groups(offer)):
+                values = (at.at(place).load() for place in fixed[offer])
                 given = at.at(PLAYER).load(), rows.at(length * self.form.size), hasty, *values
                 added = context.call(self.fill(offer), *now.pointers, *given, inline=inline)
-                length += added if any(group.loops for group in groups) else len(groups)
-        return Candidates(rows, self.form, length)
+                length += added if self._loops(offer) else len(groups)
+                sure += 0 if self._loops(offer) else len(groups)
+        return Candidates(rows, self.form, length, sure)
+
+    def _loops(self, offer: Pattern) -> bool:
+        return any(group.loops for group in self.planner.groups(offer))
 
     def _gather_any(self, context: CallContext, now: PositionRef, at: Val, rows: Val) -> Candidates:
         def write(context: CallContext, now: PositionRef, at: Val, rows: Val) -> None:
@@ -186,8 +190,7 @@ class MoveFinder:
             rows: Val,
             offer: Pattern,
         ) -> None:
-            loops = any(group.loops for group in self.planner.groups(offer))
-            sweeps = 2 if loops and self.planner.needs_trial(offer[0]) else 1
+            sweeps = 2 if self._loops(offer) and self.planner.needs_trial(offer[0]) else 1
             with context.f.count(sweeps) as sweep:
                 found = self.gather(context, now, shape, at, rows, only=offer, hasty=sweep ^ 1)
                 with found.each() as (row, member):
