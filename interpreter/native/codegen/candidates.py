@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.ir import WORD, Lvalue, Val, bits
+from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Lvalue, Val, bits
 
 
 @frozen
@@ -43,28 +44,57 @@ class MoveRow:
         met.set(met.get() & ~bitsets.single(member, met.type))
 
 
+class SteadyRow(NamedTuple):
+    """A row for which it is known before play what move each possible member stands for."""
+
+    row: MoveRow
+    moves: Mapping[int, int]
+
+
+def merged(rows: Iterable[SteadyRow]) -> tuple[SteadyRow, ...]:
+    """Folds together rows that can share no member. Off a grid, a step has many offsets, but few
+    from any one point."""
+    kept: list[SteadyRow] = []
+    for row, moves in sorted(rows, key=lambda steady: -len(steady.moves)):
+        at = next((n for n, host in enumerate(kept) if host.moves.keys().isdisjoint(moves)), None)
+        if at is None:
+            kept.append(SteadyRow(row, moves))
+            continue
+        host, mine, theirs = kept[at].row, kept[at].row.members.get(), row.members.get()
+        for into, duty in zip(host.duties, row.duties, strict=True):
+            into.set(into.get() & mine | duty.get() & theirs)
+        host.members.set(mine | theirs)
+        kept[at] = SteadyRow(host, {**kept[at].moves, **moves})
+    return tuple(kept)
+
+
 @frozen(eq=False)
 class Candidates:
     address: Val
     form: RowFormat
     length: Val
-    sure: int = 0
-    """How many rows there always are. These come first, and need no loop."""
+    steady: tuple[SteadyRow, ...] = ()
+    """These come before the rows at `address`. Nothing reaches them by a number that is worked out
+    in play, so they need no memory. `each` does not go through them."""
 
     def row(self, index: Val) -> MoveRow:
         return MoveRow(self.address.at(index * self.form.size), self.form)
 
     def for_rows(self, act: Callable[[MoveRow], object]) -> None:
         f = self.address.f
-        for n in range(self.sure if self.length.const is None else self.length.const):
-            act(self.row(f.const(n)))
+        for row, _ in self.steady:
+            act(row)
         if self.length.const is None:
-            with f.count(self.length, self.sure) as index:
+            with f.count(self.length) as index:
                 act(self.row(index))
+        else:
+            for n in range(self.length.const):
+                act(self.row(f.const(n)))
 
     @contextmanager
     def each(self, duty: int | None = None) -> Iterator[tuple[MoveRow, Val]]:
         """Loops over the moves, or those that meet a duty, as a row and a member."""
+        assert not self.steady
         with self.address.f.count(self.length) as index:
             row = self.row(index)
             members = row.members.get()
@@ -104,6 +134,32 @@ class Candidates:
 
     def move(self, rank: Val) -> Val:
         """The move that has `rank` before it. `total` must have been called."""
+        if not self.steady:
+            return self._stored_move(rank)
+        f, last = rank.f, self.steady[-1].row
+        found, later = f.cell(0), f.const(0, BIT)
+        if self.length.const != 0:
+            later = rank >= last.before.get() + bitsets.count(last.members.get())
+            with f.when(later):
+                found.set(evolve(self, steady=())._stored_move(rank))
+        with f.when(~later):
+            found.set(self._steady_move(rank))
+        return found.get()
+
+    def _steady_move(self, rank: Val) -> Val:
+        f, size = rank.f, 8 + bits(self.form.set) // 8
+        kept, index = f.alloca(size * len(self.steady)), f.const(0)
+        for n, (row, _) in enumerate(self.steady):
+            kept.at(n * size).store(row.before.get())
+            kept.at(n * size + 8).store(row.members.get())
+            index += (row.before.get() <= rank).to(WORD) if n else 0
+        chosen = kept.at(index * size)
+        member = bitsets.nth(chosen.at(8).load(self.form.set), rank - chosen.load())
+        width = 1 + max(max(moves, default=0) for _, moves in self.steady)
+        codes = [moves.get(n, 0) for _, moves in self.steady for n in range(width)]
+        return f.table(codes, 8).at((index * width + member) * 8).load()
+
+    def _stored_move(self, rank: Val) -> Val:
         index = rank.f.cell(0 if self.length.const == 1 else -1)
         if self.length.const != 1:
             self.for_rows(lambda row: index.add((row.before.get() <= rank).to(WORD)))

@@ -13,10 +13,17 @@ from itertools import compress, count, islice
 from attrs import evolve
 
 from ruleboard.dsl.core import expressions as x
+from ruleboard.dsl.core.types import members
 from ruleboard.dsl.passes.origins import sources
 from ruleboard.dsl.passes.plan import clause_for
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.candidates import Candidates, RowFormat
+from ruleboard.interpreter.native.codegen.candidates import (
+    Candidates,
+    MoveRow,
+    RowFormat,
+    SteadyRow,
+    merged,
+)
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, POINTER, WORD, Function, Module, Val, words
 from ruleboard.interpreter.native.codegen.making import LOOK_AHEAD, TRIAL, MoveMaker
@@ -126,17 +133,37 @@ class MoveFinder:
         only: Pattern | None = None,
         hasty: Val | int = 0,
     ) -> Candidates:
-        """The candidates of the decision `at`, which has this shape; or of one offer of it."""
-        length, sure, places = context.f.const(0), 0, count(FIXED, 8)
-        fixed = {offer: list(islice(places, sum(offer[1]))) for offer in shape.offers}
-        for offer in sorted(shape.offers, key=self._loops):
-            if only in (None, offer) and (groups := self.planner.groups(offer)):
-                values = (at.at(place).load() for place in fixed[offer])
-                given = at.at(PLAYER).load(), rows.at(length * self.form.size), hasty, *values
-                added = context.call(self.fill(offer), *now.pointers, *given, inline=inline)
+        """The candidates of the decision `at`, which has this shape; or of one offer of it. Those
+        that are found `inline` can be counted and drawn from, but not gone through."""
+        f, size, places = context.f, self.form.size, count(FIXED, 8)
+        length, steady = f.const(0), list[SteadyRow]()
+        for offer in shape.offers:
+            values = [at.at(place).load() for place in islice(places, sum(offer[1]))]
+            if only not in (None, offer) or not (groups := self.planner.groups(offer)):
+                continue
+            known = self._steady(offer) if inline and len(self.groups(shape)) > 1 else []
+            address = f.alloca(len(known) * size) if known else rows.at(length * size)
+            given = at.at(PLAYER).load(), address, hasty, *values
+            added = context.call(self.fill(offer), *now.pointers, *given, inline=inline)
+            for n, moves in enumerate(known):
+                steady.append(SteadyRow(MoveRow(address.at(n * size), self.form), moves))
+            if not known:
                 length += added if self._loops(offer) else len(groups)
-                sure += 0 if self._loops(offer) else len(groups)
-        return Candidates(rows, self.form, length, sure)
+        return Candidates(rows, self.form, length, merged(steady))
+
+    def _steady(self, offer: Pattern) -> list[dict[int, int]]:
+        """For each of an offer's rows, the move for each member, if all are known before play."""
+        found = []
+        for group in self.planner.groups(offer):
+            base, stride = offer[0] + 1, 0
+            for part, (start, _) in zip(group.values, self.layout.fields[offer[0]], strict=True):
+                if not isinstance(part, int | x.Const):
+                    return []
+                base += (part if isinstance(part, int) else part.value or 0) << start
+                stride += isinstance(part, int) << start
+            possible = members(self.planner.narrower.limit(group.members))
+            found.append({member: base + member * stride for member in possible})
+        return found
 
     def _loops(self, offer: Pattern) -> bool:
         return any(group.loops for group in self.planner.groups(offer))

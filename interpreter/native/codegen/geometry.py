@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ruleboard.dsl.core.board import FixedBoard, Way
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.ir import Val, words
+from ruleboard.interpreter.native.codegen.ir import WORD, Val, words
 
 _TABLED_WORDS, _LANES = 4, 4
 Directions = Mapping[int, Val]
@@ -14,9 +14,22 @@ Directions = Mapping[int, Val]
 
 
 def shift(board: FixedBoard, way: Way, direction: int, points: Val) -> Val:
-    found = points.like(0)
-    for offset, mask in board.shifts(way, direction):
+    found, shifts = points.like(0), board.shifts(way, direction)
+    if points.type == WORD and points.const is None and len(shifts) > 2 * -(-board.size // 8):
+        return _shift_by_bytes(board, way, direction, points)
+    for offset, mask in shifts:
         found |= bitsets.slide(points & mask, offset)
+    return found
+
+
+def _shift_by_bytes(board: FixedBoard, way: Way, direction: int, points: Val) -> Val:
+    """Where a step has many offsets, as on a graph, it is quicker to look up each byte of a set."""
+    found, step = points.like(0), board.steps[way][direction]
+    for low in range(0, board.size, 8):
+        ends = [0]
+        for point in range(low, low + 8):
+            ends += [before | (1 << step[point] if point in step else 0) for before in ends]
+        found |= points.f.table(ends, 8).at((points >> low & 255) * 8).load()
     return found
 
 
