@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Function, Val, bits, words
+from ruleboard.interpreter.native.codegen.ir import BIT, VOID, WORD, Function, Val, bits, words
 
 _WIDE = 16
 """A set of more words than this is too wide for a table with a row for each member."""
@@ -164,7 +164,11 @@ def nth(set_: Val, rank: Val) -> Val:
         before = beyond.select(below, before, unpredictable=True)
     if "+bmi2" in f.module.features:
         bit = f.external("llvm.x86.bmi.pdep.64", WORD, f.const(1) << rank - before, chosen)
-        return base + bit.intrinsic("cttz", f.const(1, BIT))
+        member = bit.intrinsic("cttz", f.const(1, BIT))
+        if set_.type == WORD:
+            # Told this, LLVM uses the bit as it is, and does not make it again from its number.
+            f.external("llvm.assume", VOID, (f.const(1) << member).eq(bit))
+        return base + member
     rest = f.cell(chosen)
     with f.count(rank - before):
         rest.set(rest.get() & rest.get() - 1)

@@ -9,13 +9,15 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from ruleboard.interpreter.native.codegen import bitsets
-from ruleboard.interpreter.native.codegen.ir import BIT, WORD, Lvalue, Val, bits
+from ruleboard.interpreter.native.codegen.ir import BIT, VOID, WORD, Lvalue, Val, bits
 
 
 @frozen
 class RowFormat:
     set: str
     duties: int
+    members: int
+    """Every member of a row is below this."""
 
     @property
     def size(self) -> int:
@@ -164,4 +166,7 @@ class Candidates:
         if self.length.const != 1:
             self.for_rows(lambda row: index.add((row.before.get() <= rank).to(WORD)))
         row = self.row(index.get())
-        return row.move(bitsets.nth(row.members.get(), rank - row.before.get()))
+        member = bitsets.nth(row.members.get(), rank - row.before.get())
+        # This lets LLVM see through the packing of the move, to the very bit that was drawn.
+        rank.f.external("llvm.assume", VOID, member.test("ult", self.form.members))
+        return row.move(member)

@@ -61,9 +61,10 @@ class MoveFinder:
 
     @cached_property
     def form(self) -> RowFormat:
-        groups = (group for shape in self.layout.shapes for group in self.groups(shape))
-        widest = max((self.layout.words(group.members.type) for group in groups), default=1)
-        return RowFormat(words(widest), len(self.planner.duties))
+        types = {group.members.type for shape in self.layout.shapes for group in self.groups(shape)}
+        widest = max(map(self.layout.words, types), default=1)
+        most = max((self.layout.facts.universe(type_).bit_length() for type_ in types), default=1)
+        return RowFormat(words(widest), len(self.planner.duties), most)
 
     @cached_property
     def room(self) -> int:
