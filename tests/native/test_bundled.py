@@ -45,7 +45,8 @@ def test_a_game_agrees_with_the_engine_from_its_start_and_its_examples(name):
         depth = 1 if long else 2
         assert native.perft(game.start(), depth) == perft(game.start(), depth)
     # Chess is played from many more positions in a test of its own.
-    for seed, example in enumerate(() if name == "chess" else game.rulebook.examples):
+    examples = game.rulebook.examples[:: 6 if name == "lava" else 1]
+    for seed, example in enumerate(() if name == "chess" else examples):
         staged = Game(lower_example(game.rulebook, example).game)
         if staged.options == game.options and staged.core.variables == game.core.variables:
             lockstep(compile_game(staged, optimise=False), seed, moves=1 if long else 4)

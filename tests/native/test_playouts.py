@@ -148,3 +148,29 @@ def test_a_game_that_never_ends_is_cut_off():
 def test_a_time_limit_still_finishes_one_game():
     game = load("tic_tac_toe")
     assert compile_game(game).playouts(game.start(), seconds=0).games >= 1
+
+
+@pytest.mark.parametrize(
+    "duty",
+    ["", "must step when to in {d2, c1}", "must step with most count(neighbours(mine) & empty)"],
+)
+def test_moves_are_drawn_evenly_on_a_graph_whose_rows_are_folded_together(duty):
+    game = loads(f"""
+game Web
+use actions: step, slide
+board:
+    line a1 c1 g1
+    line a1 a4 d5
+    line c1 d2 d5
+    line g1 f3 d2 a4
+players one, two
+piece disk
+setup: put(one disk, {{a1, f3}}); put(two disk, d5)
+may step when from in mine
+may slide when from in mine and turns == 2
+{duty}
+after step or slide when to is a4 and turns > 0: win
+draw when stuck
+draw when turns >= 4
+""")
+    assert_shares(game, exact(game.start()), games=30_000)

@@ -5,7 +5,7 @@ from lockstep import lockstep
 
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.walk import walk
-from ruleboard.interpreter import loads
+from ruleboard.interpreter import load, loads
 from ruleboard.interpreter.native import compile_game
 from ruleboard.interpreter.native.layout import MemoryLayout
 from ruleboard.interpreter.native.planning.groups import Planner
@@ -62,3 +62,8 @@ def test_distances_go_round_holes_and_not_over_gaps():
     ]:
         ends = board.find(start), board.find(end)
         assert board.distance(*ends) == board.distance(*ends[::-1]) == steps
+
+
+def test_shapes_are_not_tried_one_placing_at_a_time():
+    [group] = Planner(MemoryLayout(load("pentominoes").core)).groups((0, (False,)))
+    assert not any(isinstance(node, x.Filter) for node in walk(group.members))
