@@ -117,7 +117,7 @@ def _key_order(entry: tuple[object, object]) -> str:
     return entry[0].value if isinstance(entry[0], b.Way) else str(entry[0])
 
 
-def fingerprint(core: g.Game) -> str:
+def fingerprint(core: g.Game | x.Expr) -> str:
     """Sixteen hex digits that differ, in practice, for games that play differently."""
     digest = hashlib.sha256()
     # Locals and tables go by their order of appearance, which a change of layout leaves alone.

@@ -242,3 +242,5 @@ class Game:
     credit: str = ""
     payoff: Payoff | None = None
     sayings: Sayings = field(factory=dict, eq=False)
+    advantage: Expr | None = field(default=None, eq=False)
+    """How well the mover stands, if the author says. It guides computer players, and is no rule."""

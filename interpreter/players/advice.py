@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.engine import Move
@@ -18,16 +18,22 @@ _VERDICTS = {"win": "wins by force", "draw": "draws with best play", "loss": "lo
 class Advice:
     move: Move
     visits: int
-    """How many simulations began with it."""
+    """How many simulations began with it, or how many positions were looked at after it."""
     value: float
     """Its prospects for the player who makes it, from 0 for a loss to 1 for a win."""
     proven: Proven | None = None
+    depth: int = field(default=0, kw_only=True)
+    """How many moves ahead it was followed, if by look-ahead."""
 
     def __str__(self) -> str:
         if self.proven:
             return f"{self.move}: {_VERDICTS[self.proven]}"
         if not self.visits:
             return str(self.move)
+        if self.depth:
+            return (
+                f"{self.move}: rated {self.value:.0%} looking {counted(self.depth, 'move')} ahead"
+            )
         tried = counted(self.visits, "simulation")
         return f"{self.move}: rated {self.value:.0%} after {tried}"
 

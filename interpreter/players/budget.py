@@ -31,6 +31,10 @@ class SearchBudget:
     def spent(self) -> bool:
         return self.simulations < 1 or self.effort <= 0 or self.late
 
+    def loan(self, parts: int) -> SearchBudget:
+        """One of so many equal parts, for other work than simulations. Only its time is lost."""
+        return SearchBudget(self.simulations / parts, self.effort / parts, self.seconds / parts)
+
     def share(self, parts: int) -> SearchBudget:
         """Takes out the first of so many equal parts."""
         part = SearchBudget(self.simulations, self.effort, self.seconds / parts)

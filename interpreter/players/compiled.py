@@ -10,14 +10,14 @@ from ruleboard.interpreter.players.advice import Advice
 from ruleboard.interpreter.players.budget import SearchBudget
 
 _NODES = 4_000_000
-_EXPLORATION = 0.5
+EXPLORATION = 0.5
 
 
 class CompiledSearch:
     """Searches one position after another in the same memory."""
 
     def __init__(self, native: NativeGame, first: State) -> None:
-        self._search = TreeSearch(native, first, 0, _NODES, _EXPLORATION)
+        self._search = TreeSearch(native, first, 0, _NODES, EXPLORATION)
 
     def advise(self, state: State, budget: SearchBudget, seed: int) -> list[Advice]:
         self._search.restart(state, seed)

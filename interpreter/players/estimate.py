@@ -51,7 +51,7 @@ class Estimator:
         self._owners = [values[OWNER] for values in game.pieces.values]
         self._scores, self._sign = _scoring(game)
         self._goals = [_distances(game, _goal(game, seat)) for seat in self._seats]
-        self._shedding = _rewards_being_stuck(game)
+        self._shedding = rewards_being_stuck(game)
         self.payoff = game.payoff
         self._par = self._standing(start)
 
@@ -121,6 +121,9 @@ def effects_of(game: core.Game) -> Iterator[Node]:
 
 def _scoring(game: core.Game) -> tuple[tuple[x.Expr, ...], int]:
     """Each seat's score, and 1 if the most wins or -1 if the least does."""
+    if stated := game.advantage:
+        players = (x.Const(game.players, seat) for seat in range(len(game.players.labels)))
+        return tuple(substitute(stated, {x.Mover(game.players): each}) for each in players), 1
     if game.payoff:
         at, seats = game.payoff.variable, range(len(game.players.labels))
         keys = ((x.Const(game.players, seat),) for seat in seats)
@@ -147,7 +150,7 @@ def _wins(game: core.Game, seat: int) -> Iterator[tuple[core.Form, x.Expr]]:
                         yield rule.form, substitute(clause.condition, mover)
 
 
-def _rewards_being_stuck(game: core.Game) -> bool:
+def rewards_being_stuck(game: core.Game) -> bool:
     seats = range(len(game.players.labels))
     return all(any(form is core.Form.STUCK for form, _ in _wins(game, seat)) for seat in seats)
 

@@ -22,6 +22,7 @@ from ruleboard.interpreter.players.search import EngineSearch, Habits
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.players.compiled import CompiledSearch
+    from ruleboard.interpreter.players.foresight import Foresight
 
 _WORTH_COMPILING = 200
 """The simulations a move from which `auto` compiles."""
@@ -61,11 +62,12 @@ def _at_random(view: View, rng: Random) -> list[Advice]:
 
 
 class Player:
-    """Chooses moves by Monte Carlo tree search. `seconds` and `simulations`, for each move, take
-    the place of the strength's own limits.
+    """Chooses moves by proof, look-ahead or Monte Carlo tree search. `seconds` and `simulations`,
+    for each move, take the place of the strength's own limits, and `simulations` asks for the tree
+    search alone.
 
-    It remembers nothing from move to move: with a seed, the same view gets the same answer, so
-    long as time is not what ends the search.
+    With a seed, the same view gets the same answer, so long as time is not what ends the search,
+    and look-ahead is not still learning the game.
     """
 
     def __init__(
@@ -93,6 +95,7 @@ class Player:
         """Why the last search ran as machine code, or did not."""
         self._game: Game | None = None
         self._compiled: CompiledSearch | None = None
+        self._foresight: Foresight | None = None
 
     def choose(self, view: View) -> Move:
         """The move to make, for the player whose view it is."""
@@ -116,14 +119,15 @@ class Player:
             return _at_random(view, rng)
         self._prepare(state)
         compiled = self._compiled is not None
-        budget, habits = self._budget(compiled, len(moves)), Habits()
+        budget = self._budget(compiled, len(moves))
         if not has_secrets(view.game.core):
-            advice = self._search(state, budget, rng, habits)
-            if advice[0].proven != "loss":
-                return advice
-            return resisting(state, advice, budget, rng, partial(self._search, habits=habits))
+            tree = partial(self._in_the_open, state, budget, rng)
+            if self._foresight:
+                with self._falling_back():
+                    return self._foresight.advise(state, budget, rng, tree)
+            return tree()
         guesses = int(min(_GUESSES["native" if compiled else "python"], budget.simulations))
-        states = [state]
+        states, habits = [state], Habits()
         with suppress(SecretError):
             while len(states) < min(guesses, max(2, _MOVES_RETRACED // (len(view.history) + 1))):
                 states.append(view.sample(rng))
@@ -135,6 +139,13 @@ class Player:
         advice = pooled(searches, moves)
         # A vote says which move is best most often, but a payoff asks by how much.
         return sorted(advice, key=lambda one: -one.value) if view.game.core.payoff else advice
+
+    def _in_the_open(self, state: State, budget: SearchBudget, rng: Random) -> list[Advice]:
+        search = partial(self._search, habits=Habits())
+        advice = search(state, budget, rng)
+        return (
+            resisting(state, advice, budget, rng, search) if advice[0].proven == "loss" else advice
+        )
 
     def _budget(self, compiled: bool, moves: int = _WIDE) -> SearchBudget:
         if self.seconds or self.simulations:
@@ -149,14 +160,17 @@ class Player:
             return
         repays = self._budget(True).simulations >= _WORTH_COMPILING
         native, self.backend_note = select(state.game, self.backend, repays=repays)
-        self._compiled = None
-        if native is None:
-            self._game = state.game
-            return
-        from ruleboard.interpreter.players.compiled import CompiledSearch
-
+        self._compiled = self._foresight = None
         with self._falling_back():
-            self._compiled, self._game = CompiledSearch(native, state), state.game
+            if native:
+                from ruleboard.interpreter.players.compiled import CompiledSearch
+
+                self._compiled = CompiledSearch(native, state)
+            self._game = state.game
+            if repays and not self.simulations:
+                from ruleboard.interpreter.players.foresight import Foresight
+
+                self._foresight = Foresight.of(state, native)
 
     @contextmanager
     def _falling_back(self) -> Iterator[None]:

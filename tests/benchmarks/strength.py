@@ -1,25 +1,33 @@
-"""How well the computer plays: against OpenSpiel's C++ MCTS at equal time, and against random.
+"""How well the computer plays: at equal time against OpenSpiel's C++ MCTS, its own tree search and
+a weakened Stockfish, and against random.
 
-    python tests/benchmarks/strength.py [--part openspiel|random] [--only GAME ...]
+    python tests/benchmarks/strength.py [--part openspiel|tree|stockfish|random] [--only GAME ...]
 
 The seats take turns from game to game. It ends with status 1 if a target is missed: 70% of the
-games against OpenSpiel, or twice the wins of each random player.
+games against OpenSpiel; 70% of the points against the tree search in three games of capture, and
+no clear deficit in the rest; half the points against Stockfish; or twice the wins of each random
+player.
 """
 
 import argparse
+import shutil
 import sys
 import time
 from random import Random
 
 from joblib import Parallel, delayed
+from rivals import against_stockfish, against_tree, method
 
 from ruleboard.dsl.files import bundled_games
 from ruleboard.interpreter import load
 from ruleboard.interpreter.players import Player, roll
 from ruleboard.interpreter.players.backend import select
+from ruleboard.interpreter.playtest.tally import proportion
 
 TARGET = 0.7
 MOVE_LIMIT = 5_000
+PARTS = ["openspiel", "tree", "stockfish", "random"]
+TACTICAL = {"chess", "english_draughts", "alquerques"}
 
 
 def column_of(move):
@@ -95,13 +103,30 @@ def totals(parallel, play, name, games, *settings):
     return [sum(column) for column in zip(*results, strict=True)]
 
 
+def scored(match, games, won, drawn, *spent):
+    score = proportion(won + drawn / 2, games)
+    ours, theirs = (1000 * spent[side] / max(1, spent[2 + side]) for side in (0, 1))
+    print(
+        f"{match}: won {won}, drew {drawn}, lost {games - won - drawn}, {score['share']:.0%};"
+        f" {ours:.1f} ms a move against {theirs:.1f}",
+        flush=True,
+    )
+    return score
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=["openspiel", "random"])
+    parser.add_argument("--part", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--only", nargs="+", metavar="GAME")
     parser.add_argument("--games", type=int, default=100, help="against OpenSpiel")
     parser.add_argument("--seconds", type=float, default=0.02, help="a move, against OpenSpiel")
     parser.add_argument("--uct", type=float, default=2**0.5, help="OpenSpiel's exploration")
+    parser.add_argument("--tree-games", type=int, default=40)
+    parser.add_argument("--tree-seconds", type=float, default=0.05, help="of CPU time, a move")
+    parser.add_argument("--stockfish", default=shutil.which("stockfish") or "/usr/games/stockfish")
+    parser.add_argument("--stockfish-games", type=int, default=20)
+    parser.add_argument("--stockfish-seconds", type=float, default=0.2)
+    parser.add_argument("--elo", type=int, default=1350)
     parser.add_argument("--random-games", type=int, default=8)
     parser.add_argument("--random-seconds", type=float, default=0.02)
     parser.add_argument("--engine-seconds", type=float, default=0.2, help="if it is not compiled")
@@ -110,17 +135,23 @@ def main():
     flags = parser.parse_args()
     names = [name for name in flags.only or bundled_games() if not load(name).start().stuck]
     parallel, missed = Parallel(flags.workers), []
-    for name in [n for n in names if n in PEERS and flags.part != "random"]:
-        won, drawn, *spent = totals(
-            parallel, against_openspiel, name, flags.games, flags.seconds, flags.uct
-        )
-        print(
-            f"{name} against OpenSpiel: won {won}, drew {drawn}, lost {flags.games - won - drawn};"
-            f" {1000 * spent[0] / spent[2]:.1f} ms a move against {1000 * spent[1] / spent[3]:.1f}",
-            flush=True,
-        )
-        missed += [name] * (won < TARGET * flags.games)
-    for name in names if flags.part != "openspiel" else ():
+    for name in [n for n in names if n in PEERS and "openspiel" in flags.part]:
+        found = totals(parallel, against_openspiel, name, flags.games, flags.seconds, flags.uct)
+        scored(f"{name} against OpenSpiel", flags.games, *found)
+        missed += [name] * (found[0] < TARGET * flags.games)
+    for name in names if "tree" in flags.part else ():
+        if len(load(name).players) != 2 or not (how := method(name)):
+            print(f"{name}: no match, since it has no rival or is played by the tree search alone")
+            continue
+        found = totals(parallel, against_tree, name, flags.tree_games, flags.tree_seconds)
+        score = scored(f"{name}, by {how}, against the tree search", flags.tree_games, *found)
+        missed += [name] * (score["share"] < TARGET if name in TACTICAL else score["high"] < 0.5)
+    if "stockfish" in flags.part and "chess" in names:
+        games, settings = flags.stockfish_games, (flags.stockfish_seconds, flags.elo)
+        found = totals(parallel, against_stockfish, flags.stockfish, games, *settings)
+        score = scored(f"chess against Stockfish at Elo {flags.elo}", games, *found)
+        missed += ["Stockfish"] * (score["share"] < 0.5)
+    for name in names if "random" in flags.part else ():
         games, began = flags.random_games, time.perf_counter()
         compiled, _ = select(load(name), flags.backend)
         seconds = flags.random_seconds if compiled else flags.engine_seconds

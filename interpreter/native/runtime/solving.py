@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from ruleboard.dsl import limits
 from ruleboard.dsl.core import game as core
+from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.interpreter.native.codegen.solving import blocks, searches, stack, table
 from ruleboard.interpreter.native.codegen.solving.blocks import NEVER, UNLIMITED
 from ruleboard.interpreter.native.codegen.solving.keys import KeyFormat
@@ -32,11 +33,13 @@ _CROWD = 4
 
 
 class _SearchCode:
-    def __init__(self, native: NativeGame, optimise: bool) -> None:
+    def __init__(self, native: NativeGame, optimise: bool, looking: bool) -> None:
         layout = native.layout
-        write = partial(searches.write_searches, layout=layout)
+        write = partial(searches.write_searches, layout=layout, looking=looking)
         self.keys = KeyFormat(layout)
-        self.unit = MachineCode(f"solving {meaning(layout)} {self.keys.small}", write, optimise)
+        stated = layout.game.advantage
+        aim = f"looking {stated and fingerprint(stated)}" if looking else "solving"
+        self.unit = MachineCode(f"{aim} {meaning(layout)} {self.keys.small}", write, optimise)
         self.fills = only_fills(layout.game)
         self.symmetries = symmetries(layout.game) if layout.plain else []
         self.images = Memory(0) if not self.symmetries else _images(self.symmetries, native)
@@ -53,7 +56,7 @@ def _images(maps: Sequence[Permutation], native: NativeGame) -> Memory:
     return Memory(len(data), bytes(data))
 
 
-_codes: WeakKeyDictionary[core.Game, dict[bool, _SearchCode]] = WeakKeyDictionary()
+_codes: WeakKeyDictionary[core.Game, dict[tuple[bool, bool], _SearchCode]] = WeakKeyDictionary()
 
 
 class TranspositionTable:
@@ -62,14 +65,20 @@ class TranspositionTable:
 
     @limits.deep_trees
     def __init__(
-        self, native: NativeGame, start: PackedPosition, size: int, *, optimise: bool = True
+        self,
+        native: NativeGame,
+        start: PackedPosition,
+        size: int,
+        *,
+        optimise: bool = True,
+        looking: bool = False,
     ) -> None:
         if native.layout.window:
             raise Declined("an exact search needs a board with edges", native.game.core.span)
         known = _codes.setdefault(native.game.core, {})
-        if optimise not in known:
-            known[optimise] = _SearchCode(native, optimise)
-        self.native, self.code, self.work = native, known[optimise], Workspace()
+        if (optimise, looking) not in known:
+            known[optimise, looking] = _SearchCode(native, optimise, looking)
+        self.native, self.code, self.work = native, known[optimise, looking], Workspace()
         self._entry, self._sizes = table.entry_bytes(self.code.keys), [size]
         while self._sizes[-1] >= _GROWTH * _FIRST_BYTES:
             self._sizes.append(self._sizes[-1] // _GROWTH)

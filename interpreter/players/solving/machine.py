@@ -9,8 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from ruleboard.interpreter.engine import State
-from ruleboard.interpreter.native import NativeGame, PackedPosition
+from ruleboard.interpreter.native import PackedPosition
 from ruleboard.interpreter.native.codegen.solving.blocks import NEVER, UNLIMITED
 from ruleboard.interpreter.native.runtime.solving import ExactSearch, Method, TranspositionTable
 from ruleboard.interpreter.players.solving.questions import (
@@ -34,9 +33,8 @@ def _bounds(won: int, safe: int) -> Bounds:
 
 
 class MachineInvestigator:
-    def __init__(self, native: NativeGame, start: State, size: int, *, optimise: bool) -> None:
-        self._native = native
-        self._table = TranspositionTable(native, native.position(start), size, optimise=optimise)
+    def __init__(self, table: TranspositionTable) -> None:
+        self._native, self._table = table.native, table
         self._searches: dict[tuple[str, int], ExactSearch] = {}
 
     @property
@@ -44,6 +42,8 @@ class MachineInvestigator:
         return sum(search.visited for search in self._searches.values())
 
     def inquire(self, question: Question) -> Iterator[None]:
+        if question.answered:
+            return
         position = self._native.position(question.state)
         depth = int(min(question.within, UNLIMITED))
         names = ("deep" if depth == UNLIMITED else "limited", "numbers")

@@ -19,6 +19,7 @@ from ruleboard.interpreter.engine import CHANCE, State
 from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.native import Declined
 from ruleboard.interpreter.native.planning.clocks import clocks, in_play
+from ruleboard.interpreter.native.runtime.solving import TranspositionTable
 from ruleboard.interpreter.players.backend import Backend, select
 from ruleboard.interpreter.players.solving.graph import GraphInvestigator
 from ruleboard.interpreter.players.solving.limits import DrawLimits
@@ -80,7 +81,9 @@ class Methods:
         native, why = select(state.game, self._backend, optimise=self._optimise)
         try:
             if native:
-                found = MachineInvestigator(native, state, self._size, optimise=self._optimise)
+                start = native.position(state)
+                table = TranspositionTable(native, start, self._size, optimise=self._optimise)
+                found = MachineInvestigator(table)
                 self._started.append(found)
                 return found, None
         except Declined as error:

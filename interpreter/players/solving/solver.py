@@ -12,7 +12,12 @@ from attrs import evolve
 from ruleboard.interpreter.engine import Move, State
 from ruleboard.interpreter.players.backend import Backend
 from ruleboard.interpreter.players.solving.methods import Methods, check_solvable
-from ruleboard.interpreter.players.solving.questions import Bounds, Question, at_the_end
+from ruleboard.interpreter.players.solving.questions import (
+    Bounds,
+    Investigator,
+    Question,
+    at_the_end,
+)
 from ruleboard.interpreter.players.solving.solution import MEGABYTES, Proved, Solution
 
 _HOPE = 5
@@ -55,7 +60,7 @@ class PositionSolver:
         win, loss = self._win, self._loss
         return evolve(
             self._found,
-            result=_result(win, loss),
+            result=result_of(win, loss),
             no_win_within=math.inf if loss.wins() else win.safe,
             no_loss_within=math.inf if win.wins() else loss.safe,
             positions=self.methods.positions,
@@ -109,16 +114,8 @@ class PositionSolver:
         return question
 
     def _decide(self, win: Question, loss: Question) -> None:
-        def turns() -> Iterator[None]:
-            running = [self.methods.inquire(win)] * _HOPE + [self.methods.inquire(loss)]
-            while running and _result(win, loss) is None:
-                work = running.pop(0)
-                if next(work, True) is None:
-                    running.append(work)
-                    yield
-
-        self._spend(turns())
-        if _result(win, loss) is None:
+        self._spend(deciding(self.methods, win, loss))
+        if result_of(win, loss) is None:
             raise _Unanswered
 
     def _shorten(self, question: Question, yields: float, *, downward: bool) -> Question:
@@ -188,17 +185,9 @@ class PositionSolver:
 
     def _value_moves(self) -> None:
         for move in self._state.moves:
-            after = self._state.play(move)
-            win, loss = (Question(state=after, attacker=seat) for seat in self._sides)
-            if outcome := after.outcome:
-                for side in (win, loss):
-                    side.learn(at_the_end(outcome, self._players, side.attacker), {})
-            else:
-                # No move is worth more than the position.
-                win.safe = 0 if self._win.wins() else math.inf
-                loss.won = self._loss.won
-                self._decide(win, loss)
-            values = {**self._found.values, move: _result(win, loss)}
+            win, loss = sides_after(self._win, self._loss, move)
+            self._decide(win, loss)
+            values = {**self._found.values, move: result_of(win, loss)}
             self._found = evolve(self._found, values=values)
 
     def _list_solutions(self, most: int) -> None:
@@ -220,7 +209,30 @@ class PositionSolver:
             self._found = evolve(self._found, solutions=tuple(found))
 
 
-def _result(win: Bounds, loss: Bounds) -> Proved | None:
+def deciding(investigator: Investigator, win: Question, loss: Question) -> Iterator[None]:
+    """Works on both sides' hopes by turns, until there is a result or no room to find one."""
+    running = [investigator.inquire(win)] * _HOPE + [investigator.inquire(loss)]
+    while running and result_of(win, loss) is None:
+        work = running.pop(0)
+        if next(work, True) is None:
+            running.append(work)
+            yield
+
+
+def sides_after(won: Question, lost: Question, move: Move) -> tuple[Question, Question]:
+    """The two questions about a solved position, asked again after a move."""
+    after = won.state.play(move)
+    win, loss = (Question(state=after, attacker=side.attacker) for side in (won, lost))
+    if outcome := after.outcome:
+        for side in (win, loss):
+            side.learn(at_the_end(outcome, after.game.players, side.attacker), {})
+    else:
+        # No move is worth more than the position.
+        win.safe, loss.won = 0 if won.wins() else math.inf, lost.won
+    return win, loss
+
+
+def result_of(win: Bounds, loss: Bounds) -> Proved | None:
     if win.wins() or loss.wins():
         return "win" if win.wins() else "loss"
     return "draw" if win.fails() and loss.fails() else None

@@ -15,7 +15,7 @@ from ruleboard.interpreter.native.codegen.ir import WORD, Function, Val
 from ruleboard.interpreter.native.codegen.solving.blocks import MIX, Block
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.layout import MemoryLayout
-from ruleboard.interpreter.native.planning.clocks import unread
+from ruleboard.interpreter.native.planning.clocks import clocks, unread
 
 _QUEUED = 2
 """A position with more decisions queued than this has no key, and is never stored."""
@@ -57,13 +57,18 @@ class KeyFormat:
         self.words = self.packed + sum(size for _, size in self.copied) // 8 + self.queue
         self.words += 2 * layout.remembers
 
-    def write(self, now: PositionRef, table: Block, attacker: Val, key: Val) -> Val:
-        """Writes the key, and gives its hash, which is 0 for a position that has no key."""
+    def write(
+        self, now: PositionRef, table: Block, attacker: Val, key: Val, *, past: bool = True
+    ) -> Val:
+        """Writes the key, and gives its hash, which is 0 for a position that has no key. Without
+        the `past` it leaves out the turn and the history, and is no longer fit for a proof."""
         f, layout = now.f, self.layout
         packed, at = self._board(now, table), self.planes * layout.board.size
         header = now.counter.get(), now.moves_in_turn.get(), now.queued.get()
         numbers = [(attacker, 1), *zip(header, self.header, strict=True)]
-        numbers += ((self._number(now, index), width) for index, width in self.small.items())
+        blank = set() if past else clocks(layout.game)
+        for index, width in self.small.items():
+            numbers.append((f.const(0) if index in blank else self._number(now, index), width))
         for value, width in numbers:
             if width:
                 packed |= value.to(packed.type) << at
@@ -73,7 +78,8 @@ class KeyFormat:
         for offset, size in self.copied:
             f.copy(key.at(at), now.registers.at(offset), size)
             at += size
-        for word in history.signature(now) if layout.remembers else ():
+        signature = history.signature(now) if layout.remembers and past else [f.const(0)] * 2
+        for word in signature if layout.remembers else ():
             key.at(at).store(word)
             at += 8
         for n in range(self.queue):

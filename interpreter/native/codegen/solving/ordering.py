@@ -59,7 +59,7 @@ class MoveOrder:
     def replies(self, context: CallContext, now: PositionRef) -> Val:
         return self.stepper.finder.legal(context, now.arrays, now.present_decision()).total()
 
-    def _history(self, table: Block, player: Val, earlier: Val, move: Val) -> list[Lvalue]:
+    def history(self, table: Block, player: Val, earlier: Val, move: Val) -> list[Lvalue]:
         """How well a move has done anywhere, and as an answer to the move before it."""
         alone = (move * 2 + player) * MIX
         keys = alone, (alone + earlier + 1) * MIX
@@ -74,7 +74,7 @@ class MoveOrder:
         worth = f.table([self._worth[n] for n in range(self.layout.board.size)] + [0], 2)
         point = bitsets.some(filled).select(bitsets.first(filled), self.layout.board.size)
         rank = worth.at(point * 2).load("i16").to(WORD, signed=True) * _PLACE
-        for cell in self._history(table, player, *moves):
+        for cell in self.history(table, player, *moves):
             rank += cell.get()
         if self.sees_threats:
             threats = bitsets.count(self.threats(context, now, player))
@@ -88,5 +88,5 @@ class MoveOrder:
 
     def learn(self, table: Block, player: Val, earlier: Val, move: Val, worked: Val) -> None:
         """Notes whether a move that was searched settled its position."""
-        for cell in self._history(table, player, earlier, move):
+        for cell in self.history(table, player, earlier, move):
             cell.add((worked.select(_MEMORY, -_MEMORY) - cell.get()).binary("ashr", _SLOW))

@@ -21,6 +21,7 @@ from ruleboard.interpreter.native.codegen.solving.blocks import (
     Block,
 )
 from ruleboard.interpreter.native.codegen.solving.keys import KeyFormat
+from ruleboard.interpreter.native.codegen.solving.looking import write_look_ahead
 from ruleboard.interpreter.native.codegen.solving.ordering import MoveOrder
 from ruleboard.interpreter.native.codegen.solving.stack import SearchStack
 from ruleboard.interpreter.native.codegen.solving.table import write_refill
@@ -32,7 +33,8 @@ _SMALL = 1_000
 """A game whose moves take no more lines of IR than this has them written out wherever used."""
 
 
-def write_searches(module: Module, layout: MemoryLayout) -> None:
+def write_searches(module: Module, layout: MemoryLayout, *, looking: bool = False) -> None:
+    """With `looking`, look-ahead too, so that a player need have the rules compiled only once."""
     stepper, keys = Stepper(MoveFinder(module, layout)), KeyFormat(layout)
     order, define = MoveOrder(stepper), stepper.writer.define
 
@@ -45,6 +47,8 @@ def write_searches(module: Module, layout: MemoryLayout) -> None:
     export("alpha_beta", _alpha_beta, numbers=False)
     export("proof_numbers", _proof_numbers, numbers=True)
     define("refill", REFILL[1:], partial(write_refill, keys), "exported")
+    if looking:
+        write_look_ahead(order, keys)
     rules = [
         f
         for f in module.functions.values()

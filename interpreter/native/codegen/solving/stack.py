@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ruleboard.dsl import limits
@@ -58,13 +58,20 @@ class SearchStack:
         return PositionRef(self.layout, address)
 
     @contextmanager
-    def children(self, frame: Block) -> Iterator[Block]:
+    def children(
+        self, frame: Block, names: Sequence[str] = CHILD, stride: int = 0
+    ) -> Iterator[Block]:
         cursor, end = self.f.cell(frame.pointer("first")), frame.pointer("end")
         with self.f.loop() as done:
             address = cursor.get()
             self.f.jump_if(address.eq(end), done)
-            cursor.set(address.at(self.stride))
-            yield Block(address, CHILD)
+            cursor.set(address.at(stride or self.stride))
+            yield Block(address, names)
+
+    def list_moves(self, now: PositionRef) -> Val:
+        """Writes the legal moves to the job's `moves`, and gives how many."""
+        list_ = self.stepper.writer.define("moves", [POINTER, POINTER, WORD], self.stepper.list)
+        return self.context.call(list_, now.arrays, self.job.pointer("moves"), MOST_MOVES)
 
     def play(self, level: Val, move: Val) -> PositionRef:
         """Makes a move, leaving the new position on the next level."""
@@ -73,7 +80,7 @@ class SearchStack:
         self.context.call(play, self.position(level).arrays, move, after.arrays)
         return after
 
-    def _won_by(self, now: PositionRef, player: Val) -> Val:
+    def won_by(self, now: PositionRef, player: Val) -> Val:
         """A shared win is nobody's. A puzzle that is lost is won by an absent second player."""
         winners = now.winners.get()
         if len(self.layout.game.players.labels) == 1:
@@ -91,7 +98,7 @@ class SearchStack:
         legal.for_rows(lambda row: row.members.set(row.members.get() & wanted))
         with legal.each() as (row, member):
             after = self.play(level, row.move(member))
-            found.set(after.over.get().ne(0) & self._won_by(after, player))
+            found.set(after.over.get().ne(0) & self.won_by(after, player))
             f.jump_if(found.get(), done)
         f.place(done)
         return found.get()
@@ -111,7 +118,7 @@ class SearchStack:
         after = self.play(level, move)
         child.set(move=move, won=NEVER, safe=0, hash=0, rank=0)
         with f.when(after.over.get().ne(0)):
-            won = self._won_by(after, attacker)
+            won = self.won_by(after, attacker)
             child.set(won=won.select(0, NEVER), safe=won.select(-1, NEVER))
             f.jump(done)
         f.jump_if(frame["depth"] <= 1, done)
@@ -167,9 +174,7 @@ class SearchStack:
             head = self._head(node)
             frame.set(below=head.load())
             head.store(level + 1)
-        list_ = self.stepper.writer.define("moves", [POINTER, POINTER, WORD], self.stepper.list)
-        moves = job.pointer("moves")
-        count = self.context.call(list_, now.arrays, moves, MOST_MOVES)
+        count, moves = self.list_moves(now), job.pointer("moves")
         job.cell("visited").add(1)
         job.cell("fuel").add(count * -1 - 1)
         unfinished = f.label()

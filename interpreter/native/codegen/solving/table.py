@@ -2,9 +2,14 @@
 
 An entry is a word of bounds, a word of proof numbers and a key. Two entries make a bucket, and a
 newcomer takes the place of the one that cost less work. Losing an entry never changes a result.
+
+Look-ahead keeps a table of its own, in which the two words are a score and a move.
 """
 
 from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ruleboard.interpreter.native.codegen.context import CallContext
 from ruleboard.interpreter.native.codegen.ir import BIT, VOID, WORD, Val
@@ -35,12 +40,32 @@ class TableWriter:
         hints = (self.f.const(n, "i32") for n in (0, 3, 1))
         self.f.external("llvm.prefetch.p0", VOID, self._bucket(hash_)[0], *hints)
 
+    @contextmanager
+    def _found(self, node: Block) -> Iterator[Val]:
+        """Code that runs only if a position has an entry."""
+        key, (first, second) = node.cell("key").address, self._bucket(node["hash"])
+        in_first = self.keys.same(first.at(_KEY), key)
+        with self.f.when((in_first | self.keys.same(second.at(_KEY), key)) & node["hash"].ne(0)):
+            yield in_first.select(first, second)
+
+    @contextmanager
+    def noted(self, node: Block) -> Iterator[tuple[Val, Val, Val, Val]]:
+        """Code that runs only if a position has a `note`, and is given its four parts."""
+        with self._found(node) as entry:
+            word = entry.load()
+            score = word.to("i32").to(WORD, signed=True)
+            yield word >> _WORK, word >> _ROUND & 3, score, entry.at(8).load()
+
+    def note(self, node: Block, depth: Val, sides: Val, score: Val, move: Val) -> None:
+        """Enters what look-ahead found. A `move` of -1 leaves the one that was there."""
+        with self.f.when(node["hash"].ne(0)):
+            entry = self._claim(node.cell("key").address, node["hash"])
+            entry.store(score & 2**32 - 1 | sides << _ROUND | depth << _WORK)
+            entry.at(8).store((move < 0).select(entry.at(8).load(), move))
+
     def recall(self, child: Block, round_: Val, *, numbers: bool = False) -> None:
         """Adds what the table knows to a child's bounds, and perhaps its proof numbers."""
-        key, (first, second) = child.cell("key").address, self._bucket(child["hash"])
-        in_first = self.keys.same(first.at(_KEY), key)
-        with self.f.when((in_first | self.keys.same(second.at(_KEY), key)) & child["hash"].ne(0)):
-            entry = in_first.select(first, second)
+        with self._found(child) as entry:
             word = entry.load()
             won = child["won"].intrinsic("smin", ~word & NEVER)
             assumed = (word >> _ROUND & ROUNDS).eq(round_) & won.eq(NEVER)
