@@ -16,6 +16,7 @@ _ONCE: dict[type, str] = {
     s.Stacks: "stacks",
     s.Setup: "setup",
     s.Play: "play",
+    s.Advantage: "advantage",
 }
 _SPACES: dict[type, str] = {s.Action: "action", s.Enum: "enum", s.Option: "option"}
 

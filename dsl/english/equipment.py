@@ -211,6 +211,8 @@ def _about_the_file(topic: Topic, node: s.Declaration) -> str:
             return f"this says how records in {node.format.key.upper()} name the game"
         case s.Look():
             return f"this sets the look of {node.subject.span.text}"
+        case s.Advantage():
+            return f"computer players judge how well you stand by {value(topic, node.value)}"
         case s.Show():
             return f"beside the board, {spaced(node.name.key)} shows {value(topic, node.value)}"
     assert isinstance(node, s.Example)

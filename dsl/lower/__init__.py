@@ -17,6 +17,7 @@ from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.errors import GameFileError, OptionError, Source
 from ruleboard.dsl.lower import (
     actions,
+    advantage,
     boards,
     data,
     diagrams,
@@ -142,7 +143,7 @@ def _stages(
         elif game.of(s.Play):
             code = program.lower(game, game.of(s.Play)[0].body)
 
-    look = looks.lower(game)
+    look, stated = looks.lower(game), advantage.lower(game)
     checks = tuple(examples.checks(game, example)) if example else ()
     overlaps = rules.overlaps(game)
     regions = _regions(game)
@@ -180,6 +181,7 @@ def _stages(
         about=notes.get("about", ""),
         credit=notes.get("by", ""),
         payoff=payoff,
+        advantage=stated,
     )
     core = sealing.sealed(game, core)
     if example is None:

@@ -203,6 +203,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "enum": lambda span, name, *items: s.Enum(span, name, items),
     "action": _action,
     "payoff": _payoff,
+    "advantage": s.Advantage,
     "plain_row": lambda span, values: s.TableRow(span, None, values),
     "grid": lambda span, hex_, *parts: s.Grid(span, hex_ or "square", *parts),
     "open_grid": lambda span, layers: s.Grid(span, "open", None, None, layers, None),

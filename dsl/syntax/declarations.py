@@ -246,6 +246,10 @@ class Notation(Declaration):
     tags: tuple[Argument, ...]
 
 
+class Advantage(Declaration):
+    value: Expr
+
+
 class Show(Declaration):
     name: Name
     keys: tuple[Expr, ...]

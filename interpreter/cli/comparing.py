@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
+from math import prod
 from pathlib import Path
 
 from ruleboard.dsl.errors import OptionError, RuleboardError
@@ -11,21 +13,21 @@ from ruleboard.interpreter.cli.arguments import game_options, open_game, spell_o
 from ruleboard.interpreter.cli.console import UsageError, warn
 from ruleboard.interpreter.playtest.parents import with_parent
 
-_MOST_VALUES = 8
+_MOST_VALUES, _MOST_SETTINGS = 8, 64
 
 
 def columns(
     name: str,
     other: str | None,
-    vary: str | None,
+    vary: Sequence[str],
     parent: bool,
     settings: Sequence[str],
     position: Path | None,
 ) -> list[tuple[str, Game]]:
-    if other is not None and vary is not None:
+    if other is not None and vary:
         raise UsageError("compare either two games or the values of an option, not both")
-    if vary is not None:
-        return _values(name, vary, settings, position)
+    if vary:
+        return _settings(name, vary, settings, position)
     if other is not None:
         own = {game: [s for s in settings if _takes(game, s)] for game in (name, other)}
         strays = [s for s in settings if s not in own[name] + own[other]]
@@ -50,9 +52,25 @@ def _takes(name: str, setting: str) -> bool:
     return True
 
 
-def _values(
-    name: str, vary: str, settings: Sequence[str], position: Path | None
+def _settings(
+    name: str, vary: Sequence[str], settings: Sequence[str], position: Path | None
 ) -> list[tuple[str, Game]]:
+    """Every way of giving each option one of its values."""
+    varied: dict[str, dict[str, None]] = {}
+    for option, values in (_values(name, each) for each in vary):
+        varied.setdefault(option, {}).update(dict.fromkeys(f"{option}={v}" for v in values))
+    if (count := prod(map(len, varied.values()))) > _MOST_SETTINGS:
+        raise UsageError(
+            f"these options make {count:,} settings, and at most {_MOST_SETTINGS} can be compared: "
+            "list fewer values"
+        )
+    return [
+        (" ".join(chosen), open_game(name, [*settings, *chosen], position))
+        for chosen in product(*varied.values())
+    ]
+
+
+def _values(name: str, vary: str) -> tuple[str, Sequence[object]]:
     word, _, listed = (part.strip() for part in vary.partition("="))
     values = [value.strip() for value in listed.split(",") if value.strip()]
     declared = {option.name: option for option in load(name).core.options}
@@ -61,8 +79,9 @@ def _values(
         known = ", ".join(map(spell_option, declared.values()))
         hint = f"its options are {known}" if declared else "it has none"
         raise UsageError(f"the game has no option '{word}' to vary: {hint}")
-    if len(values or option.allowed) > _MOST_VALUES:
+    if not values and len(option.allowed) > _MOST_VALUES:
         example = f"--vary {option.name}={option.allowed[0]},{option.allowed[-1]}"
-        raise UsageError(f"at most {_MOST_VALUES} values can be compared: list some, as {example}")
-    chosen = [f"{option.name}={value}" for value in values or option.allowed]
-    return [(setting, open_game(name, [*settings, setting], position)) for setting in chosen]
+        raise UsageError(
+            f"{option.name} has more than {_MOST_VALUES} values: list some, as {example}"
+        )
+    return option.name, values or option.allowed

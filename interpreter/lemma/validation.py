@@ -24,7 +24,7 @@ LONGEST = 4_000
 """Characters in a rule, a definition or an example."""
 _NAMED = re.compile(r"^(?:rule|replace)\s+[^\s:]+\s*:\s*", re.IGNORECASE)
 _REDEFINING = (s.Drop, s.Header, s.Note, s.Setting, s.Players, s.Board, s.Supply, s.Stacks)
-_REDEFINING_TOO = (s.Setup, s.Play, s.Symbols, s.Look, s.Say, s.Notation)
+_REDEFINING_TOO = (s.Setup, s.Play, s.Symbols, s.Look, s.Say, s.Notation, s.Advantage)
 
 
 @frozen

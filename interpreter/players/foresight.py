@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _STUDYING, _SOLVING, _FOLLOWING_UP = 2, 10, 2
 """Each may take one part in so many of what is left of a move's time."""
 _ENGINE_SOLVING, _ENGINE_MOVES = 2, 12
-"""The engine solves only small games. So it tries only where there are few moves, but for longer."""
+"""The engine solves only small games, so it tries only where moves are few, but for longer."""
 _WORTH: dict[Proven, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 

@@ -4,30 +4,94 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from ruleboard.dsl.prose import counted
+from ruleboard.dsl.prose import counted, listing, spaced
+from ruleboard.interpreter.playtest.ranking import as_fair
 from ruleboard.interpreter.playtest.tally import Json, proportion
 
 _Z = 1.96
+MOST_COLUMNS = 8
+"""With more settings than this, a report gives their ranking and not each one's figures."""
+_NAMED = 5
 
 
-def findings(subjects: Sequence[Json], move_limit: int) -> list[str]:
+def findings(subjects: Sequence[Json], move_limit: int, ranked: Sequence[Json] = ()) -> list[str]:
     played = [subject for subject in subjects if subject["games"]]
-    said = [
-        f"{subject['label']}: {sentence}" if len(subjects) > 1 else sentence
-        for subject in played
-        for sentence in (
-            *_trouble(subject, move_limit),
-            *_balance(subject),
-            *_skill(subject),
-            *_idle_rules(subject),
-        )
-    ]
-    for other in played[1:]:
+    said = [*forced_results(subjects), *_fairest(ranked)]
+    brief = bool(ranked) and len(subjects) > MOST_COLUMNS
+    for subject in played:
+        parts = () if brief else (_balance, _openings, _course, _skill, _idle_rules)
+        sentences = chain(_trouble(subject, move_limit), *(part(subject) for part in parts))
+        said += (_labelled(subjects, subject, sentence) for sentence in sentences)
+    for other in () if brief else played[1:]:
         changes = list(_changes(played[0], other))
         told = "; ".join(changes) or "no clear difference in wins, draws or length"
         said.append(f"From {played[0]['label']} to {other['label']}: {told}.")
     return said
+
+
+def _labelled(subjects: Sequence[Json], subject: Json, sentence: str) -> str:
+    return f"{subject['label']}: {sentence}" if len(subjects) > 1 else sentence
+
+
+def forced_results(subjects: Sequence[Json]) -> list[str]:
+    """What has been proved, which outweighs whatever the games showed."""
+    proved = (subject for subject in subjects if (subject["solved"] or {}).get("result"))
+    return [_labelled(subjects, subject, _forced(subject)) for subject in proved]
+
+
+def _forced(subject: Json) -> str:
+    solved = subject["solved"]
+    length = f" in {counted(len(solved['line']), 'move')}" if solved["shortest"] else ""
+    first = f", starting with {solved['line'][0]}" if solved["line"] else ""
+    if len(subject["wins"]) == 1:
+        won = solved["result"] == "win"
+        return f"The puzzle can be won{length}{first}." if won else "The puzzle cannot be won."
+    if solved["result"] == "draw":
+        return "The game is a draw with best play: neither side can force a win."
+    how = first if solved["result"] == "win" else ", whatever the first move"
+    both = ", counting both sides" * bool(length)
+    return f"{spaced(solved['winner']).capitalize()} wins by force{length}{both}{how}."
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = len(names) - _NAMED
+    return listing([*names[:_NAMED], f"{rest:,} more"] if rest > 1 else names)
+
+
+def _fairest(ranked: Sequence[Json]) -> Iterator[str]:
+    if len(ranked) < 2:
+        return
+    first, level = ranked[0], as_fair(ranked)
+    opening = (
+        "Every setting is won by force. The most even in play"
+        if first["forced"]
+        else "The fairest setting"
+    )
+    doubt = f" These games cannot tell it from {_some(level)}." if level else ""
+    gap = counted(round(100 * first["gap"]), "point")
+    yield (
+        f"{opening} is {first['label']}, with a gap of {gap} between the seats "
+        f"and {first['draws']:.0%} draws.{doubt}"
+    )
+
+
+def _openings(subject: Json) -> Iterator[str]:
+    openings = subject["openings"]
+    results = {move: one["proved"] for move, one in openings.items() if one["proved"]}
+    if len(set(results.values())) > 1:
+        for result, verb in (("win", "win"), ("loss", "lose")):
+            if moves := [move for move in results if results[move] == result]:
+                yield f"Opening moves that are proved to {verb}: {_some(moves)}."
+
+
+def _course(subject: Json) -> Iterator[str]:
+    if subject["reversed"]["low"] > 1 / 2:
+        share = subject["reversed"]["share"]
+        yield f"Leads are often lost: the winner came from behind in {share:.0%} of the wins."
+    elif subject["reversed"]["high"] < 1 / 10:
+        yield "A clear lead is hardly ever lost."
 
 
 def _trouble(subject: Json, move_limit: int) -> Iterator[str]:
@@ -44,7 +108,11 @@ def _balance(subject: Json) -> Iterator[str]:
         best = max(wins, key=lambda name: wins[name]["count"])
         share = proportion(wins[best]["count"], decided)
         if share["low"] > 1 / len(wins):
-            yield f"The game favours {best}, with {share['share']:.0%} of the wins."
+            belied = (subject["solved"] or {}).get("winner") not in (None, best)
+            opening = "Between these players the game" if belied else "The game"
+            yield f"{opening} favours {best}, with {share['share']:.0%} of the wins."
+        elif (subject["solved"] or {}).get("winner"):
+            yield "These players often miss the forced win, so their games look even."
         else:
             yield f"No seat has a clear edge in {counted(subject['games'], 'game')}."
     if len(wins) > 1 and subject["draws"]["low"] > 1 / 3:

@@ -52,6 +52,9 @@ def _section(table: ReportTable, subjects: Sequence[Json]) -> Markup:
         for column, subject in enumerate(subjects)
     )
     head = [tag("thead", tag("tr", tag("td", " "), *labels))] if len(subjects) > 1 else []
+    if table.heads:
+        heads = (tag("th", text, scope="col") for text in table.heads)
+        head = [tag("thead", tag("tr", tag("td", " "), *heads))]
     rows = (
         tag("tr", tag("th", name, scope="row"), *(_cell(*pair) for pair in enumerate(cells)))
         for name, cells in table.rows.items()

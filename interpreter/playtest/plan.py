@@ -13,6 +13,7 @@ from attrs import frozen
 from ruleboard.interpreter.engine import Game, RuleError
 from ruleboard.interpreter.players import roll
 from ruleboard.interpreter.players.backend import Backend, select
+from ruleboard.interpreter.playtest.proving import SolvingTask
 from ruleboard.interpreter.playtest.trial import Fixture
 
 MOVE_LIMIT = 2_000
@@ -23,6 +24,7 @@ _WORTH_COMPILING = 200
 _NATIVE_MOVES = 1_500_000
 """Roughly twice the moves that one game's searches should simulate, when compiled."""
 _GAMES_TO_A_MATCH = 4
+_SOLVING_SHARE = 0.25
 _ENGINE_SIMULATIONS, _ENGINE_GAMES, _NATIVE_GAMES = 12, 40, 200
 
 
@@ -43,6 +45,9 @@ class Plan:
     simulations: int
     seed: int
     move_limit: int
+    solves: bool = True
+    ranks: bool = False
+    """Whether the columns are settings of one game, to be put in order of fairness."""
 
     @property
     def rungs(self) -> list[tuple[int, int]]:
@@ -54,6 +59,14 @@ class Plan:
     def size(self) -> int:
         match = len(range(0, self.games, _GAMES_TO_A_MATCH))
         return len(self.subjects) * (self.games + len(self.rungs) * match)
+
+    def attempts(self, seconds: float | None) -> Iterator[SolvingTask]:
+        """Under a time limit, they leave most of it for playing."""
+        each = seconds and seconds * _SOLVING_SHARE / len(self.subjects)
+        for index, subject in enumerate(self.subjects if self.solves else ()):
+            # The solver may decline a game that compiles, and the engine can then still try.
+            backend: Backend = "auto" if subject.backend == "native" else "python"
+            yield SolvingTask(index, pickle.dumps(subject.game), backend, each)
 
     def trials(self) -> Iterator[Fixture]:
         """Mixed, so that a run cut short has something to say of everything."""
@@ -78,6 +91,8 @@ def plan(
     seed: int = 0,
     backend: Backend = "auto",
     move_limit: int = MOVE_LIMIT,
+    solves: bool = True,
+    ranks: bool = False,
 ) -> Plan:
     """What is left out is chosen from the games' length and backend, never from the clock."""
     repays = (count or _NATIVE_GAMES) * (simulations or _WORTH_COMPILING) >= _WORTH_COMPILING
@@ -91,7 +106,8 @@ def plan(
         length = max(_typical_length(game, move_limit) for _, game in games)
         simulations = int(float(f"{min(400, max(50, _NATIVE_MOVES // length**2)):.1g}"))
     count = count or (_NATIVE_GAMES if compiled else _ENGINE_GAMES)
-    return Plan(tuple(subjects), count, simulations or _ENGINE_SIMULATIONS, seed, move_limit)
+    simulations = simulations or _ENGINE_SIMULATIONS
+    return Plan(tuple(subjects), count, simulations, seed, move_limit, solves, ranks)
 
 
 def _typical_length(game: Game, move_limit: int) -> int:

@@ -6,9 +6,12 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import closing
+from itertools import chain
 
 from ruleboard.interpreter.playtest.findings import findings
 from ruleboard.interpreter.playtest.plan import Plan
+from ruleboard.interpreter.playtest.proving import SolvingResult
+from ruleboard.interpreter.playtest.ranking import ranking
 from ruleboard.interpreter.playtest.tally import Json, Totals
 from ruleboard.interpreter.playtest.workers import WorkersError, on_cluster, on_cores
 
@@ -26,11 +29,14 @@ def playtest(
     """If the run is cut short, the report covers the games that finished and `stopped` says why."""
     tallies = [Totals(plan, subject) for subject in plan.subjects]
     deadline, done, stopped = time.monotonic() + (seconds or math.inf), 0, None
-    trials = plan.trials()
+    trials = chain(plan.attempts(seconds), plan.trials())
     results = on_cores(trials, workers) if cluster is None else on_cluster(trials, cluster)
     try:
         with closing(results):
             for played in results:
+                if isinstance(played, SolvingResult):
+                    tallies[played.subject].solved = played.found
+                    continue
                 tallies[played.subject].add(played)
                 done += 1
                 progress()
@@ -44,6 +50,7 @@ def playtest(
             raise
         stopped = str(error)
     subjects = [tally.summary() for tally in tallies]
+    ranked = ranking(subjects) if plan.ranks else []
     return {
         "seed": plan.seed,
         "simulations": plan.simulations,
@@ -52,5 +59,6 @@ def playtest(
         "played": done,
         "stopped": stopped,
         "subjects": subjects,
-        "findings": findings(subjects, plan.move_limit),
+        "ranking": ranked,
+        "findings": findings(subjects, plan.move_limit, ranked),
     }

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 
 from attrs import frozen
 
+from ruleboard.dsl.prose import counted
+from ruleboard.interpreter.playtest.findings import MOST_COLUMNS, forced_results
 from ruleboard.interpreter.playtest.tally import Json
 
 
@@ -23,17 +26,26 @@ class ReportTable:
     rows: dict[str, list[Datum]]
     plot: tuple[str, str] | None = None
     """The key of a distribution to draw beside it, and what that counts."""
+    heads: tuple[str, ...] = ()
+    """The headings of its columns, where those are not the games."""
 
 
 _NOTHING = Datum("-")
+_OPENINGS = 9
 
 
 def preamble(report: Json) -> list[str]:
-    lines = [
-        f"{subject['label']}: {subject['games']:,} games of self-play, on the "
-        f"{subject['backend']} backend ({subject['backend_reason']})."
-        for subject in report["subjects"]
-    ]
+    subjects = report["subjects"]
+    lines = forced_results(subjects)
+    if _ranking_alone(report):
+        games = sum(subject["games"] for subject in subjects)
+        lines.append(f"{len(subjects)} settings: {games:,} games of self-play in all.")
+    else:
+        lines += (
+            f"{subject['label']}: {subject['games']:,} games of self-play, on the "
+            f"{subject['backend']} backend ({subject['backend_reason']}).{_unsolved(subject)}"
+            for subject in subjects
+        )
     lines.append(f"Seed {report['seed']}, {report['simulations']:,} simulations a move.")
     if report["stopped"]:
         done = f"{report['played']:,} of the {report['planned']:,} games planned"
@@ -41,8 +53,39 @@ def preamble(report: Json) -> list[str]:
     return lines
 
 
+def _ranking_alone(report: Json) -> bool:
+    return bool(report["ranking"]) and len(report["subjects"]) > MOST_COLUMNS
+
+
+def _unsolved(subject: Json) -> str:
+    solved = subject["solved"]
+    if not solved or solved["result"] or solved["reason"]:
+        return ""
+    moves = solved["no_win_within"]
+    known = f", but no win can be forced within {counted(moves, 'move')}" if moves else ""
+    return f" A short search did not solve it{known}."
+
+
+def _ranking(report: Json) -> ReportTable:
+    rows = {
+        f"{place}. {row['label']}": [
+            Datum(f"{100 * row['gap']:.0f} (±{100 * row['margin']:.0f})"),
+            Datum(row["favours"] or "-"),
+            Datum(f"{row['draws']:.0%}"),
+            Datum(row["forced"] or "-"),
+        ]
+        for place, row in enumerate(report["ranking"], 1)
+    }
+    note = "By the gap between the seats' shares of wins, in points. Forced wins come last."
+    return ReportTable(
+        "Fairest first", note, rows, heads=("gap", "favours", "draws", "won by force")
+    )
+
+
 def tables(report: Json) -> list[ReportTable]:
     subjects = report["subjects"]
+    if _ranking_alone(report):
+        return [_ranking(report)]
 
     def rows(cells: Callable[[Json], dict[str, Datum]]) -> dict[str, list[Datum]]:
         columns = [cells(subject) for subject in subjects]
@@ -54,7 +97,10 @@ def tables(report: Json) -> list[ReportTable]:
 
     alone = all(len(subject["wins"]) == 1 for subject in subjects)
     others = {"draws": "not won" if alone else "draws"} | _troubles(subjects)
+    openings = rows(lambda s: {move: _opening(one) for move, one in s["openings"].items()})
+    shown = dict.fromkeys(chain(*(islice(s["openings"], _OPENINGS) for s in subjects)))
     everything = [
+        _ranking(report),
         ReportTable(
             "Results",
             "Shares of the games, with 95% confidence intervals.",
@@ -64,6 +110,16 @@ def tables(report: Json) -> list[ReportTable]:
             "Payoffs",
             "Of finished games: the mean, with its 95% confidence interval.",
             rows(lambda s: {name: _mean(part) for name, part in s["payoffs"].items()}),
+        ),
+        ReportTable(
+            "Opening moves",
+            "The commonest: the score of the player who made each, and its result if proved.",
+            {move: openings[move] for move in shown},
+        ),
+        ReportTable(
+            "The course of a game",
+            "How many games have a winner and a loser, and how those went.",
+            {} if alone else rows(_course),
         ),
         ReportTable(
             "Length",
@@ -105,6 +161,22 @@ def _share(part: Json) -> Datum:
     if part["share"] is None:
         return _NOTHING
     return Datum(f"{part['share']:.0%} ({100 * part['low']:.0f}-{100 * part['high']:.0f})", part)
+
+
+def _opening(one: Json) -> Datum:
+    played = [f"{_share(one).text} in {counted(one['games'], 'game')}"] * bool(one["games"])
+    proved = [f"a proved {one['proved']}"] * bool(one["proved"])
+    return Datum(", ".join(played + proved), one if played else None)
+
+
+def _course(subject: Json) -> dict[str, Datum]:
+    settled = subject["settled"]
+    when = settled and f"{settled['mean']:.0f}% ({settled['tenth']}-{settled['ninetieth']})"
+    return {
+        "decisive": _share(subject["decisive"]),
+        "won from behind": _share(subject["reversed"]),
+        "part played when settled": Datum(when) if when else _NOTHING,
+    }
 
 
 def _mean(part: Json) -> Datum:

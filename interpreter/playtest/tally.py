@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from statistics import NormalDist
 from typing import Any
@@ -74,6 +74,11 @@ class Totals:
         self._faults: Counter[str] = Counter()
         self._rule_games: Counter[str] = Counter()
         self._rule_moves: Counter[str] = Counter()
+        self._openings: Counter[str] = Counter()
+        self._opening_points: defaultdict[str, Fraction] = defaultdict(Fraction)
+        self._settled: Counter[int] = Counter()
+        self._reversed = 0
+        self.solved: Json | None = None
         self._matches = [0] * len(plan.rungs)
         self._points = [Fraction()] * len(plan.rungs)
 
@@ -99,17 +104,36 @@ class Totals:
         self._turns[played.turns] += 1
         self._moves[played.moves] += 1
         self._endings[played.ending] += 1
+        if played.opening:
+            seat, move = played.opening
+            self._openings[move] += 1
+            self._opening_points[move] += self._score(played, seat)
+        if 0 < len(played.winners) < len(self._payoffs):
+            self._settled[played.settled] += 1
+            self._reversed += played.reversed
 
     def _add_match(self, played: Played, rung: int) -> None:
         if played.winners is None:
             return
+        self._matches[rung] += 1
+        self._points[rung] += self._score(played, played.number % len(self._subject.game.players))
+
+    def _score(self, played: Played, seat: int) -> Fraction:
+        """A seat's part of a finished game, from 0 to 1."""
+        if payoff := self._subject.game.core.payoff:
+            return Fraction(payoff.worth(played.payoffs[seat]))
         seats = len(self._subject.game.players)
         sharing = played.winners or (range(seats) if seats > 1 else ())
-        self._matches[rung] += 1
-        if payoff := self._subject.game.core.payoff:
-            self._points[rung] += Fraction(payoff.worth(played.payoffs[played.number % seats]))
-        elif played.number % seats in sharing:
-            self._points[rung] += Fraction(1, len(sharing))
+        return Fraction(1, len(sharing)) if seat in sharing else Fraction()
+
+    def _by_opening(self) -> Json:
+        """The commonest first, and then any that was only solved."""
+        proved = self.solved["values"] if self.solved else {}
+        return {
+            move: proportion(round(float(self._opening_points[move]), 4), self._openings[move])
+            | {"games": self._openings[move], "proved": proved.get(move)}
+            for move in dict(_commonest(self._openings)) | proved
+        }
 
     def summary(self) -> Json:
         game, games, finished = self._subject.game, self._games, self._endings.total()
@@ -128,6 +152,11 @@ class Totals:
             "unfinished": proportion(self._unfinished, games),
             "faulted": proportion(games - finished - self._unfinished, games),
             "faults": dict(_commonest(self._faults)),
+            "solved": self.solved,
+            "openings": self._by_opening(),
+            "decisive": proportion(self._settled.total(), finished),
+            "reversed": proportion(self._reversed, self._settled.total()),
+            "settled": distribution(self._settled),
             "turns": distribution(self._turns),
             "moves": distribution(self._moves),
             "branching": distribution(self._widths),

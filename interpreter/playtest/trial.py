@@ -13,6 +13,7 @@ from ruleboard.dsl.core.game import Form
 from ruleboard.interpreter.engine import Game, Move, MoveError, RuleError, State, explain
 from ruleboard.interpreter.players import Player, roll
 from ruleboard.interpreter.players.backend import Backend
+from ruleboard.interpreter.playtest.fortunes import Fortunes
 
 _RESTRICTIONS = (Form.NEVER, Form.ALWAYS, Form.MUST)
 
@@ -34,6 +35,13 @@ class Fixture:
     """In a match between unequal players, which one."""
     traced: bool = False
 
+    @property
+    def key(self) -> object:
+        return self.subject, self.rung, self.number
+
+    def run(self) -> Played:
+        return play(self)
+
 
 @frozen
 class Played:
@@ -51,6 +59,14 @@ class Played:
     rules: Counter[str] | None
     """How often each rule mattered, if the game was traced."""
     payoffs: tuple[float, ...] = ()
+    opening: tuple[int, str] | None = None
+    """The first move that a player chose, after that player's seat."""
+    reversed: bool = False
+    settled: int = 0
+
+    @property
+    def key(self) -> object:
+        return self.subject, self.rung, self.number
 
 
 class Tracer:
@@ -87,7 +103,7 @@ class Tracer:
         return self._games[name]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _unpacked(packed: bytes) -> tuple[Game, Tracer]:
     game: Game = pickle.loads(packed)
     return game, Tracer(game)
@@ -104,14 +120,19 @@ def play(trial: Fixture) -> Played:
     widths: Counter[int] = Counter()
     rules: Counter[str] | None = Counter() if trial.traced else None
     state, moves, ending, winners = game.start(), 0, "", None
+    fortunes, opening = Fortunes(len(game.players)), None
     try:
         while state.mover is not None and moves < trial.move_limit:
             if state.mover in game.players:
                 widths[len(state.moves)] += 1
             if state.mover in players and len(state.moves) > 1:
-                move = players[state.mover].choose(state.view(state.mover))
+                best = players[state.mover].advise(state.view(state.mover))[0]
+                fortunes.note(game.players.index(state.mover), best.value)
+                move = best.move
             else:
                 move = roll(state, rng)
+            if opening is None and state.mover in game.players and len(state.moves) > 1:
+                opening = game.players.index(state.mover), str(move)
             if rules is not None:
                 rules.update(tracer.mattered(state, move))
             state, moves = state.play(move), moves + 1
@@ -122,4 +143,7 @@ def play(trial: Fixture) -> Played:
         winners = tuple(map(game.players.index, state.outcome.winners))
     payoffs = tuple(state.outcome.payoffs.values()) if state.outcome else ()
     numbers = state.turn, moves, widths, rules
-    return Played(trial.subject, trial.number, trial.rung, winners, ending, *numbers, payoffs)
+    course = opening, fortunes.reversed(winners or ()), fortunes.settled(winners or ())
+    return Played(
+        trial.subject, trial.number, trial.rung, winners, ending, *numbers, payoffs, *course
+    )

@@ -20,7 +20,11 @@ from typing import Any
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.extras import require_extra
-from ruleboard.interpreter.playtest.trial import Fixture, Played, play
+from ruleboard.interpreter.playtest.proving import SolvingResult, SolvingTask
+from ruleboard.interpreter.playtest.trial import Fixture, Played
+
+Task = Fixture | SolvingTask
+Result = Played | SolvingResult
 
 _ATTEMPTS = 4
 """How many times running the workers may be lost before a game has finished."""
@@ -36,17 +40,21 @@ class WorkersError(RuleboardError):
     """The workers cannot be reached, or keep being lost."""
 
 
-def on_cores(trials: Iterable[Fixture], workers: int | None = None) -> Generator[Played]:
+def _run(task: Task) -> Result:
+    return task.run()
+
+
+def on_cores(trials: Iterable[Task], workers: int | None = None) -> Generator[Result]:
     from joblib import Parallel, delayed
 
     fresh, failures = iter(trials), 0
-    owed: dict[tuple[int, int | None, int], Fixture] = {}
+    owed: dict[object, Task] = {}
 
-    def tasks(again: list[Fixture]) -> Iterator[Any]:
-        yield from map(delayed(play), again)
+    def tasks(again: list[Task]) -> Iterator[Any]:
+        yield from map(delayed(_run), again)
         for trial in fresh:
-            owed[trial.subject, trial.rung, trial.number] = trial
-            yield delayed(play)(trial)
+            owed[trial.key] = trial
+            yield delayed(_run)(trial)
 
     while failures < _ATTEMPTS:
         parallel = Parallel(
@@ -60,7 +68,7 @@ def on_cores(trials: Iterable[Fixture], workers: int | None = None) -> Generator
             with warnings.catch_warnings(), closing(parallel(tasks([*owed.values()]))) as results:
                 warnings.filterwarnings("ignore", module="joblib")
                 for played in results:
-                    del owed[played.subject, played.rung, played.number]
+                    del owed[played.key]
                     failures = 0
                     yield played
             return
@@ -85,7 +93,7 @@ def _follow(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def on_cluster(trials: Iterable[Fixture], address: str) -> Generator[Played]:
+def on_cluster(trials: Iterable[Task], address: str) -> Generator[Result]:
     """Dask itself plays a lost worker's trials again. joblib's backend for it is not used, since
     that waits for ever on a trial that fails or a scheduler that goes."""
     require_extra("cluster", "Playing on a cluster")
@@ -121,7 +129,7 @@ def _check_version(whose: str, found: object) -> None:
         raise WorkersError(f"{whose} has Ruleboard {found}, not {ours}: install the same in both")
 
 
-def _gathered(client: Any, trials: Iterator[Fixture], address: str) -> Iterator[Played]:
+def _gathered(client: Any, trials: Iterator[Task], address: str) -> Iterator[Result]:
     try:
         found = client.run_on_scheduler(version, "ruleboard")
     except ImportError as error:
@@ -145,7 +153,7 @@ def _gathered(client: Any, trials: Iterator[Fixture], address: str) -> Iterator[
             hint = f"start some with `dask worker {address}`"
             raise WorkersError(f"the cluster at '{address}' has no workers: {hint}")
         room = max(0, _QUEUED * max(1, threads) - len(running))
-        running += client.map(play, list(islice(trials, room)), pure=False)
+        running += client.map(_run, list(islice(trials, room)), pure=False)
         if not running:
             return
         done = {future for future in running if future.done()}

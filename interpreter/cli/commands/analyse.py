@@ -23,9 +23,10 @@ def command(
     game: a.GameArgument,
     other: Annotated[str | None, a.argument("[OTHER]", "A second game to compare it with.")] = None,
     vary: Annotated[
-        str | None,
-        a.option("OPTION[=A,B]", "Compare all the values of an option, or those listed."),
+        list[str] | None,
+        a.option("OPTION[=A,B]", "Rank all the values of an option, or those listed. Repeatable."),
     ] = None,
+    solve: Annotated[bool, a.flag("--solve/--no-solve", "First try to solve the game.")] = True,
     parent: Annotated[
         bool, a.flag("--parent/--no-parent", "Compare a variant with the game that it extends.")
     ] = True,
@@ -52,7 +53,7 @@ def command(
     seed: a.SeedOption = None,
     as_json: a.JsonOption = False,
 ) -> int:
-    """Playtest a game: balance, length, endings, and the rules seen at work."""
+    """Playtest a game: a forced result, balance, length, endings, and the rules seen at work."""
     from ruleboard.interpreter.cli.comparing import columns
     from ruleboard.interpreter.playtest.page import page
     from ruleboard.interpreter.playtest.plan import plan
@@ -64,12 +65,14 @@ def command(
     if html:
         check_kind(html, FileKind.PAGE)
     planned = plan(
-        columns(game, other, vary, parent, settings or [], position),
+        columns(game, other, vary or [], parent, settings or [], position),
         count=games,
         simulations=simulations,
         seed=secrets.randbelow(1_000_000) if seed is None else seed,
         backend=backend,
         move_limit=move_limit,
+        solves=solve,
+        ranks=bool(vary),
     )
     seconds = seconds or (None if games else _DEFAULT_SECONDS)
     report = _run(planned, workers=workers, cluster=cluster, seconds=seconds)
@@ -113,7 +116,8 @@ def _summarise(report: dict[str, Any]) -> None:
         console.say(f"\n{table.title}. ", "bold", end="")
         console.say(table.note, "dim")
         rows = [[f"  {name}", *(cell.text for cell in cells)] for name, cells in table.rows.items()]
-        console.say_table(rows, ["", *labels] if len(labels) > 1 else ())
+        heads = table.heads or labels
+        console.say_table(rows, ["", *heads] if len(heads) > 1 else ())
     if report["findings"]:
         console.say("\nFindings.", "bold")
     for finding in report["findings"]:

@@ -1,1 +1,1 @@
-"""Look-ahead as a player: `study` decides whether it suits a game, and `learning` what it values."""
+"""Look-ahead as a player: `study` finds whether it suits a game, and `learning` what it values."""

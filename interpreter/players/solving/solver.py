@@ -48,7 +48,7 @@ class PositionSolver:
         self._seat, self._found = self._players.index(state.mover), Solution()
         self.methods = Methods(state, size, backend, optimise=optimise)
         self._win, self._loss = (Question(state=state, attacker=n) for n in self._sides)
-        self._yields, self._deadline = 0, math.inf
+        self._yields, self._allowed, self._deadline = 0, math.inf, math.inf
         self._progress: Callable[[], object] = lambda: None
 
     @property
@@ -74,14 +74,16 @@ class PositionSolver:
         values: bool = False,
         solutions: int = 0,
         polish: int = _POLISH,
+        yields: float = math.inf,
         progress: Callable[[], object] = lambda: None,
     ) -> Solution:
         """With `values`, also solves each move. Lists up to `solutions` of a puzzle's shortest.
 
-        More `polish` makes it likelier that the line of a win is the shortest.
+        More `polish` makes it likelier that the line of a win is the shortest. `yields` limits
+        the work as `seconds` does, but alike on every machine.
         """
         self._deadline = math.inf if seconds is None else self._began + seconds
-        self._progress = progress
+        self._progress, self._allowed = progress, yields
         if values:
             self._found = evolve(self._found, values=dict.fromkeys(self._state.moves))
         with suppress(_Unanswered):
@@ -102,7 +104,7 @@ class PositionSolver:
         for _ in work:
             self._yields += 1
             self._progress()
-            if time.perf_counter() >= self._deadline:
+            if time.perf_counter() >= self._deadline or self._yields > self._allowed:
                 raise _Unanswered
 
     def _ask(self, state: State, attacker: int, within: float = math.inf) -> Question:

@@ -57,7 +57,7 @@ def write_measures(stepper: Stepper, context: CallContext, position: Val, out: V
 
 
 def write_judge(stepper: Stepper, context: CallContext, position: Val, weights: Val) -> None:
-    """Gives the score for the player who decides, plus `MOST_SCORE`, since less than 0 is a fault."""
+    """Gives the decider's score plus `MOST_SCORE`, since a result below 0 is a fault."""
     total = context.f.const(0)
     for index, measure in enumerate(_measures(stepper, context, position)):
         total += measure * weights.at(8 * index).load()

@@ -1,0 +1,77 @@
+"""The attempt to solve a game, which a playtest makes before it plays."""
+
+from __future__ import annotations
+
+import math
+import pickle
+from typing import Any
+
+from attrs import field, frozen
+
+from ruleboard.dsl.errors import RuleboardError
+from ruleboard.interpreter.engine import Game
+from ruleboard.interpreter.players import UnsolvableError
+from ruleboard.interpreter.players.backend import Backend
+
+_BYTES = 1 << 28
+_YIELDS, _WIDE_ENGINE_YIELDS, _NARROW = 4_000, 200, 12
+"""The work allowed. The engine gets far less where a game has too many moves for it to solve."""
+
+
+@frozen
+class SolvingResult:
+    subject: int
+    found: dict[str, Any]
+
+    @property
+    def key(self) -> object:
+        return self.subject
+
+
+@frozen
+class SolvingTask:
+    """Its work is counted, so it comes out the same wherever it runs, unless `seconds` end it."""
+
+    subject: int
+    game: bytes = field(repr=False)
+    backend: Backend
+    seconds: float | None
+
+    @property
+    def key(self) -> object:
+        return self.subject
+
+    def run(self) -> SolvingResult:
+        try:
+            return SolvingResult(self.subject, self._solve(pickle.loads(self.game)))
+        except RuleboardError as error:
+            why = error.reason if isinstance(error, UnsolvableError) else "a rule goes wrong in it"
+            return SolvingResult(self.subject, {**_NOTHING, "reason": why})
+
+    def _solve(self, game: Game) -> dict[str, Any]:
+        from ruleboard.interpreter.players.solving.solver import PositionSolver
+
+        start = game.start()
+        solver = PositionSolver(start, size=_BYTES, backend=self.backend)
+        hopeless = solver.methods.on_engine and len(start.moves) > _NARROW
+        yields = _WIDE_ENGINE_YIELDS if hopeless else _YIELDS
+        found = solver.run(self.seconds, values=True, yields=yields)
+        other = next((name for name in game.players if name != start.mover), None)
+        safe = min(found.no_win_within, found.no_loss_within if other else math.inf)
+        return _NOTHING | {
+            "mover": start.mover,
+            "result": found.result,
+            "winner": {"win": start.mover, "loss": other}.get(found.result or ""),
+            "line": [str(move) for move in found.line],
+            "shortest": found.shortest,
+            "no_win_within": None if found.result or math.isinf(safe) else int(safe),
+            "values": {str(move): result for move, result in found.values.items() if result},
+        }
+
+
+_NOTHING: dict[str, Any] = {
+    **dict.fromkeys(("mover", "result", "winner", "no_win_within", "reason")),
+    "line": [],
+    "shortest": False,
+    "values": {},
+}
