@@ -26,7 +26,7 @@ _OPENING = (
     "game about by language use set players piece supply stacks symbols board setup play look show "
     "say "
     "drop overlap example given expect result grid hex open lines line point names turn repeat "
-    "mirrored start replace region"
+    "advantage mirrored start replace region"
 )
 _ANYWHERE = (
     "may must never always only when where then if else for each while let require before after "

@@ -14,8 +14,9 @@ from ruleboard.interpreter.players import UnsolvableError
 from ruleboard.interpreter.players.backend import Backend
 
 _BYTES = 1 << 28
-_YIELDS, _WIDE_ENGINE_YIELDS, _NARROW = 4_000, 200, 12
-"""The work allowed. The engine gets far less where a game has too many moves for it to solve."""
+_YIELDS, _FILLING_YIELDS, _HOPELESS_YIELDS, _NARROW = 4_000, 20_000, 200, 12
+"""The work allowed. A game that only fills the board is quick to search and often gives way, so it
+gets more. The engine gets far less where there are too many moves for it to solve."""
 
 
 @frozen
@@ -49,12 +50,15 @@ class SolvingTask:
             return SolvingResult(self.subject, {**_NOTHING, "reason": why})
 
     def _solve(self, game: Game) -> dict[str, Any]:
+        from ruleboard.interpreter.native.planning.clocks import only_fills
         from ruleboard.interpreter.players.solving.solver import PositionSolver
 
         start = game.start()
         solver = PositionSolver(start, size=_BYTES, backend=self.backend)
-        hopeless = solver.methods.on_engine and len(start.moves) > _NARROW
-        yields = _WIDE_ENGINE_YIELDS if hopeless else _YIELDS
+        if solver.methods.on_engine:
+            yields = _YIELDS if len(start.moves) <= _NARROW else _HOPELESS_YIELDS
+        else:
+            yields = _FILLING_YIELDS if only_fills(game.core) else _YIELDS
         found = solver.run(self.seconds, values=True, yields=yields)
         other = next((name for name in game.players if name != start.mover), None)
         safe = min(found.no_win_within, found.no_loss_within if other else math.inf)

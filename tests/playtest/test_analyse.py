@@ -12,8 +12,11 @@ from small_games import BETTING, ENDLESS, NIM, OVERFLOWING
 
 from ruleboard.interpreter import extras, loads
 from ruleboard.interpreter.cli import main
+from ruleboard.interpreter.playtest.fortunes import Fortunes
+from ruleboard.interpreter.playtest.page import page
 from ruleboard.interpreter.playtest.plan import plan
 from ruleboard.interpreter.playtest.report import playtest
+from ruleboard.interpreter.playtest.tables import tables
 from ruleboard.interpreter.playtest.tally import distribution, proportion
 from ruleboard.interpreter.playtest.workers import on_cores
 
@@ -117,6 +120,73 @@ def test_the_values_of_an_option_or_two_games_stand_side_by_side(analyse):
     assert [s["options"] for s in subjects] == [{"heap": 2}, {}]
 
 
+def test_it_leads_with_a_forced_result_and_values_the_openings(analyse, capsys):
+    report = analyse("nim.game", "-heap=5", "--simulations=200")
+    (nim,) = report["subjects"]
+    forced = "First wins by force in 3 moves, counting both sides, starting with take 1."
+    assert report["findings"][0] == forced
+    openings = {
+        move: (one["games"], one["share"], one["proved"]) for move, one in nim["openings"].items()
+    }
+    lost = 0, None, "loss"
+    assert openings == {"take 1": (8, 1, "win"), "take 2": lost, "take 3": lost}
+    assert (nim["decisive"]["share"], nim["reversed"]["share"], nim["settled"]["most"]) == (1, 0, 0)
+    main(["analyse", "nim.game", "-heap=4", *QUICK, "--workers=1"])
+    assert capsys.readouterr().out.startswith("Second wins by force in 2 moves")
+    assert analyse("nim.game", "--no-solve")["subjects"][0]["solved"] is None
+
+
+def test_a_game_of_chance_is_not_solved_and_says_why(analyse, folder):
+    (folder / "betting.game").write_text(BETTING, encoding="utf-8")
+    solved = analyse("betting.game")["subjects"][0]["solved"]
+    assert (solved["result"], solved["reason"]) == (None, "chance takes part in it")
+
+
+def test_a_lead_counts_as_lost_only_if_it_was_clear_for_a_while():
+    def course(*for_first):
+        fortunes = Fortunes(2)
+        for number, value in enumerate(for_first):
+            fortunes.note(number % 2, 1 - value if number % 2 else value)
+        return fortunes.reversed([0]), fortunes.settled([0])
+
+    assert course(0.2, 0.1, 0.2, 0.5, 0.9) == (True, 80)
+    assert course(0.5, 0.1, 0.8, 0.9, 0.9) == (False, 40)
+
+
+DICE = """
+game Dice
+option odds: 0..4 = 1
+option bonus: 0..2 = 0
+players one, two
+follow-up roll(n in 1..6):
+    if n <= odds + bonus: one wins
+    else: two wins
+play:
+    chance: roll
+    draw
+"""
+"""It is fair just when the options add up to three."""
+
+
+def test_the_settings_of_several_options_are_ranked_by_fairness(analyse, folder, capsys):
+    (folder / "dice.game").write_text(DICE, encoding="utf-8")
+    words = ["dice.game", "--vary", "odds", "--vary", "bonus=0,2", "--games=150", "--simulations=1"]
+    report = analyse(*words)
+    labels = [row["label"] for row in report["ranking"]]
+    assert set(labels[:2]) == {"odds=3 bonus=0", "odds=1 bonus=2"}
+    assert set(labels[-2:]) == {"odds=0 bonus=0", "odds=4 bonus=2"}
+    assert report["findings"][0].startswith(f"The fairest setting is {labels[0]}, with a gap of")
+    assert [table.title for table in tables(report)] == ["Fairest first"]
+    assert "10. odds=" in page(report)
+
+
+def test_a_setting_that_is_won_by_force_ranks_below_one_that_is_not(analyse, folder):
+    text = f"{NIM}option limit: 2..9 = 9\ndraw when turns >= limit and left > 0\n"
+    (folder / "short.game").write_text(text, encoding="utf-8")
+    ranking = analyse("short.game", "-heap=5", "--vary", "limit=9,2")["ranking"]
+    assert [(r["label"], r["forced"]) for r in ranking] == [("limit=2", None), ("limit=9", "first")]
+
+
 def test_games_that_fault_or_never_end_are_counted(analyse):
     report = analyse("overflowing.game", "endless.game", "--move-limit=4", "--backend=native")
     faulty, endless = report["subjects"]
@@ -154,6 +224,7 @@ def test_the_summary_and_the_page_show_a_title_as_text(folder, capsys):
         (["--vary", "heep"], "no option 'heep' to vary: its options are -heap=1..30"),
         (["--vary", "heap"], "list some, as --vary heap=1,30"),
         (["--vary", "heap=1,99"], "99"),
+        (["--vary", "heap=" + ",".join(map(str, range(65)))], "65 settings, and at most 64"),
         (["misere.game", "--vary", "heap=1"], "not both"),
         (["misere.game", "-heep=1"], "heep"),
         (["--games", "0"], "--games"),

@@ -25,6 +25,7 @@ _HOPE = 5
 _POLISH = 50
 """The yields for each way of shortening a win, beyond a twentieth of those that proved it."""
 _LONGEST_DRAW = 200
+_AFTERMATH = 5
 
 
 class _Unanswered(Exception):
@@ -80,7 +81,8 @@ class PositionSolver:
         """With `values`, also solves each move. Lists up to `solutions` of a puzzle's shortest.
 
         More `polish` makes it likelier that the line of a win is the shortest. `yields` limits
-        the work as `seconds` does, but alike on every machine.
+        the work as `seconds` does, but alike on every machine. What follows the result gets a part
+        as much again.
         """
         self._deadline = math.inf if seconds is None else self._began + seconds
         self._progress, self._allowed = progress, yields
@@ -88,6 +90,7 @@ class PositionSolver:
             self._found = evolve(self._found, values=dict.fromkeys(self._state.moves))
         with suppress(_Unanswered):
             self._decide(self._win, self._loss)
+            self._allowed = self._yields + yields / _AFTERMATH
             decisive = next((side for side in (self._win, self._loss) if side.wins()), None)
             if decisive:
                 self._follow_win(decisive, polish)
