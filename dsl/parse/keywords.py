@@ -38,6 +38,8 @@ def is_keyword(word: str, ahead: Sequence[Token]) -> bool:
             return first in (":", "with")
         case "say" if first in ("win", "lose"):
             return False
+        case "advantage":
+            return first == "="
         case "my":
             return first == "last"
         case "last":

@@ -38,7 +38,7 @@ def advise(state, strength="medium", **settings):
 
 
 def taken(advice):
-    return advice.move.choices["n"]
+    return int(advice.move.choices["n"])
 
 
 def test_the_hard_player_proves_the_draw_in_tic_tac_toe():
@@ -135,7 +135,7 @@ def test_it_learns_a_little_at_a_time_which_way_a_score_counts_and_remembers(mon
 @pytest.mark.parametrize(("sign", "choice"), [("", 4), ("0 - ", 1)])
 def test_it_takes_the_author_at_their_word(sign, choice, monkeypatch):
     monkeypatch.setattr(foresight, "_SOLVING", 10**6)
-    game = loads(f"{HOARD}advantage: {sign}pile_size[mover]")
+    game = loads(f"{HOARD}advantage = {sign}pile_size[mover]")
     best = advise(game.start())[0]
     assert (taken(best), best.proven) == (choice, None)
     assert str(best).endswith(f"looking {best.depth} moves ahead")
@@ -145,18 +145,19 @@ def test_it_takes_the_author_at_their_word(sign, choice, monkeypatch):
 
 
 def test_an_advantage_is_no_rule_and_no_reserved_word():
-    stated = loads(f"{HOARD}advantage: sum(pile_size[p] for p in players if p is mover)")
+    stated = loads(f"{HOARD}advantage = sum(pile_size[p] for p in players where p is mover)")
     assert fingerprint(stated.core) == fingerprint(loads(HOARD).core)
-    assert len(loads(HOARD.replace("noise", "advantage")).start().moves) == 20
+    for word in ("noise", "first", "end"):
+        assert len(loads(HOARD.replace(word, "advantage")).start().moves) == 20
 
 
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        ("advantage: noise > 1", "expected a number"),
-        ("advantage: 1 if can gain else 0", "only on the position as it stands"),
-        ("advantage: turns since gain", "only on the position as it stands"),
-        ("advantage: 1\nadvantage: 2", "already"),
+        ("advantage = noise > 1", "expected a number"),
+        ("advantage = 1 if can gain else 0", "only on the position as it stands"),
+        ("advantage = turns since gain", "only on the position as it stands"),
+        ("advantage = 1\nadvantage = 2", "already"),
     ],
 )
 def test_a_bad_advantage_is_named(lines, message):

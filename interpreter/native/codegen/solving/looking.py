@@ -108,7 +108,7 @@ class _Looker:
         now = self.stack.position(level)
         score = self.stack.context.call(judge, now.arrays, self.job.pointer("weights"))
         mixed = (bitsets.union(now.occupied.get()) ^ self.job["salt"]) * MIX
-        return score - MOST_SCORE + ((mixed ^ mixed >> 32) * MIX >> 64 - _NOISE) - 2 ** (_NOISE - 1)
+        return score - MOST_SCORE + ((mixed ^ mixed >> 32) * MIX >> 64 - _NOISE) - (1 << _NOISE - 1)
 
     def _give(self, condition: Val, value: Val | int, label: str) -> None:
         with self.f.when(condition):
@@ -126,7 +126,9 @@ class _Looker:
         hint = f.cell(level.eq(0).select(ply["choice"], -1))
         ply.set(floor=alpha, best=-_ENDLESS, choice=-1, tried=0, hash=0)
         job.set(horizon=job["horizon"] | (depth <= 2).to(WORD))
-        cut_off = (depth <= -_QUIESCENCE) | (level + 3 >= LEVELS) | now.decider.get().eq(CHANCE)
+        # The first rounds have to end soon even in a game where every move is loud.
+        beyond = (job["depth"] * 2).intrinsic("smin", _QUIESCENCE)
+        cut_off = (depth + beyond <= 0) | (level + 3 >= LEVELS) | now.decider.get().eq(CHANCE)
         self._give(cut_off, standing, self.leave)
         narrow = (beta - alpha).eq(1)
         safe = standing - depth.intrinsic("smax", 0) * _MARGIN
@@ -220,7 +222,7 @@ class _Looker:
         # It errs high, since a move is passed over when even this much would not do.
         usual = gained.intrinsic("smax", old - (old >> 3) * (old > 0).to(WORD)).intrinsic("smax", 1)
         gain.store(loud.select(usual, old.eq(0).select(-1, old)))
-        self._give((depth <= 0) & ~loud, standing, self.absorb)
+        self._give((depth <= 0) & ~loud | (depth < -1) & ~takes, standing, self.absorb)
         tried = ply["tried"]
         late = (depth >= 3) & (tried >= 3) & ~loud & (level > 0)
         stage = (tried.eq(0) | (depth <= 0)).select(_FULL, late.select(_SHALLOW, _NARROW))
