@@ -14,7 +14,7 @@ from ruleboard.interpreter.players.advice import Advice, Proven
 from ruleboard.interpreter.players.budget import SearchBudget
 from ruleboard.interpreter.players.looking.looker import Looker, might_suit
 from ruleboard.interpreter.players.solving.methods import check_solvable
-from ruleboard.interpreter.players.solving.perfect import Proofs
+from ruleboard.interpreter.players.solving.perfect import MoveProofs
 from ruleboard.interpreter.players.solving.questions import UnsolvableError
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _STUDYING, _SOLVING, _FOLLOWING_UP = 2, 10, 2
 """Each may take one part in so many of what is left of a move's time."""
+_OVERLAP = 3
+"""Look-ahead finds short wins by itself, so beside it the solver gets so many times less."""
 _ENGINE_SOLVING, _ENGINE_MOVES = 2, 12
 """The engine solves only small games, so it tries only where moves are few, but for longer."""
 _WORTH: dict[Proven, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -43,16 +45,19 @@ class Foresight:
         self.looker = Looker(native, state) if native and might_suit(state.game.core) else None
         self._proofs(state)  # This compiles the solver, before any clock is running.
 
-    def _proofs(self, state: State) -> Proofs:
-        return Proofs(state, self._native, looking=self.looker is not None)
+    def _proofs(self, state: State) -> MoveProofs:
+        return MoveProofs(state, self._native, looking=self.looker is not None)
 
     def advise(
         self, state: State, budget: SearchBudget, rng: Random, tree: Callable[[], list[Advice]]
     ) -> list[Advice]:
         """`tree` runs the tree search, on what is left of the budget."""
         proofs = self._proofs(state)
-        if self._native or len(state.moves) <= _ENGINE_MOVES:
-            proofs.attempt(budget.loan(_SOLVING if self._native else _ENGINE_SOLVING))
+        if self._native:
+            looks = self.looker and self.looker.study.known.suits
+            proofs.attempt(budget.loan(_SOLVING * (_OVERLAP if looks else 1)))
+        elif len(state.moves) <= _ENGINE_MOVES:
+            proofs.attempt(budget.loan(_ENGINE_SOLVING))
         proofs.follow_up(budget.loan(_FOLLOWING_UP))
         if proofs.result == "win":
             return _with_proofs([Advice(move, 0, 0.5) for move in state.moves], proofs.moves)

@@ -17,7 +17,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 LISTS = {"plain": PROJECT["dependencies"], **PROJECT["optional-dependencies"]}
 NEEDS = {extra: [Requirement(line) for line in lines] for extra, lines in LISTS.items()}
 SERVED_BY = {
-    "native": "interpreter/native/",
+    "native": ("interpreter/native/", "interpreter/players/looking/"),
     "editor": "interpreter/editor/",
     "web": "interpreter/web/",
     "cluster": "interpreter/playtest/workers.py",
@@ -45,7 +45,7 @@ def imported(path):
 
 def test_every_import_is_declared_in_the_right_extra():
     own = {"ruleboard", *sys.stdlib_module_names}
-    own |= {path.stem for path in (ROOT / "tests/support").glob("*.py")}
+    own |= {path.stem for path in (ROOT / "tests/support").glob("*.py")} | {"rivals"}
     undeclared = set()
     for path in (p for top in ("dsl", "interpreter", "tests") for p in (ROOT / top).rglob("*.py")):
         name = path.relative_to(ROOT).as_posix()
@@ -77,7 +77,7 @@ def plainly(code, *words, typed=""):
 @pytest.mark.parametrize(
     ("line", "typed", "said"),
     [
-        ("play tic_tac_toe --seats person,easy", "a1\nhint\nquit\n", "simulation"),
+        ("play tic_tac_toe --seats person,easy", "a1\nhint\nquit\n", "best play"),
         ("perft tic_tac_toe 2", "", "depth 2: 72"),
         ("bench tic_tac_toe --playouts 2", "", "Backend: python"),
         (f"analyse {QUICK}", "", "Findings"),

@@ -24,7 +24,7 @@ from ruleboard.interpreter.native.runtime.looking import LookAhead
 from ruleboard.interpreter.players.budget import SearchBudget
 from ruleboard.interpreter.players.compiled import EXPLORATION
 from ruleboard.interpreter.players.looking.learning import fitted, self_play, share_of
-from ruleboard.interpreter.players.looking.survey import Survey
+from ruleboard.interpreter.players.looking.survey import FirstGuess
 
 _ROUNDS, _KEPT = 3, 8
 _PLAYOUT_MOVES, _BURSTS = 20_000, 4
@@ -55,7 +55,7 @@ class Study:
         if kept := self._entry.read():
             self.known = Knowledge(**json.loads(kept))
         else:
-            survey = Survey(LookAhead(native, start), start)
+            survey = FirstGuess(LookAhead(native, start), start)
             # An author who states an evaluation is taken at their word.
             self.known = Knowledge(survey.weights(), survey.takes or stated, stated)
         self._native, self._start = native, start

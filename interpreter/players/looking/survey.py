@@ -18,7 +18,7 @@ _MOVES, _LONGEST, _EVERY = 900, 300, 5
 _WEAKEST, _MOST_RATIO, _DAMPING = 0.4, 10, 0.85
 """The weakest kind of piece adds the first to the logarithm of the odds. Another is worth more by
 how many more moves it has, to the power of the last."""
-_CENTRE, _ADVANCE, _EXCHANGE = 0.012, 0.003, 0.015
+_CENTRE, _ADVANCE, _EXCHANGE = 0.012, 0.003, 0.025
 _STATED = 3.0
 """What a typical lead in the author's own measure adds to the logarithm of the odds."""
 
@@ -32,7 +32,7 @@ def _random_positions(native: NativeGame, start: PackedPosition) -> Iterator[Pac
             position, length = start, 0
 
 
-class Survey:
+class FirstGuess:
     def __init__(self, looker: LookAhead, start: PackedPosition) -> None:
         self._looker, self._native = looker, looker.native
         self._pieces, self._moves = Counter[int | None](), Counter[int | None]()

@@ -27,7 +27,7 @@ _TIDYING = 40
 """The yields for making a win quicker, where any win is sure to come to an end."""
 
 
-class Proofs:
+class MoveProofs:
     """What can be proved of one position's moves. `looking` shares the code of look-ahead."""
 
     def __init__(self, state: State, native: NativeGame | None, *, looking: bool) -> None:
