@@ -78,8 +78,7 @@ def _fairest(ranked: Sequence[Json]) -> Iterator[str]:
 
 
 def _openings(subject: Json) -> Iterator[str]:
-    openings = subject["openings"]
-    results = {move: one["proved"] for move, one in openings.items() if one["proved"]}
+    results = {one["move"]: one["proved"] for one in subject["openings"] if one["proved"]}
     if len(set(results.values())) > 1:
         for result, verb in (("win", "win"), ("loss", "lose")):
             if moves := [move for move in results if results[move] == result]:

@@ -14,7 +14,8 @@ from ruleboard.interpreter.players import UnsolvableError
 from ruleboard.interpreter.players.backend import Backend
 
 _BYTES = 1 << 28
-_YIELDS, _FILLING_YIELDS, _HOPELESS_YIELDS, _NARROW = 4_000, 20_000, 200, 12
+_YIELDS, _FILLING_YIELDS = 4_000, 20_000
+_ENGINE_YIELDS, _HOPELESS_YIELDS, _NARROW = 8_000, 200, 12
 """The work allowed. A game that only fills the board is quick to search and often gives way, so it
 gets more. The engine gets far less where there are too many moves for it to solve."""
 
@@ -23,6 +24,8 @@ gets more. The engine gets far less where there are too many moves for it to sol
 class SolvingResult:
     subject: int
     found: dict[str, Any]
+    values: dict[str, str] = field(factory=dict)
+    """The result of each first move that was solved."""
 
     @property
     def key(self) -> object:
@@ -44,38 +47,38 @@ class SolvingTask:
 
     def run(self) -> SolvingResult:
         try:
-            return SolvingResult(self.subject, self._solve(pickle.loads(self.game)))
+            return self._solve(pickle.loads(self.game))
         except RuleboardError as error:
             why = error.reason if isinstance(error, UnsolvableError) else "a rule goes wrong in it"
             return SolvingResult(self.subject, {**_NOTHING, "reason": why})
 
-    def _solve(self, game: Game) -> dict[str, Any]:
+    def _solve(self, game: Game) -> SolvingResult:
         from ruleboard.interpreter.native.planning.clocks import only_fills
         from ruleboard.interpreter.players.solving.solver import PositionSolver
 
         start = game.start()
         solver = PositionSolver(start, size=_BYTES, backend=self.backend)
         if solver.methods.on_engine:
-            yields = _YIELDS if len(start.moves) <= _NARROW else _HOPELESS_YIELDS
+            yields = _ENGINE_YIELDS if len(start.moves) <= _NARROW else _HOPELESS_YIELDS
         else:
             yields = _FILLING_YIELDS if only_fills(game.core) else _YIELDS
         found = solver.run(self.seconds, values=True, yields=yields)
         other = next((name for name in game.players if name != start.mover), None)
         safe = min(found.no_win_within, found.no_loss_within if other else math.inf)
-        return _NOTHING | {
+        told = _NOTHING | {
             "mover": start.mover,
             "result": found.result,
             "winner": {"win": start.mover, "loss": other}.get(found.result or ""),
             "line": [str(move) for move in found.line],
             "shortest": found.shortest,
             "no_win_within": None if found.result or math.isinf(safe) else int(safe),
-            "values": {str(move): result for move, result in found.values.items() if result},
         }
+        values: dict[str, str] = {str(move): end for move, end in found.values.items() if end}
+        return SolvingResult(self.subject, told, values)
 
 
 _NOTHING: dict[str, Any] = {
     **dict.fromkeys(("mover", "result", "winner", "no_win_within", "reason")),
     "line": [],
     "shortest": False,
-    "values": {},
 }

@@ -35,7 +35,7 @@ def playtest(
         with closing(results):
             for played in results:
                 if isinstance(played, SolvingResult):
-                    tallies[played.subject].solved = played.found
+                    tallies[played.subject].solved = played
                     continue
                 tallies[played.subject].add(played)
                 done += 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice
 
 from attrs import frozen
 
@@ -97,8 +96,8 @@ def tables(report: Json) -> list[ReportTable]:
 
     alone = all(len(subject["wins"]) == 1 for subject in subjects)
     others = {"draws": "not won" if alone else "draws"} | _troubles(subjects)
-    openings = rows(lambda s: {move: _opening(one) for move, one in s["openings"].items()})
-    shown = dict.fromkeys(chain(*(islice(s["openings"], _OPENINGS) for s in subjects)))
+    openings = rows(lambda s: {one["move"]: _opening(one) for one in s["openings"]})
+    shown = [one["move"] for subject in subjects for one in subject["openings"][:_OPENINGS]]
     everything = [
         _ranking(report),
         ReportTable(

@@ -9,6 +9,7 @@ from statistics import NormalDist
 from typing import Any
 
 from ruleboard.interpreter.playtest.plan import Plan, Subject
+from ruleboard.interpreter.playtest.proving import SolvingResult
 from ruleboard.interpreter.playtest.trial import Played
 
 Json = dict[str, Any]
@@ -78,7 +79,7 @@ class Totals:
         self._opening_points: defaultdict[str, Fraction] = defaultdict(Fraction)
         self._settled: Counter[int] = Counter()
         self._reversed = 0
-        self.solved: Json | None = None
+        self.solved: SolvingResult | None = None
         self._matches = [0] * len(plan.rungs)
         self._points = [Fraction()] * len(plan.rungs)
 
@@ -126,14 +127,15 @@ class Totals:
         sharing = played.winners or (range(seats) if seats > 1 else ())
         return Fraction(1, len(sharing)) if seat in sharing else Fraction()
 
-    def _by_opening(self) -> Json:
+    def _by_opening(self) -> list[Json]:
         """The commonest first, and then any that was only solved."""
-        proved = self.solved["values"] if self.solved else {}
-        return {
-            move: proportion(round(float(self._opening_points[move]), 4), self._openings[move])
+        proved = self.solved.values if self.solved else {}
+        return [
+            {"move": move}
+            | proportion(round(float(self._opening_points[move]), 4), self._openings[move])
             | {"games": self._openings[move], "proved": proved.get(move)}
             for move in dict(_commonest(self._openings)) | proved
-        }
+        ]
 
     def summary(self) -> Json:
         game, games, finished = self._subject.game, self._games, self._endings.total()
@@ -152,7 +154,7 @@ class Totals:
             "unfinished": proportion(self._unfinished, games),
             "faulted": proportion(games - finished - self._unfinished, games),
             "faults": dict(_commonest(self._faults)),
-            "solved": self.solved,
+            "solved": self.solved and self.solved.found,
             "openings": self._by_opening(),
             "decisive": proportion(self._settled.total(), finished),
             "reversed": proportion(self._reversed, self._settled.total()),

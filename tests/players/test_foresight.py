@@ -16,7 +16,7 @@ from ruleboard.interpreter.native.runtime.looking import LookAhead
 from ruleboard.interpreter.players import Player, foresight, roll
 from ruleboard.interpreter.players.budget import SearchBudget
 from ruleboard.interpreter.players.estimate import estimator_of
-from ruleboard.interpreter.players.looking import learning, study
+from ruleboard.interpreter.players.looking import learning, looker, study
 from ruleboard.interpreter.players.looking.looker import might_suit
 
 pytest.importorskip("llvmlite")
@@ -135,6 +135,7 @@ def test_it_learns_a_little_at_a_time_which_way_a_score_counts_and_remembers(mon
 @pytest.mark.parametrize(("sign", "choice"), [("", 4), ("0 - ", 1)])
 def test_it_takes_the_author_at_their_word(sign, choice, monkeypatch):
     monkeypatch.setattr(foresight, "_SOLVING", 10**6)
+    monkeypatch.setattr(looker, "_POSITIONS", 2)
     game = loads(f"{HOARD}advantage = {sign}pile_size[mover]")
     best = advise(game.start())[0]
     assert (taken(best), best.proven) == (choice, None)

@@ -125,9 +125,7 @@ def test_it_leads_with_a_forced_result_and_values_the_openings(analyse, capsys):
     (nim,) = report["subjects"]
     forced = "First wins by force in 3 moves, counting both sides, starting with take 1."
     assert report["findings"][0] == forced
-    openings = {
-        move: (one["games"], one["share"], one["proved"]) for move, one in nim["openings"].items()
-    }
+    openings = {one["move"]: (one["games"], one["share"], one["proved"]) for one in nim["openings"]}
     lost = 0, None, "loss"
     assert openings == {"take 1": (8, 1, "win"), "take 2": lost, "take 3": lost}
     assert (nim["decisive"]["share"], nim["reversed"]["share"], nim["settled"]["most"]) == (1, 0, 0)

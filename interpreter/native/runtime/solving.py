@@ -82,12 +82,13 @@ class TranspositionTable:
         self._entry, self._sizes = table.entry_bytes(self.code.keys), [size]
         while self._sizes[-1] >= _GROWTH * _FIRST_BYTES:
             self._sizes.append(self._sizes[-1] // _GROWTH)
-        filled = len(native.snapshot(start).stacks)
+        fills = self.code.fills and self.code.symmetries
+        crowd = len(native.snapshot(start).stacks) + _CROWD if fills else native.layout.board.size
         self.block = JobBlock(
             blocks.TABLE,
             symmetries=len(self.code.symmetries),
             images=self.code.images,
-            crowd=filled + _CROWD if self.code.fills else native.layout.board.size,
+            crowd=crowd,
             history=Memory(8 << blocks.HISTORY_BITS),
         )
         self.rounds = iter(range(1, table.ROUNDS + 1))
