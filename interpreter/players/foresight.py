@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine import Move, State
 from ruleboard.interpreter.players.advice import Advice, Proven
 from ruleboard.interpreter.players.budget import SearchBudget
 from ruleboard.interpreter.players.looking.looker import Looker, might_suit
 from ruleboard.interpreter.players.solving.methods import check_solvable
 from ruleboard.interpreter.players.solving.perfect import MoveProofs
-from ruleboard.interpreter.players.solving.questions import UnsolvableError
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.native import NativeGame
@@ -33,12 +33,15 @@ class Foresight:
     @classmethod
     def of(cls, state: State, native: NativeGame | None) -> Foresight | None:
         """None for a game that neither proof nor look-ahead can help with."""
+        # Both go by who wins, and a payoff asks by how much.
+        if state.game.core.payoff or (native and native.layout.window):
+            return None
         try:
             check_solvable(state)
-        except UnsolvableError:
+            return cls(state, native)
+        except RuleboardError:
+            # It may also be too large to compile, or a rule may go wrong in the first random games.
             return None
-        # Both go by who wins, and a payoff asks by how much.
-        return None if state.game.core.payoff else cls(state, native)
 
     def __init__(self, state: State, native: NativeGame | None) -> None:
         self._native = native
