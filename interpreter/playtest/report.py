@@ -13,7 +13,7 @@ from ruleboard.interpreter.playtest.plan import Plan
 from ruleboard.interpreter.playtest.proving import SolvingResult
 from ruleboard.interpreter.playtest.ranking import ranking
 from ruleboard.interpreter.playtest.tally import Json, Totals
-from ruleboard.interpreter.playtest.workers import WorkersError, on_cluster, on_cores
+from ruleboard.interpreter.playtest.workers import Task, WorkersError, on_cluster, on_cores
 
 INTERRUPTED, OUT_OF_TIME = "interrupted", "out of time"
 
@@ -29,7 +29,7 @@ def playtest(
     """If the run is cut short, the report covers the games that finished and `stopped` says why."""
     tallies = [Totals(plan, subject) for subject in plan.subjects]
     deadline, done, stopped = time.monotonic() + (seconds or math.inf), 0, None
-    trials = chain(plan.attempts(seconds), plan.trials())
+    trials = chain[Task](plan.attempts(seconds), plan.trials())
     results = on_cores(trials, workers) if cluster is None else on_cluster(trials, cluster)
     try:
         with closing(results):

@@ -52,7 +52,10 @@ MEASURE = (POINTER, POINTER, POINTER)
 _ENDLESS = 2 * WIN
 _MARGIN = UNIT * 5 // 8
 """The most that a quiet move is taken to gain."""
-_QUIESCENCE, _NOISE, _KEENNESS = 8, 2, 4
+_QUIESCENCE, _NOISE = 8, 2
+_KEENNESS, _CONTEMPT = 4, 8
+"""A player who is not ahead loses the first for each piece that goes, and counts a draw as
+the going of so many."""
 _HINTED, _LOUD, _KILLER = 1 << 40, 1 << 30, 1 << 20
 _FULL, _NARROW, _SHALLOW = range(3)
 """The stages of a move's search, last first. It goes on to the next only if it seems the best."""
@@ -221,7 +224,8 @@ class _Looker:
         after, player = stack.play(level, option["move"]), now.decider.get()
         with f.when(after.over.get().ne(0)):
             sign = stack.won_by(after, player).to(WORD) - stack.won_by(after, player ^ 1).to(WORD)
-            self.value.set(sign * (level * -1 + (WIN - 1)))
+            drawn = self.job["keenness"] * player.eq(0).select(-_CONTEMPT, _CONTEMPT)
+            self.value.set(sign.eq(0).select(drawn, sign * (level * -1 + (WIN - 1))))
             f.jump(self.absorb)
         score = self.judge(level + 1)
         self.ply(level + 1).set(standing=score)
