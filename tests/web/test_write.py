@@ -4,7 +4,7 @@ import re
 import signal
 
 import pytest
-from web_browser import click, watched
+from web_browser import PHONE, click, watched
 from web_server import Seat, Server
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -23,11 +23,26 @@ rule full: win when count(empty) == 0
 """
 
 
-@pytest.fixture
-def author(browser, server):
-    """A page in a browser that has no drafts yet."""
+@pytest.fixture(scope="module")
+def window(browser, server):
+    """One for all these tests, since a window costs more than most of them."""
     with browser.new_context(reduced_motion="reduce") as context:
         yield from watched(context, server)
+
+
+@pytest.fixture
+def author(window, server):
+    """A page in a browser that has no drafts yet."""
+    yield window
+    forget_everything(window, server)
+    window.unroute_all()
+    window.set_viewport_size({"width": 1280, "height": 720})
+
+
+def forget_everything(page, server):
+    page.goto(f"{server.address}/#/draft/none")
+    page.locator("div.empty").wait_for()
+    page.evaluate("localStorage.clear()")
 
 
 def editor(page):
@@ -80,12 +95,11 @@ def test_a_file_saved_over_typed_text_keeps_both_and_asks(author, server):
     expect(author.locator(".draft-note")).to_contain_text("without the changes in your draft")
 
 
-def test_text_outlasts_a_restart_and_another_folders_file_of_the_same_name(browser, tmp_path):
+def test_text_outlasts_a_restart_and_another_folders_file_of_the_same_name(window, tmp_path):
     for folder in ("one", "two"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "duel.game").write_text(f"{DUEL}# {folder}\n")
-    with Server(tmp_path, "one/duel.game") as own, browser.new_context() as context:
-        page = context.new_page()
+    with Server(tmp_path, "one/duel.game") as own, window.context.new_page() as page:
         page.goto(f"{own.address}/#/write/duel.game")
         expect(page.locator(".verdict").first).to_contain_text("No errors")
         own.stop(signal.SIGKILL)
@@ -122,9 +136,17 @@ def test_a_tab_that_is_out_of_date_overwrites_nothing(author, server):
     expect(author.locator(".sides")).to_contain_text(re.compile("game Unsent.*game Newest"))
 
 
-def test_a_draft_is_played_against_the_computer_or_a_friend_who_cannot_change_it(
-    author, page, server
-):
+def test_text_that_the_server_refuses_is_still_there_after_a_reload(author, server):
+    begin(author, server, "game Boardless\nmay jmup")
+    full = {"error": "the disk is full"}
+    author.route("**/edit", lambda route: route.fulfill(status=507, json=full))
+    editor(author).fill("game Typed")
+    author.reload()
+    expect(author.locator(".saving")).to_contain_text("Not saved yet. The disk is full.")
+    expect(editor(author)).to_have_value("game Typed")
+
+
+def test_a_draft_is_played_against_the_computer_or_a_friend_who_cannot_change_it(author, server):
     begin(author, server)
     address = author.url
     editor(author).fill(DUEL.replace("3 | 4", "5 | 4"))
@@ -137,8 +159,9 @@ def test_a_draft_is_played_against_the_computer_or_a_friend_who_cannot_change_it
     friend = Seat(server, link.rpartition("/")[2])
     assert friend.do("show")["host"] is False
     assert friend.post("edit", text="game Theirs").status_code == 404
-    page.goto(address)
-    expect(page.locator("main")).to_contain_text("not in this browser")
+    forget_everything(author, server)
+    author.goto(address)
+    expect(author.locator("main")).to_contain_text("not in this browser")
 
 
 def test_drafts_are_made_renamed_copied_and_deleted(author, server):
@@ -164,14 +187,18 @@ def test_drafts_are_made_renamed_copied_and_deleted(author, server):
     expect(author.locator(".drafts li")).to_have_count(2)
 
 
-def test_a_new_author_gets_colours_words_help_and_whole_errors(phone, server):
+def test_a_new_author_gets_colours_words_help_and_whole_errors(author, server):
+    phone = author
+    phone.set_viewport_size(PHONE["viewport"])
     phone.goto(f"{server.address}/#/write")
     area = editor(phone)
     write(phone, text := area.input_value().replace("\n#rule", "\nrule"))
     expect(phone.locator(".examples")).to_contain_text("1 of 1")
+    assert phone.evaluate("document.documentElement.scrollWidth") == phone.viewport_size["width"]
     before = area.bounding_box()["height"]
     area.press("Control+End")
-    area.press_sequentially("never step when to in far")
+    phone.keyboard.insert_text("never step when to in ")
+    area.press_sequentially("far")
     expect(phone.get_by_role("option")).to_contain_text(["far_row"])
     area.press("Tab")
     expect(area).to_have_value(text + "never step when to in far_row")

@@ -28,6 +28,7 @@ export class Editor {
       onchange();
     };
     this.area.onscroll = () => (this.#gutter.scrollTop = this.area.scrollTop);
+    new ResizeObserver(() => this.#keepCursorInView()).observe(this.area);
     this.area.onkeydown = (event) => {
       if (event.isComposing) return;
       if (suggestions.takes(event) || (event.key === "Enter" && this.#indent())) event.preventDefault();
@@ -73,6 +74,14 @@ export class Editor {
     this.area.focus();
     this.area.setSelectionRange(place, place);
     this.area.scrollTop = (this.area.scrollHeight * (line - 4)) / lines.length;
+  }
+
+  /** A question that appears over the text takes its room from the text's last lines. */
+  #keepCursorInView() {
+    const { area } = this;
+    const foot = (this.cursor.line + 1) * parseFloat(getComputedStyle(area).lineHeight);
+    if (document.activeElement !== area || foot <= area.scrollTop + area.clientHeight) return;
+    area.scrollTop = foot - area.clientHeight;
   }
 
   #number() {

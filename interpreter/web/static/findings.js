@@ -99,7 +99,8 @@ export class Findings {
     const stuck = behind && trouble !== null;
     const safe = stored ? "This browser has the text." : "Download the text to keep it.";
     const progress = behind ? "Saving…" : "Saved";
-    const why = sentence(trouble?.message ?? "").replace(/\.$/, "");
+    const cause = trouble?.status === 404 ? "this draft has been deleted" : trouble?.message;
+    const why = sentence(cause ?? "").replace(/\.$/, "");
     say(this.#saving, stuck ? `Not saved yet. ${why}. ${safe}` : progress);
     this.#saving.classList.toggle("bad", stuck);
     // Nothing that was found in the older text can be said of this one.
@@ -113,7 +114,10 @@ export class Findings {
     say(this.#verdict, stuck ? "Not checked yet" : verdict);
     this.#verdict.classList.toggle("bad", errors > 0 || Boolean(position?.fault));
 
-    if (this.#listed !== draft.edition) {
+    if (stuck) {
+      this.#listed = this.#tested = null;
+      this.#editor.mark([]);
+    } else if (this.#listed !== draft.edition) {
       this.#listed = draft.edition;
       this.#list(this.#faults, draft.faults);
       this.#editor.mark(draft.faults);

@@ -52,9 +52,16 @@ export class Outbox {
   #table;
   #token;
   #onchange;
+  #onreturn;
 
-  /** @param {Table} table @param {string} token @param {() => void} onchange */
-  constructor(table, token, onchange) {
+  /**
+   * @param {Table} table
+   * @param {string} token
+   * @param {() => void} onchange
+   * @param {(text: string) => void} onreturn Shows an earlier page's text that cannot be saved.
+   */
+  constructor(table, token, onchange, onreturn) {
+    this.#onreturn = onreturn;
     this.#table = table;
     this.#token = token;
     this.#onchange = onchange;
@@ -133,6 +140,20 @@ export class Outbox {
     await (this.#sending = this.#send().finally(() => (this.#sending = null))).catch(() => {});
   }
 
+  /**
+   * Puts a refused text back in front of its author. If they have typed since, it stays in the
+   * browser for the next time that the draft is opened.
+   * @param {Unsent} unsent
+   */
+  #takeOver(unsent) {
+    this.#inherited = this.#inherited.filter((each) => each !== unsent);
+    if (this.behind) return this.#later(0);
+    this.#base = unsent.base;
+    this.#onreturn(unsent.text);
+    this.typed(unsent.text);
+    if (this.stored) strikeOff(unsent);
+  }
+
   async #send() {
     const unsent = this.#inherited[0] ?? this.#unsent;
     const { text, base, writer, count } = unsent;
@@ -146,10 +167,10 @@ export class Outbox {
       if (this.behind || this.#inherited.length) this.#later(TYPING_PAUSE);
     } catch (error) {
       this.trouble = /** @type {Error} */ (error);
-      const status = this.trouble.status ?? 500;
+      const { status } = this.trouble;
+      if (status && this.#inherited.includes(unsent)) this.#takeOver(unsent);
       // Any other refusal would only be given again, until the text is changed.
-      if (status >= 500 || status === 409 || status === 429) this.#later(RETRY_PAUSE);
-      else this.#inherited = this.#inherited.filter((each) => each !== unsent);
+      if (!status || status >= 500 || status === 409 || status === 429) this.#later(RETRY_PAUSE);
       throw error;
     } finally {
       this.#onchange();

@@ -71,14 +71,14 @@ export class Versions {
       h(
         "div.sides",
         { tabindex: 0 },
-        side("Only on this page", differences.here),
+        side("Only in the text below", differences.here),
         side(`Only in ${other}`, differences.there),
         !differences.whole && h("p.faint", {}, "There may be more differences than these."),
       ),
       h(
         "div.buttons",
         {},
-        choice("Keep this page's", false, async () => "You kept this page's text."),
+        choice("Keep the text below", false, async () => "You kept the text below."),
         choice(`Use ${other}`, true, async () => `The text is now that of ${other}.`),
         choice("Keep both, as two drafts", false, both),
       ),

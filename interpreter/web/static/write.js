@@ -8,6 +8,7 @@ import { Findings } from "./findings.js";
 import { guidePanel } from "./guide.js";
 import { Outbox } from "./outbox.js";
 import { playing } from "./play.js";
+import { forget } from "./recent.js";
 import { optionFields, valuesIn } from "./setup.js";
 import { studyPanel } from "./studies.js";
 import { tabs } from "./tabs.js";
@@ -49,7 +50,19 @@ export function writePage(table) {
     "div.trial",
     {},
     bare,
-    parts.status,
+    h(
+      "div.bar",
+      {},
+      parts.status,
+      h(
+        "div.buttons",
+        {},
+        parts.undo,
+        parts.redo,
+        parts.hint,
+        button("Restart", () => restart({})),
+      ),
+    ),
     stage.board.element,
     parts.legend,
     parts.controls,
@@ -60,19 +73,11 @@ export function writePage(table) {
       options,
       parts.history.element,
       stage.typing,
-      h(
-        "div.buttons",
-        {},
-        parts.undo,
-        parts.redo,
-        parts.hint,
-        button("Restart", () => restart({})),
-      ),
     ),
   );
   const editor = new Editor(() => outbox.typed(editor.text), query);
   const findings = new Findings(query, editor);
-  const outbox = new Outbox(table, token, showFindings);
+  const outbox = new Outbox(table, token, showFindings, (text) => (editor.text = text));
   let shownOptions = null;
   let shownValues = null;
 
@@ -118,9 +123,10 @@ export function writePage(table) {
 
   const copy = (text) => newDraft({ name: table.view.draft.name, text, game: table.view.origin });
   const rescue = leading("Keep this text as a new draft", async () => {
-    const { token } = await copy(editor.text);
+    const kept = await copy(editor.text);
     outbox.abandon();
-    return addressOf(token);
+    forget(token);
+    return addressOf(kept.token);
   });
   const versions = new Versions({
     guard: (action) => notice.guard(action),
