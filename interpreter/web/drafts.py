@@ -51,7 +51,7 @@ rule capture: after jump: remove(over)
 rule victory: win when count(theirs) <= 2
 rule blocked: lose when stuck
 "After 60 turns the game is a draw."
-rule weary: draw when turns >= 60
+rule weary: draw when turns >= 60 and count(theirs) > 2
 
 # Take the # off the next line, and a hop cannot be passed up.
 #rule duty: must jump
