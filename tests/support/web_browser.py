@@ -59,7 +59,7 @@ def click_any_move(page, rng):
         if curtain.count():
             curtain.click()
             curtain.wait_for(state="detached")
-        values = page.locator(".choices:not(:has([aria-pressed=true])) button").all()
+        values = page.locator(".choices:not(:has([aria-pressed=true])) [data-value]").all()
         offers = values or [
             *(point(page, name) for name in sorted(marked(page))),
             *page.locator("button[data-move]").all(),

@@ -64,6 +64,8 @@ export class Connection {
   /** The seat whose turn at a shared device it is, once that player has asked to see. */
   seat = null;
   view = null;
+  /** How long the present view is left to be read before a computer player moves. */
+  pause = PAUSE_BEFORE_COMPUTER;
   onview = () => {};
   /** May give a function that takes its message down again. */
   onerror = () => {};
@@ -110,7 +112,7 @@ export class Connection {
     this.seat = view.seat ?? null;
     document.body.classList.remove("stalled");
     this.onview(view);
-    this.#advanceAfter(PAUSE_BEFORE_COMPUTER);
+    this.#advanceAfter(this.pause);
     if (this.#troubled) {
       this.#troubled = false;
       this.#retract?.();

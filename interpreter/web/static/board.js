@@ -106,8 +106,12 @@ export class Board {
     }
   }
 
+  describe(name) {
+    return this.#points.get(name)?.title ?? name;
+  }
+
   isTaken(name) {
-    return Boolean(this.#points.get(name)?.element.querySelector(".piece, .figure"));
+    return Boolean(this.#points.get(name)?.element.querySelector(".piece"));
   }
 
   /** How far a spot of the drawing is from a point. */

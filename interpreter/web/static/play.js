@@ -10,6 +10,8 @@ import { setupAddress } from "./setup.js";
 import { Stage } from "./stage.js";
 import { Story } from "./story.js";
 
+const READING_PACE = 14; // Milliseconds a letter.
+const LONGEST_PAUSE = 1500;
 const VERDICTS = { win: "You win.", loss: "You lose." };
 const MARKS = {
   changed: "last move",
@@ -139,12 +141,13 @@ export function playing(table) {
   let seat = null;
   function show(view) {
     fill(status, view.over ? "Game over" : `Turn ${view.turn}`);
-    history.show(view.history, view.news);
+    const added = history.show(view.history, view.news);
+    table.pause = Math.min(LONGEST_PAUSE, READING_PACE * added.length);
     // An earlier position may show a hand that has now to be covered.
     if (seat !== (seat = view.seat) && history.at !== null) history.present();
     else notice.guard(present);
-    const said = [history.latest.at(-1), view.question?.text ?? view.ending?.headline].join(" ");
-    if (spoken.textContent !== said) fill(spoken, said);
+    const said = [added, view.question?.text ?? view.ending?.headline].join(" ");
+    if (added || !spoken.textContent.endsWith(said)) fill(spoken, said);
   }
 
   const asked = h("div.asked", {}, prompt, figures);

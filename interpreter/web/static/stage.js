@@ -201,17 +201,21 @@ export class Stage {
       (picker.touched || proposed) && button("Cancel", () => this.#cancel(), { class: "quiet" });
     const asking =
       targets.size > 0 && h("div.asking", {}, h("p.faint", {}, this.#instruction(targets)), cancel);
-    if (cancel && !asking) buttons.push(cancel);
+    const choices = rows.map((row) => this.#row(row));
+    if (cancel && !asking) {
+      if (buttons.length || !rows.length) buttons.push(cancel);
+      else choices.at(-1).append(cancel);
+    }
     fill(
       this.tray,
       asking,
-      rows.map((row) => this.#row(row)),
+      choices,
       buttons.length > 0 && h("div.buttons", {}, buttons),
     );
     this.typing.hidden = picker.moves.length === 0;
     if (!focused) return;
     const next = this.tray.querySelector(
-      ".choices:not(:has([aria-pressed=true])) button, [data-move]",
+      ".choices:not(:has([aria-pressed=true])) [data-value], [data-move]",
     );
     (next ?? this.board.element.querySelector("[tabindex='0']"))?.focus({ preventScroll: true });
   }
@@ -225,16 +229,28 @@ export class Stage {
     if (kinds.has("quiet") && kinds.size === 1) return "Choose a place between the cells.";
     const taken = [...targets.keys()].every((point) => this.board.isTaken(point));
     const where = taken ? "a ringed piece" : "a marked point";
-    return `${this.picker.points.length ? "Now choose" : "Choose"} ${where} on the board.`;
+    const chosen = this.picker.points.at(-1);
+    if (chosen === undefined) return `Choose ${where} on the board.`;
+    return `${this.board.describe(chosen)}. Now choose ${where}.`;
   }
 
-  #moveButton({ text, action }, primary) {
-    const title = this.position.actions[action].about || null;
+  #moveButton({ text, action, choices }, primary) {
+    const { actions, faces } = this.position;
+    const title = actions[action].about || null;
     const attributes = { "data-move": text, title, class: primary && "primary" };
-    // A hint is spelt out, since it is one move among several of its action.
-    const alone = !primary || this.picker.moves.filter((m) => m.action === action).length === 1;
-    const label = (alone && this.labels.get(action)) || sentence(words(text));
-    return button(label, () => this.#play(text), attributes);
+    const label = this.labels.get(action) ?? sentence(words(action));
+    // The button stands for one whole move, so it shows whatever its words leave out.
+    const details = choices.map((value, index) => {
+      const choice = actions[action].choices[index];
+      if (Object.hasOwn(choice.faces, value)) return face(faces[choice.faces[value]]);
+      const said = this.#wordFor(choice, value);
+      return !` ${label} `.includes(` ${said} `) && ` ${said}`;
+    });
+    return button([label, details], () => this.#play(text), attributes);
+  }
+
+  #wordFor(choice, value) {
+    return Object.hasOwn(choice.words, value) ? choice.words[value] : words(value);
   }
 
   #row({ action, settled, index, choice, values, picked }) {
@@ -254,7 +270,7 @@ export class Stage {
         this.picker.clickValue(action, index, value);
         this.#settle();
       };
-      const label = choice.words[value] ?? words(value);
+      const label = this.#wordFor(choice, value);
       return button(picture ? face(picture) : label, pick, {
         "data-value": value,
         "aria-pressed": String(value === picked),

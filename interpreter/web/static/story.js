@@ -44,6 +44,7 @@ export class Story {
    * Changes only the lines that differ, since a long game has thousands.
    * @param {Line[]} lines
    * @param {number} news The moment from which the lines are new to this reader.
+   * @returns {string} What has been added, or the last line if it is all new.
    */
   show(lines, news) {
     const known = this.#lines;
@@ -58,11 +59,8 @@ export class Story {
     const moved = kept < Math.max(known.length, lines.length) || news !== this.#news;
     [this.#lines, this.#news] = [lines, news];
     if (moved || !lines.length) this.#mark();
-  }
-
-  /** The sentences that are new to this reader. */
-  get latest() {
-    return this.#lines.filter(({ end }) => end > this.#news).map(({ text }) => text);
+    const added = kept ? lines.slice(kept) : lines.slice(-1);
+    return added.map(({ text }) => text).join(" ").trim();
   }
 
   /** @param {number} by */
