@@ -43,7 +43,7 @@ class PlayRoom(Room):
         "draw",
     )
     questions: ClassVar[tuple[str, ...]] = ("why", "hint", "look", "rules", "record", "branch")
-    interrupting = ("undo", "reseat", "resign")
+    interrupting = ("undo", "reseat", "resign", "draw")
     sitters: ClassVar[dict[str, str]] = {
         PERSON: "A person here",
         GUEST: "A person elsewhere",

@@ -88,6 +88,7 @@ export class Board {
       if (!hit) continue;
       element.dataset.past = kind;
       hit.before(this.#outline(hit, `past ${kind} halo`), this.#outline(hit, `past ${kind}`));
+      hit.after(...element.querySelectorAll(".badge"));
     }
   }
 

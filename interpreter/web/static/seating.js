@@ -72,6 +72,7 @@ export function seatingControls(act) {
 
   /** @param {Sitting} latest */
   function show(latest) {
+    if (latest.over && !view?.over) close();
     view = latest;
     resign.hidden = stillIn(view).length === 0;
     draw.hidden = resign.hidden || view.seats.length < 2 || view.draw.offers.length > 0;
