@@ -6,10 +6,8 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ruleboard.dsl.lower import lower
-from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import Game, Move, Record, RuleError, State
-from ruleboard.interpreter.engine import CHANCE, Observation
-from ruleboard.interpreter.engine.naming import plain, player_name
+from ruleboard.interpreter.engine import CHANCE
 from ruleboard.interpreter.hosting.game import (
     GUEST,
     USUAL_STRENGTH,
@@ -22,8 +20,9 @@ from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.players import STRENGTHS
 from ruleboard.interpreter.web.clicks import why_not
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
-from ruleboard.interpreter.web.positions import own_face, position
+from ruleboard.interpreter.web.positions import position
 from ruleboard.interpreter.web.room import Room, download, politely, seated
+from ruleboard.interpreter.web.seats import seat_list, summarise
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import HOST
 from ruleboard.interpreter.web.tales import marks, tale
@@ -106,22 +105,7 @@ class PlayRoom(Room):
 
     @property
     def summary(self) -> Json:
-        state, ending = self.state, self.hosted.ending(())
-        to_move = f"Turn {state.turn + 1}: {player_name(str(state.mover))} to move"
-        options = [
-            f"{plain(option.name)}: {plain(str(option.value))}"
-            for option in state.game.core.options
-            if option.value != option.default
-        ]
-        detail = "; ".join([self._line_up(), *options])
-        return {"status": ending.headline if ending else to_move, "detail": detail}
-
-    def _line_up(self) -> str:
-        others = {PERSON: "here", GUEST: "elsewhere"}
-        sides: dict[str, list[str]] = {}
-        for seat, sitter in self.seats.items():
-            sides.setdefault(others.get(sitter, f"{sitter} computer"), []).append(player_name(seat))
-        return ", ".join(f"{listing(names)} ({sitter})" for sitter, names in sides.items())
+        return summarise(self.hosted)
 
     def move(self, asked: Asked, who: str) -> None:
         self.hosted.play(self._held(who), asked.get("move", str))
@@ -169,7 +153,8 @@ class PlayRoom(Room):
         looking = self._looking(asked, held)
         seen = self.hosted.observe(held, looking, at)
         told = [telling for telling in self.hosted.story(held, looking) if telling.end == at]
-        return {"position": position(seen), "marks": marks(told)}
+        marked = marks(told)
+        return {"position": position(seen, marked=marked), "marks": marked}
 
     def why(self, asked: Asked, who: str) -> Json:
         self.hosted.check_turn(self._held(who))
@@ -203,13 +188,14 @@ class PlayRoom(Room):
             moves = seen.moves if looking else ()
         except RuleError as error:
             fault = str(error)
+        told = tale(hosted, held, looking)
         return {
             "title": state.game.title,
             "options": {option.name: str(option.value) for option in state.game.core.options},
-            "position": position(seen, moves, state) | {"fault": fault},
+            "position": position(seen, moves, state, told["marks"]) | {"fault": fault},
             "turn": state.turn + 1,
-            **tale(hosted, held, looking),
-            "seats": self._seat_list(seen, held),
+            **told,
+            "seats": seat_list(hosted, seen, held),
             "sitters": list(self.sitters.items()),
             "seat": looking if hosted.must_pass(held) else None,
             "pass_to": state.mover if state.mover in held and not looking else None,
@@ -258,23 +244,3 @@ class PlayRoom(Room):
                 self.hosted.advance()
         except RuleError as error:
             self._fault = str(error)
-
-    def _seat_list(self, seen: Observation, held: list[str]) -> list[Json]:
-        game, playing = seen.game, seen.playing
-        return [
-            {
-                "player": seat,
-                "sitter": self._sitter(seat, held),
-                "taken_by": self.seats[seat],
-                "held": seat in held,
-                "face": own_face(game.core, index),
-                "moving": seat == self.state.mover,
-                "out": seat not in playing,
-            }
-            for index, seat in enumerate(game.players)
-        ]
-
-    def _sitter(self, seat: str, held: list[str]) -> str:
-        if seat in held:
-            return "you" if len(held) == 1 else "here"
-        return "elsewhere" if seat in self.hosted.people else f"computer, {self.seats[seat]}"

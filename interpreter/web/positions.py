@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 
@@ -26,14 +26,22 @@ MOST_MOVES = 20_000
 _HIDDEN = "?"
 
 
-def position(seen: Observation, moves: Sequence[Move] = (), trial: State | None = None) -> Json:
-    """`moves` are the reader's to make, and may be tried out on `trial` if there is one."""
+def position(
+    seen: Observation,
+    moves: Sequence[Move] = (),
+    trial: State | None = None,
+    marked: Iterable[str] = (),
+) -> Json:
+    """`moves` are the reader's to make, and may be tried out on `trial` if there is one.
+
+    The `marked` points are drawn even if they would be left out, as an open board's corners are.
+    """
     core, shown = seen.game.core, scene(seen, (), secrets=False, board_only=False)
     faces = _Faces(core)
     moves = moves[:MOST_MOVES]
     listed, actions = _offered(core, moves, faces)
     return {
-        "svg": to_svg(seen, board_only=True),
+        "svg": to_svg(seen, highlight=marked, board_only=True),
         "status": shown.status,
         "made": len(seen.history),
         "slide": _slide(seen),

@@ -14,6 +14,9 @@ from ruleboard.interpreter.web.messages import Json
 def tale(hosted: HostedGame, held: Sequence[str], looking: str | None) -> Json:
     news = hosted.news(held, looking)
     question, ending = hosted.question(held, looking), hosted.ending(held, looking)
+    if ending or not set(held) & set(hosted.state.observe().playing):
+        # With no turn of one's own to come, the marks would only pile up.
+        news = [telling for telling in news if telling.turn == news[-1].turn]
     return {
         "history": [_line(telling) for telling in hosted.story(held, looking)],
         "news": news[0].start if news else 0,

@@ -18,6 +18,7 @@ WON = ("a1", "b1", "a2", "b2", "a3")
 def visit(page, table, *moves):
     for move in moves:
         table.do("move", move=move)
+    page.goto("about:blank")
     page.goto(table.page)
     page.locator(".question, .result").wait_for()
     return table
@@ -79,7 +80,14 @@ def test_what_a_rule_did_is_told_and_marked_and_no_mark_hides_a_name_or_the_curs
     name, dot = (free.locator(part).last.bounding_box() for part in ("text", ".mark"))
     assert dot["y"] >= name["y"] + name["height"]
 
-    visit(page, server.open("alquerques"))
+    # The last die fills the fourth cell round one green corner, which is the smallest blob.
+    opening = ("0,0 o", "0,1 e", "0,-1 p", "1,0 a", "1,2 g", "2,2 f", "3,1 u", "3,0 e", "4,1 o")
+    visit(page, server.open("lava"), *(f"lay {each}" for each in (*opening, "-1,0 u", "2,0 b")))
+    assert past(page, "deciding") == {"1,0ne"}
+
+    visit(page, server.open("alquerques", options={"jumps": "huffing"}), "b2-c3", "b3-b2")
+    expect(page.locator(".question")).to_contain_text("you may huff")
+    expect(page.locator("[data-move=stop]")).to_contain_text("Do not huff")
     while not page.evaluate("document.activeElement.dataset.point"):
         page.keyboard.press("Tab")
     expect(page.locator(":focus .mark").last).to_be_visible()

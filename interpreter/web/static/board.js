@@ -80,14 +80,16 @@ export class Board {
 
   /** Outlines what has happened, in place of the drawing's own marks: a kind for each point. */
   recall(marks) {
-    for (const old of this.element.querySelectorAll(".last, .past")) old.remove();
+    for (const old of this.element.querySelectorAll(".last, .highlight, .past")) old.remove();
     for (const { element } of this.#points.values()) delete element.dataset.past;
     for (const [name, kind] of Object.entries(marks)) {
       const element = this.#points.get(name)?.element;
       const hit = element?.querySelector(".hit");
       if (!hit) continue;
       element.dataset.past = kind;
-      hit.before(this.#outline(hit, `past ${kind} halo`), this.#outline(hit, `past ${kind}`));
+      const bare = element.dataset.layer !== "cells" && !element.querySelector(".piece");
+      const form = bare ? shape("circle", { r: 24 }) : hit;
+      hit.before(this.#outline(form, `past ${kind} halo`), this.#outline(form, `past ${kind}`));
       hit.after(...element.querySelectorAll(".badge"));
     }
   }
