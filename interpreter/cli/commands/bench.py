@@ -76,6 +76,10 @@ def command(
         console.say(f"{unfinished:,} of them were cut off after {PLAYOUT_MOVES:,} moves")
     console.say(f"Backend: {name} ({note})")
     if native:
+        if done.handed_back:
+            console.say(
+                f"{done.handed_back:,} spread too far from 0,0, so the engine finished them"
+            )
         console.say(
             f"{'Loaded from the cache' if native.cached else 'Compiled'} in {compiling:.2f} s"
         )
