@@ -36,7 +36,11 @@ ENDING = (
         "A player who cannot give both a rule and an example is out, and the last player in wins. "
         "The table may agree to adjourn at any time, and then all who are still in win."
     ),
-    d.Paragraph("To play to win, agree on a match. It adds these rules:"),
+    d.Paragraph(
+        "To play to win, agree on a match. There a limit is a rule that forbids or compels, a "
+        "permission is one that allows a move, and an effect is one that makes something happen. "
+        "A match adds these rules:"
+    ),
     d.Numbered(tuple(d.Paragraph(text) for text in match.RULES)),
 )
 
