@@ -63,8 +63,17 @@ def read_text(path: str | Path) -> tuple[str, tuple[Diagnostic, ...]]:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        raise fault(f"cannot read {path}: {cause.lower()}", code="file") from None
+        message = f"cannot read {path}: {cause.lower()}"
+        raise fault(message, hint=saved_as_text(path), code="file") from None
     return decode(data, str(path))
+
+
+def saved_as_text(path: str | Path) -> str:
+    """A hint for a missing file to which an editor added `.txt`, which some systems then hide."""
+    for other in () if os.path.exists(path) else (f"{path}.txt", f"{path}.game.txt"):
+        if os.path.isfile(other):
+            return f"there is a file called {other}: take the .txt off its name"
+    return ""
 
 
 def path_from(folder: Path, path: str | Path) -> str:

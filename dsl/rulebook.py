@@ -79,7 +79,8 @@ def open_rulebook(game: str | os.PathLike[str], edition: int | None = None) -> R
     if not os.path.exists(path) and os.path.isfile(f"{path}.game"):
         path = Path(f"{path}.game")
     if not os.path.exists(path):
-        hint = suggest(path.stem, disk.bundled_games()) or "'ruleboard list' shows the bundled ones"
+        hint = disk.saved_as_text(path) or suggest(path.stem, disk.bundled_games())
+        hint = hint or "'ruleboard list' shows the bundled ones"
         raise fault(f"there is no bundled game or file called '{game}'", hint=hint, code="file")
     text, warnings = disk.read_text(path)
     return rulebook_at(path, text, warnings)

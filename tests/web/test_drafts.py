@@ -7,8 +7,9 @@ from random import Random
 
 import pytest
 
+from ruleboard.dsl.errors import GameFileError
 from ruleboard.dsl.files import bundled_path
-from ruleboard.interpreter import loads
+from ruleboard.interpreter import load, loads
 from ruleboard.interpreter.assist.colours import coloured
 from ruleboard.interpreter.assist.patterns import PATTERNS
 from ruleboard.interpreter.web.drafts import FIRST_DRAFT
@@ -115,6 +116,13 @@ def test_a_game_is_opened_whatever_its_name_ends_in(tmp_path, name):
     upload = base64.b64encode(f"# Mine\n\n{FIRST_DRAFT}".encode()).decode()
     draft = Desk(tmp_path, upload=upload, name=name).draft
     assert (draft["name"], draft["faults"]) == ("my_game.game", [])
+
+
+@pytest.mark.parametrize("opening", [load, lambda path: Shelf.of([path])])
+def test_a_file_that_an_editor_saved_as_text_is_pointed_out(tmp_path, opening):
+    (tmp_path / "mine.game.txt").write_text(FIRST_DRAFT)
+    with pytest.raises(GameFileError, match=r"mine\.game\.txt: take the \.txt off"):
+        opening(tmp_path / "mine.game")
 
 
 def test_a_name_is_made_fit_for_a_file_or_refused(tmp_path):
