@@ -6,8 +6,10 @@ None is ever among the legal moves, and its brackets keep it apart from any acti
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ruleboard.dsl.core.game import Game
-from ruleboard.interpreter.engine.frame import Cause
+from ruleboard.interpreter.engine.frame import VARIABLES, Cause, World
 from ruleboard.interpreter.engine.move import Move, MoveSignature
 
 AGREED_DRAW = -2
@@ -31,3 +33,17 @@ def is_concession(move: Move | None) -> bool:
 def resigner(index: int) -> int | None:
     """The seat that resigns by the move of this index, if it is a resignation."""
     return AGREED_DRAW - 1 - index if index < AGREED_DRAW else None
+
+
+def release(core: Game, initial: Sequence[object], world: World, seat: int) -> None:
+    """Gives up whatever the rules have put in a player's charge, so that play does not wait on it.
+
+    Only an entry that began as nobody's is cleared, since the rules have to provide for that.
+    """
+    for at, variable in enumerate(core.variables):
+        if variable.origin == "declared" and variable.type == core.players and initial[at] is None:
+            held = world[VARIABLES + at]
+            if variable.keys:
+                world[VARIABLES + at] = {keys: one for keys, one in held.items() if one != seat}
+            elif held == seat:
+                world[VARIABLES + at] = None

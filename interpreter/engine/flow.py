@@ -19,6 +19,7 @@ from ruleboard.interpreter.engine.concessions import (
     AGREED_DRAW,
     BY_AGREEMENT,
     BY_RESIGNATION,
+    release,
     resigner,
 )
 from ruleboard.interpreter.engine.duties import Agenda, Duties, Pending, enqueue, too_long
@@ -154,6 +155,7 @@ class Flow:
         world[PLAYING] &= ~(1 << seat)
         if world[PLAYING].bit_count() <= 1:
             return self._ended(world, pc, count, Conclusion(world[PLAYING], (), BY_RESIGNATION))
+        release(self.core, self.referee.layout.initial, world, seat)
         with deep(self._cause(pc)):
             return self._settle(world, pc, node.pending, count, node.world, Meter(), trace)
 

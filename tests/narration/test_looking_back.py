@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from playing import bundled
 
-from ruleboard.interpreter import MoveError, Record, RecordError, RuleboardError, load
+from ruleboard.interpreter import MoveError, Record, RecordError, RuleboardError, load, loads
 from ruleboard.interpreter.hosting.game import GUEST, HostedGame
 from ruleboard.interpreter.hosting.hosted import PERSON, TurnError, UndoError
 
@@ -158,3 +158,43 @@ def test_the_terminal_looks_back_branches_and_resigns(cli, tmp_path):
     before = path.read_text()
     assert "Cross marked b2." in cli("play", path, "--at", 2, typed="b2\n").out
     assert path.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "moments"),
+    [
+        ("pony_express", {"players": 6, "course": 3}, (0, 40, 150, 151)),
+        ("pony_express", {"players": 6}, (140, 160, 180, 200)),
+        ("lava", {"players": 3}, (1,)),
+        ("djambi", {}, (0, 7)),
+        ("goofspiel", {}, (2,)),
+    ],
+)
+def test_resignations_leave_a_game_that_ends(name, options, moments):
+    state, rng, gone = load(name, options).start(), Random(1), set()
+    for at in range(2000):
+        if state.outcome:
+            break
+        if at in moments:
+            gone.add(player := state.observe().playing[0])
+            state = state.resign(player)
+        else:
+            state = state.play(rng.choice(state.moves))
+    assert len(gone) == len(moments) and gone <= set(state.outcome.losers)
+
+
+def test_what_a_resigned_player_had_charge_of_is_nobodys():
+    text = """
+game T
+board: grid 3 x 3
+players red, green, blue
+piece disk unowned
+var keeper per 1..2: player
+setup: keeper[1] = red; keeper[2] = green
+follow-up drop(to in empty): put(disk, to)
+draw when no empty
+play:
+    repeat: for each n in 1..2: turn keeper[n]: keeper[n]: drop
+"""
+    state = loads(text).start().play("drop a1").resign("red")
+    assert state.mover == "green" and state.play("drop a2").mover == "chance"
