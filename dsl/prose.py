@@ -18,7 +18,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def indefinite(words: str) -> str:
-    vowel = re.match(r"(?!uni|use|one\b|eu)[aeiou]|8|1[18]\b", words, re.IGNORECASE)
+    vowel = re.match(r"(?!uni|use|one\b|eu)[aeiou]|[fhlmnrsx] |8|1[18]\b", words, re.IGNORECASE)
     return f"{'an' if vowel else 'a'} {words}"
 
 

@@ -37,7 +37,7 @@ def short_listing(items: list[str]) -> str:
 
 
 def piece_words(core: Game, piece: int) -> tuple[str, str, str]:
-    """Its owner, its kind, and its attributes in brackets. The first and last may be empty."""
+    """Its owner, its kind, and what is said before the kind, such as `red 5 `, if anything."""
     if piece == UNSEEN:
         kinds = core.pieces.kinds
         return "", plain(kinds[0].name) if len(kinds) == 1 else "piece", ""
@@ -47,14 +47,16 @@ def piece_words(core: Game, piece: int) -> tuple[str, str, str]:
         for name, value in found.attributes.items()
         if value is not False and value != "?" and name != REVEALED
     ]
+    numbers = "-".join(mark for mark in marks if mark.isdigit())
+    said = [*(mark for mark in marks if not mark.isdigit()), numbers]
     kind = "hidden piece" if found.kind == "?" else plain(found.kind)
-    return player_name(found.owner or ""), kind, f" ({', '.join(marks)})" * bool(marks)
+    return player_name(found.owner or ""), kind, "".join(f"{word} " for word in said if word)
 
 
 def piece_name(core: Game, piece: int) -> str:
-    """`White's king`, or `card (5, red)`."""
+    """`White's king`, or `red 5 card`."""
     owner, kind, marks = piece_words(core, piece)
-    return f"{possessive(owner)} {kind}{marks}" if owner else kind + marks
+    return f"{possessive(owner)} {marks}{kind}" if owner else marks + kind
 
 
 def possessive(name: str) -> str:

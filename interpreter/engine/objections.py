@@ -10,12 +10,14 @@ from attrs import evolve, field, frozen
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.sayings import Occasion
+from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.errors import Span
 from ruleboard.dsl.prose import listing, spaced
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.flow import Flow, Situation, deep, offers
-from ruleboard.interpreter.engine.frame import Cause, Decision, Meter
+from ruleboard.interpreter.engine.frame import STACKS, Cause, Decision, Meter
 from ruleboard.interpreter.engine.move import Move
+from ruleboard.interpreter.engine.naming import in_words
 from ruleboard.interpreter.engine.parts import CHANCE
 from ruleboard.interpreter.engine.secrecy import secrets_of
 from ruleboard.interpreter.engine.speech import Speaker
@@ -118,9 +120,13 @@ def _objections(
     usable = action.follow_up or bool(referee.tests[Form.MAY, move.index])
     start = 1 if usable else -_RULED * 2
     if outside is not None:
-        value, wanted = list(move.choices.values())[outside], words.wanted(action, outside)
-        message = f"{value} will not do" + (f": to {verb}, {wanted}" if wanted else "")
-        yield _against("choice", cause, message, start + outside)
+        wanted = words.wanted(action, outside)
+        message = _unfit(flow, node, move, outside) + (f": to {verb}, {wanted}" if wanted else "")
+        # An action that could have gone on from the earlier choices is likelier to be the one meant.
+        domain = action.choices[outside].domain
+        others = referee.probe(action, move.index, domain).unit.value(*situation)
+        open_ = any(True for _ in referee.compiler(move.index).members(domain.type)(others))
+        yield _against("choice", cause, message, start + 2 * outside + (outside > 0 and open_))
         return
     if not condition.value(*situation):
         wanted = words.wanted(action, None)
@@ -136,6 +142,20 @@ def _objections(
         names = [f"'{other}'" for other in moves[:3]] + ["others"] * (len(moves) > 3)
         message = f"{words.cited(rule)} calls for {listing(names, 'or')}"
         yield _against("must", rule, message, start + _RULED + 1)
+
+
+def _unfit(flow: Flow, node: Situation, move: Move, at: int) -> str:
+    """Names a choice that is not on offer, and for a shape, what lies in its way."""
+    core, type_ = flow.core, move.types[at]
+    if not is_placing(type_):
+        return f"{list(move.choices.values())[at]} will not do"
+    said = f"{in_words(core, type_, move.values[at])} will not do"
+    covered = label(core.board, type_, move.values[at]).split(":")[1:]
+    taken = set(map(core.board.name, node.world[STACKS]))
+    # Where pieces can be invisible, the position may be only a guess.
+    if secrets_of(core).invisible or not (blocked := [one for one in covered if one in taken]):
+        return said
+    return f"{said}, and {listing(blocked)} {'are' if blocked[1:] else 'is'} already occupied"
 
 
 def _forbidden(

@@ -12,7 +12,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.errors import Span
 from ruleboard.interpreter.engine.closures.effects import Assigned, Lost
 from ruleboard.interpreter.engine.flow import Flow, Situation, deep
-from ruleboard.interpreter.engine.frame import Cause, Conclusion, Decision, Meter
+from ruleboard.interpreter.engine.frame import VARIABLES, Cause, Conclusion, Decision, Meter, World
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.objections import Objection, decider, wording
 from ruleboard.interpreter.engine.parts import Outcome
@@ -79,10 +79,32 @@ def explained(state: State, move: Move | str, *, literal: bool) -> Explanation:
     for step in steps:
         permitted += _permits(flow, state._node, step.move)
         duties += duties_met(flow, state._node, step.move)
-        state = State(game, flow.after(state._node, step.move, trace), state, step.move)
+        events: list[Any] = []
+        after = flow.after(state._node, step.move, events)
+        trace += _credited(flow, state._node.world, events)
+        state = State(game, after, state, step.move)
     names = tuple(dict.fromkeys(permitted)), tuple(dict.fromkeys(duties))
     effects = tuple(consequences(flow, trace))
     return Explanation(steps[-1].move, names[0], (), names[1], effects, state)
+
+
+def _credited(flow: Flow, before: World, trace: list[Any]) -> Iterator[Any]:
+    """The play block carries out moves that are made at once, but each is its action's doing."""
+    actions = flow.core.actions
+    holder = next((action.sealed for action in actions if action.sealed is not None), None)
+    chosen = {} if holder is None else dict(before[VARIABLES + holder])
+    running = block = credit = None
+    for event in trace:
+        if isinstance(event, Cause):
+            running = event
+        elif isinstance(event, Assigned) and event.variable == holder:
+            if event.value is not None:
+                chosen[event.keys] = event.value
+            else:
+                block, credit = running, Cause.of(actions[chosen[event.keys]])
+                yield credit
+                continue
+        yield credit if event is block else event
 
 
 def _permits(flow: Flow, node: Situation, move: Move) -> tuple[str, ...]:
@@ -139,6 +161,8 @@ def _change(flow: Flow, event: Any) -> str | None:
             names = [label(core.board, t, key) for t, key in zip(variable.keys, keys, strict=True)]
             entry = variable.name + (f"[{', '.join(names)}]" if names else "")
             return f"sets {entry} to {written(core, variable.type, value)}"
+        case Assigned(index) if any(action.sealed == index for action in core.actions):
+            return "keeps the choice secret until all have chosen"
         case Decision() if event.offers:
             verb = "lets {} play" if event.mode == "may" else "calls on {} to play"
             return f"{verb.format(decider(flow, event))} {wording(flow, event)}, if possible"

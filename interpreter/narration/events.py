@@ -77,8 +77,9 @@ def _pieces(core: Game, piece: int, count: int, actor: str) -> str:
     owner, kind, marks = piece_words(core, piece)
     if owner and owner != actor:
         whose = possessive(owner)
-        return f"{whose} {kind}{marks}" if count == 1 else f"{count} of {whose} {plural(kind)}"
-    return indefinite(kind) + marks if count == 1 else f"{count} {plural(kind)}{marks}"
+        return f"{whose} {marks}{kind}" if count == 1 else f"{count} of {whose} {plural(kind)}"
+    many = f"{count} of the" if marks[:1].isdigit() else count  # Never "2 5 cards".
+    return indefinite(marks + kind) if count == 1 else f"{many} {marks}{plural(kind)}"
 
 
 def _places(core: Game, sites: Iterable[int | None]) -> str:
@@ -103,7 +104,7 @@ def _clause(core: Game, group: Sequence[Event], actor: str) -> str:
             return f"turned over {old} {where}" if actor else f"{old} {where} {was} turned over"
         if count > 1:
             owner, kind, marks = piece_words(core, first.new)
-            new = f"{possessive(owner)} " * bool(owner) + plural(kind) + marks
+            new = f"{possessive(owner)} " * bool(owner) + marks + plural(kind)
         return f"turned {old} {where} into {new}" if actor else f"{old} {where} became {new}"
     what = _pieces(core, first.piece, count, actor)
     sources, targets = ([event[end] for event in group] for end in (1, 2))
