@@ -12,6 +12,7 @@ from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli.lemma.editor import next_words
 from ruleboard.interpreter.cli.lemma.session import open_session
 from ruleboard.interpreter.lemma import Table
+from ruleboard.interpreter.lemma.interpreting import offers
 from ruleboard.interpreter.prover import Prover
 
 PEOPLE = ("lemma", "--players", "Ann,Bob")
@@ -161,3 +162,12 @@ def test_a_second_export_leaves_an_edited_file_alone(tmp_path):
     with pytest.raises(SaveError, match="already exists"):
         session.export(path)
     assert path.read_text() == "# my own notes\n"
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_a_fault_in_reading_english_costs_only_that_line(cli, monkeypatch, flags):
+    monkeypatch.delenv("RULEBOARD_DEBUG")
+    monkeypatch.setattr(offers, "rule_of", lambda *_: 1 / 0)
+    lines = typed("No yellow may ever go in a corner", "may place => place red e5")
+    said = cli(*PEOPLE, *flags, typed=lines).out
+    assert said.index("Ruleboard itself has failed") < said.index("Rule 1 is accepted.")
