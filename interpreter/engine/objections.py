@@ -122,7 +122,7 @@ def _objections(
     if outside is not None:
         wanted = words.wanted(action, outside)
         message = _unfit(flow, node, move, outside) + (f": to {verb}, {wanted}" if wanted else "")
-        # An action that could have gone on from the earlier choices is likelier to be the one meant.
+        # An action that could have gone on from the earlier choices is more likely meant.
         domain = action.choices[outside].domain
         others = referee.probe(action, move.index, domain).unit.value(*situation)
         open_ = any(True for _ in referee.compiler(move.index).members(domain.type)(others))

@@ -1,23 +1,23 @@
-"""A game in progress: who sits where, what each may be told, and what may be taken back.
+"""A game in progress: who sits where, what each may do, and what may be taken back.
 
 Several methods take `held`: the seats of the people at the device that is asking.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from ruleboard.dsl.errors import RuleboardError, printable
-from ruleboard.dsl.prose import counted, listing
-from ruleboard.interpreter import narration
-from ruleboard.interpreter.engine import CHANCE, Move, MoveError, Observation, Record, State
+from ruleboard.dsl.prose import listing
+from ruleboard.interpreter.engine import CHANCE, Move, MoveError, Record, State
 from ruleboard.interpreter.engine.concessions import is_concession
 from ruleboard.interpreter.engine.happenings import maker
 from ruleboard.interpreter.engine.naming import player_name
-from ruleboard.interpreter.engine.secrecy import has_secrets, secrets_of
+from ruleboard.interpreter.engine.secrecy import has_secrets
 from ruleboard.interpreter.hosting.draws import accepts_draw
-from ruleboard.interpreter.hosting.hosted import PERSON, Hosted, TurnError, UndoError
+from ruleboard.interpreter.hosting.hosted import PERSON, TurnError, UndoError
+from ruleboard.interpreter.hosting.watching import WatchedGame, steps_back
 from ruleboard.interpreter.players import STRENGTHS, Advice, Player, roll
 from ruleboard.interpreter.players.backend import Backend
 
@@ -26,7 +26,7 @@ GUEST = "guest"
 USUAL_STRENGTH = "medium"
 
 
-class HostedGame(Hosted[State]):
+class HostedGame(WatchedGame):
     """`seats` gives each player's seat to `PERSON`, `GUEST` or a strength of computer player."""
 
     def __init__(
@@ -37,12 +37,11 @@ class HostedGame(Hosted[State]):
         seconds: float | None = None,
         backend: Backend = "auto",
     ) -> None:
-        super().__init__(state.game.title, seed)
-        self.state, self.seats = state, dict(seats)
+        super().__init__(state, seed)
+        self.seats = dict(seats)
         self.offers: tuple[str, ...] = ()
         """The players who have so far agreed to a draw."""
         self._refusal: tuple[State, str] | None = None
-        self._stories: dict[int, narration.Story] = {}
         self.has_secrets = has_secrets(state.game.core)
         self.computers = {
             strength: Player(strength, seconds=seconds, seed=self.seed, backend=backend)
@@ -80,10 +79,6 @@ class HostedGame(Hosted[State]):
         """A guest's link does not travel with a record, so by default a guest is just a person."""
         seats = seats or self.seats | dict.fromkeys(self.people, PERSON)
         return Record(self.state, seats, offers=self.offers)
-
-    @property
-    def moment(self) -> State:
-        return self.state
 
     @property
     def text(self) -> str:
@@ -196,21 +191,7 @@ class HostedGame(Hosted[State]):
             return [state.game.players[seat]]
         return state.observe().playing if is_concession(state.move) else [CHANCE]
 
-    # Looking back
-
-    @property
-    def length(self) -> int:
-        """How many moves have been made at this table, or in the record that it opened."""
-        return sum(1 for _ in steps_back(self.state))
-
-    def state_at(self, at: int) -> State:
-        """The state after so many moves."""
-        states = [self.state, *(before for before, _ in steps_back(self.state))][::-1]
-        if not 0 <= at < len(states):
-            raise UndoError(
-                f"there is no move {at}: the game has {counted(len(states) - 1, 'move')}"
-            )
-        return states[at]
+    # Playing on from an earlier move
 
     def can_play_from(self, held: Sequence[str]) -> bool:
         return not self._against_going_back(held)
@@ -295,50 +276,6 @@ class HostedGame(Hosted[State]):
             raise TurnError(f"say which player: {listing(able, 'or')}")
         return player
 
-    # Narration
-
-    def story(self, held: Sequence[str], looking: str | None = None) -> list[narration.Telling]:
-        """The whole game in sentences, as far as `observe` would show it."""
-        seen = self.observe(held, looking)
-        return self._stories.setdefault(seen.listeners, narration.Story()).up_to(seen)
-
-    def news(self, held: Sequence[str], looking: str | None = None) -> list[narration.Telling]:
-        """The end of the story: this viewer's own last turn, and all that has happened since."""
-        mover = self.state.mover
-        viewers = [looking] if looking else [mover] if mover in held else held
-        return narration.since_turn_of(self.story(held, looking), viewers)
-
-    def question(self, held: Sequence[str], looking: str | None = None) -> narration.Asking | None:
-        mover = self.state.mover
-        asked = mover in held and (looking == mover or not (looking or self.must_pass(held)))
-        return narration.question(self.observe(held, looking), asked=asked)
-
-    def ending(self, held: Sequence[str], looking: str | None = None) -> narration.Finale | None:
-        return narration.ending(self.observe(held, looking), held)
-
-    # Secrets
-
-    def must_pass(self, held: Sequence[str]) -> bool:
-        """Whether these people may not all see the same, and so have to pass the device round."""
-        if secrets_of(self.state.game.core).beyond_piles:
-            return len(held) > 1
-        return len({tuple(self.state.observe(person).hidden) for person in held}) > 1
-
-    def observe(
-        self, held: Sequence[str], looking: str | None = None, at: int | None = None
-    ) -> Observation:
-        """What a device may show: all that its people know, or with `looking`, what that one does.
-
-        A device with no seat is shown what every player knows. Where only computers play there is
-        nobody to keep a secret from. With `at`, it is the position after so many moves.
-        """
-        state = self.state if at is None else self.state_at(at)
-        if not self.people:
-            return state.observe(secrets=True)
-        if looking is None and held and not self.must_pass(held):
-            looking = next((person for person in held if person == self.state.mover), held[0])
-        return state.view(looking) if looking else state.observe(*held)
-
 
 def saved_seats(record: Record, *more: str) -> dict[str, str]:
     """A record may call a player anything. All but the strengths, and `more`, are people.
@@ -355,10 +292,3 @@ def saved_seats(record: Record, *more: str) -> dict[str, str]:
 def as_mover_knows(state: State) -> State:
     """A state that the mover cannot tell from this one, in which to explain or refuse a move."""
     return state.view(str(state.mover)).sample(Random(0))
-
-
-def steps_back(state: State) -> Iterator[tuple[State, State]]:
-    """The states before and after each move so far, latest first."""
-    while (before := state.previous) is not None:
-        yield before, state
-        state = before

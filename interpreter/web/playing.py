@@ -14,9 +14,9 @@ from ruleboard.interpreter.hosting.game import (
     HostedGame,
     as_mover_knows,
     saved_seats,
-    steps_back,
 )
 from ruleboard.interpreter.hosting.hosted import PERSON
+from ruleboard.interpreter.hosting.watching import steps_back
 from ruleboard.interpreter.players import STRENGTHS
 from ruleboard.interpreter.web.clicks import why_not
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError

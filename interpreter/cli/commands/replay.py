@@ -131,7 +131,8 @@ def _export(record: Record, source: Transcript | None, name: str) -> None:
 
 def _show(record: Record, boards: bool, *, step: bool = False) -> None:
     from ruleboard.interpreter.cli.playing import looking, telling
-    from ruleboard.interpreter.hosting.game import USUAL_STRENGTH, HostedGame, steps_back
+    from ruleboard.interpreter.hosting.game import USUAL_STRENGTH, HostedGame
+    from ruleboard.interpreter.hosting.watching import steps_back
 
     end = record.state
     # With no person at the table, nothing is kept from the reader.

@@ -13,8 +13,8 @@ from ruleboard.dsl.rulebook import Rulebook, rulebook_at
 from ruleboard.interpreter import State
 from ruleboard.interpreter.engine import atomic_write, position_text, run_example
 from ruleboard.interpreter.engine.concessions import is_concession
-from ruleboard.interpreter.hosting.game import steps_back
 from ruleboard.interpreter.hosting.kinds import FileKind, check_kind
+from ruleboard.interpreter.hosting.watching import steps_back
 
 _LISTED = 6
 """Up to this many legal moves are written out; more are counted."""

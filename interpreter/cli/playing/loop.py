@@ -12,8 +12,9 @@ from ruleboard.interpreter.cli.playing.requests import Requests, agrees
 from ruleboard.interpreter.cli.prompt import Prompt, Quit
 from ruleboard.interpreter.cli.signals import kill_as_interrupt
 from ruleboard.interpreter.engine import CHANCE, SaveError
-from ruleboard.interpreter.hosting.game import HostedGame, steps_back
+from ruleboard.interpreter.hosting.game import HostedGame
 from ruleboard.interpreter.hosting.saving import Keeper
+from ruleboard.interpreter.hosting.watching import steps_back
 
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _RECAP = 30

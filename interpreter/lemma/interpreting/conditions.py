@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ruleboard.interpreter.lemma.interpreting.clauses import Aside, conjoined
-from ruleboard.interpreter.lemma.interpreting.descriptions import Describer, Referent
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
 from ruleboard.interpreter.lemma.interpreting.events import EventReader
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree
 from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, either, negated
+from ruleboard.interpreter.lemma.interpreting.nouns import Referent
 from ruleboard.interpreter.lemma.interpreting.readings import need
 from ruleboard.interpreter.lemma.interpreting.roles import ANY, Deed, in_the_past
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.interpreting import logic
-from ruleboard.interpreter.lemma.interpreting.descriptions import Describer, Referent
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree
+from ruleboard.interpreter.lemma.interpreting.nouns import Referent
 from ruleboard.interpreter.lemma.interpreting.readings import need
 from ruleboard.interpreter.lemma.interpreting.roles import ANY, Casting, Deed
 from ruleboard.interpreter.lemma.interpreting.states import leave_out, pick_out

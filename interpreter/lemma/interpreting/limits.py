@@ -8,11 +8,12 @@ from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.interpreting import logic
 from ruleboard.interpreter.lemma.interpreting.clauses import Aside
 from ruleboard.interpreter.lemma.interpreting.conditions import condition, is_event
-from ruleboard.interpreter.lemma.interpreting.descriptions import Describer, Referent
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
 from ruleboard.interpreter.lemma.interpreting.events import INVENTED, EventReader
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree
 from ruleboard.interpreter.lemma.interpreting.logic import FALSE, TRUE, Formula, both, negated
 from ruleboard.interpreter.lemma.interpreting.moods import Demand
+from ruleboard.interpreter.lemma.interpreting.nouns import Referent
 from ruleboard.interpreter.lemma.interpreting.readings import need
 from ruleboard.interpreter.lemma.interpreting.roles import ANY, Deed
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out

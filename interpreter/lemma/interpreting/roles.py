@@ -9,9 +9,10 @@ from attrs import Factory, define, evolve
 
 from ruleboard.interpreter.lemma.book import PLACE
 from ruleboard.interpreter.lemma.interpreting import logic
-from ruleboard.interpreter.lemma.interpreting.descriptions import Describer, Referent
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
 from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, negated
+from ruleboard.interpreter.lemma.interpreting.nouns import Referent
 from ruleboard.interpreter.lemma.interpreting.readings import Senseless, need
 from ruleboard.interpreter.lemma.interpreting.states import Stater, leave_out, pick_out
 from ruleboard.interpreter.lemma.interpreting.trees import (

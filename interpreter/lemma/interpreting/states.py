@@ -7,15 +7,12 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from ruleboard.interpreter.lemma.interpreting import logic
-from ruleboard.interpreter.lemma.interpreting.descriptions import (
-    NEIGHBOURS,
-    Describer,
-    Referent,
-    fill,
-)
+from ruleboard.interpreter.lemma.interpreting.descriptions import Describer
 from ruleboard.interpreter.lemma.interpreting.grammar import Tree, joined
 from ruleboard.interpreter.lemma.interpreting.logic import TRUE, Formula, both, either, negated
+from ruleboard.interpreter.lemma.interpreting.nouns import Referent, fill
 from ruleboard.interpreter.lemma.interpreting.readings import need
+from ruleboard.interpreter.lemma.interpreting.relations import NEIGHBOURS
 from ruleboard.interpreter.lemma.interpreting.trees import features, is_disk, tagged, without
 
 NOBODY = Referent("", "")
