@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _STUDYING, _SOLVING, _FOLLOWING_UP = 2, 10, 2
 """Each may take one part in so many of what is left of a move's time."""
-_OVERLAP = 3
-"""Look-ahead finds short wins by itself, so beside it the solver gets so many times less."""
 _ENGINE_SOLVING, _ENGINE_MOVES = 2, 12
 """The engine solves only small games, so it tries only where moves are few, but for longer."""
 _WORTH: dict[Proven, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -57,8 +55,7 @@ class Foresight:
         """`tree` runs the tree search, on what is left of the budget."""
         proofs = self._proofs(state)
         if self._native:
-            looks = self.looker and self.looker.study.known.suits
-            proofs.attempt(budget.loan(_SOLVING * (_OVERLAP if looks else 1)))
+            proofs.attempt(budget.loan(_SOLVING))
         elif len(state.moves) <= _ENGINE_MOVES:
             proofs.attempt(budget.loan(_ENGINE_SOLVING))
         proofs.follow_up(budget.loan(_FOLLOWING_UP))

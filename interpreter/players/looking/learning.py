@@ -17,12 +17,12 @@ from ruleboard.interpreter.native.runtime.looking import LookAhead
 Lesson = tuple[list[int], float]
 """A position's measures, and the first seat's prospects there, from 0 to 1."""
 
-_MOVES, _POSITIONS, _LONGEST = 3_000, 250, 200
+_MOVES, _POSITIONS, _LONGEST = 3_000, 1_000, 200
 """The moves in a round of self-play, the positions searched for each, and the most in one game."""
-_SLIPS = 0.06
+_SLIPS = 0.03
 """The share of moves made at random, without which a side would seldom be ahead."""
 _LAMBDA = 0.9
-_INDEPENDENCE = 0.3
+_INDEPENDENCE = 0.7
 """What one position counts for, since those of a game are much alike."""
 _DOUBT: dict[Aspect, float] = {
     "number": 0.3,

@@ -27,7 +27,7 @@ from ruleboard.interpreter.players.looking.learning import fitted, self_play, sh
 from ruleboard.interpreter.players.looking.survey import FirstGuess
 
 _ROUNDS, _KEPT = 3, 8
-_PLAYOUT_MOVES, _BURSTS = 20_000, 4
+_PLAYOUT_MOVES, _BURSTS = 50_000, 10
 """For each move of a trial, the work of the tree search and of look-ahead. They take about as
 long as each other."""
 _LEAD, _TRIALS, _LONGEST = 3, 12, 300

@@ -32,9 +32,8 @@ from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.codegen.tables import Nullable
 from ruleboard.interpreter.native.layout import CHANCE
 
-JOB = (*blocks.JOB, "weights", "types", "salt", "horizon", "keenness", "crowd")
-"""`salt` decides between moves that score alike. `horizon` is set once a line is cut short. The
-first seat gains `keenness` for each piece on the board beyond `crowd`."""
+JOB = (*blocks.JOB, "weights", "types", "salt", "horizon")
+"""`salt` decides between moves that score alike. `horizon` is set once a line is cut short."""
 PLY = (
     *("first", "end", "depth", "alpha", "beta", "floor", "standing", "best", "choice", "killer"),
     *("option", "tried", "stage", "loud", "began", "extends", "last", "hash", "key"),
@@ -52,10 +51,9 @@ MEASURE = (POINTER, POINTER, POINTER)
 _ENDLESS = 2 * WIN
 _MARGIN = UNIT * 5 // 8
 """The most that a quiet move is taken to gain."""
-_QUIESCENCE, _NOISE = 8, 2
-_KEENNESS, _CONTEMPT = 4, 8
-"""A player who is not ahead loses the first for each piece that goes, and counts a draw as
-the going of so many."""
+_QUIESCENCE, _NOISE = 8, 3
+_EARLY = 4
+"""The moves of a position that are searched in full before any is tried less deeply."""
 _HINTED, _LOUD, _KILLER = 1 << 40, 1 << 30, 1 << 20
 _FULL, _NARROW, _SHALLOW = range(3)
 """The stages of a move's search, last first. It goes on to the next only if it seems the best."""
@@ -95,13 +93,7 @@ class _Looker:
         with f.when(self.job["level"] < 0):
             root = self.ply(f.const(0))
             root.set(first=self.job.pointer("children"), depth=self.job["depth"], last=0)
-            # An even exchange brings a draw nearer, so only a player who is ahead should want one.
-            now = self.stack.position(f.const(0))
-            self.job.set(crowd=bitsets.count(now.occupied.get()))
-            standing = self.judge(f.const(0))
-            keenness = now.decider.get().eq(0).select(_KEENNESS, -_KEENNESS)
-            self.job.set(keenness=(standing < _MARGIN // 2).select(keenness, 0))
-            root.set(alpha=-_ENDLESS, beta=_ENDLESS, standing=standing)
+            root.set(alpha=-_ENDLESS, beta=_ENDLESS, standing=self.judge(f.const(0)))
             self.job.set(level=0)
         steps = self._enter, self._pick, self._descend, self._absorb, self._finish, self._leave
         labels = self.enter, self.pick, self.descend, self.absorb, self.finish, self.leave
@@ -117,8 +109,6 @@ class _Looker:
         judge = self.writer.define("judge", [POINTER] * 2, partial(write_judge, self.stack.stepper))
         now = self.stack.position(level)
         score = self.stack.context.call(judge, now.arrays, self.job.pointer("weights"))
-        kept = (bitsets.count(now.occupied.get()) - self.job["crowd"]) * self.job["keenness"]
-        score += now.decider.get().eq(0).select(kept, kept * -1)
         mixed = (bitsets.union(now.occupied.get()) ^ self.job["salt"]) * MIX
         return score - MOST_SCORE + ((mixed ^ mixed >> 32) * MIX >> 64 - _NOISE) - (1 << _NOISE - 1)
 
@@ -224,8 +214,7 @@ class _Looker:
         after, player = stack.play(level, option["move"]), now.decider.get()
         with f.when(after.over.get().ne(0)):
             sign = stack.won_by(after, player).to(WORD) - stack.won_by(after, player ^ 1).to(WORD)
-            drawn = self.job["keenness"] * player.eq(0).select(-_CONTEMPT, _CONTEMPT)
-            self.value.set(sign.eq(0).select(drawn, sign * (level * -1 + (WIN - 1))))
+            self.value.set(sign * (level * -1 + (WIN - 1)))
             f.jump(self.absorb)
         score = self.judge(level + 1)
         self.ply(level + 1).set(standing=score)
@@ -237,7 +226,7 @@ class _Looker:
         gain.store(loud.select(usual, old.eq(0).select(-1, old)))
         self._give((depth <= 0) & ~loud | (depth < -1) & ~takes, standing, self.absorb)
         tried = ply["tried"]
-        late = (depth >= 3) & (tried >= 3) & ~loud & (level > 0)
+        late = (depth >= 3) & (tried >= _EARLY) & ~loud & (level > 0)
         stage = (tried.eq(0) | (depth <= 0)).select(_FULL, late.select(_SHALLOW, _NARROW))
         ply.set(loud=loud.to(WORD), stage=stage)
 
@@ -249,7 +238,7 @@ class _Looker:
         same, stage, alpha = self._same_player(level), ply["stage"], ply["alpha"]
         beta = stage.eq(_FULL).select(ply["beta"], alpha + 1)
         free = ply["extends"] | ply["loud"] & same.to(WORD)
-        cut = stage.eq(_SHALLOW).select((ply["tried"] >= 6).select(2, 1), 0)
+        cut = stage.eq(_SHALLOW).select((ply["tried"] >= 8).select(2, 1), 0)
         depth = (
             ply["depth"] - 1 + free - cut.intrinsic("smin", (ply["depth"] - 2) * cut.ne(0).to(WORD))
         )
