@@ -18,7 +18,7 @@ _NAMED = 5
 
 def findings(subjects: Sequence[Json], move_limit: int, ranked: Sequence[Json] = ()) -> list[str]:
     played = [subject for subject in subjects if subject["games"]]
-    said = [*forced_results(subjects), *_fairest(ranked)]
+    said = [*forced_results(subjects), *_fairest(ranked, subjects)]
     brief = bool(ranked) and len(subjects) > MOST_COLUMNS
     for subject in played:
         parts = () if brief else (_balance, _openings, _course, _skill, _idle_rules)
@@ -60,7 +60,7 @@ def _some(names: Sequence[str]) -> str:
     return listing([*names[:_NAMED], f"{rest:,} more"] if rest > 1 else names)
 
 
-def _fairest(ranked: Sequence[Json]) -> Iterator[str]:
+def _fairest(ranked: Sequence[Json], subjects: Sequence[Json]) -> Iterator[str]:
     if len(ranked) < 2:
         return
     first, level = ranked[0], as_fair(ranked)
@@ -70,6 +70,9 @@ def _fairest(ranked: Sequence[Json]) -> Iterator[str]:
         else "The fairest setting"
     )
     doubt = f" These games cannot tell it from {_some(level)}." if level else ""
+    solved = next(subject["solved"] for subject in subjects if subject["label"] == first["label"])
+    if ranked[-1]["forced"] and not (solved and solved["result"]):
+        doubt += " It was not solved, so it too may be won by force."
     gap = counted(round(100 * first["gap"]), "point")
     yield (
         f"{opening} is {first['label']}, with a gap of {gap} between the seats "

@@ -74,6 +74,8 @@ class SolvingTask:
             "no_win_within": None if found.result or math.isinf(safe) else int(safe),
         }
         values: dict[str, str] = {str(move): end for move, end in found.values.items() if end}
+        if found.result and found.line:
+            values.setdefault(str(found.line[0]), found.result)
         return SolvingResult(self.subject, told, values)
 
 
