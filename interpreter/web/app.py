@@ -88,7 +88,7 @@ class Routes:
         """Written by a process of its own, so that no move waits for it, and then kept."""
         name, key = self._table(request)
         cutouts = Asked(await _body(request)).get("cutouts", bool, False)
-        rules = await self.workers.ask(name, Job("rules", {}, name, key))
+        rules = await self.workers.ask(name, Job("source", {}, name, key))
         if rules.status != 200:
             return _response(rules)
         if (reply := self.booklets.get((rules.content, cutouts))) is None:

@@ -299,6 +299,7 @@ class LemmaRoom(Room):
         return {
             "player": name,
             "mark": next(marks, ""),
+            "sitter": COMPUTER if name in table.computers else "here",
             "computer": table.strengths.get(name),
             "held": name in held,
             "absent": name in self._absent,

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
+from ruleboard.dsl import syntax
+from ruleboard.dsl.english import read_back
 from ruleboard.dsl.lower import lower
 from ruleboard.interpreter import Game, Move, Record, RuleError, State
 from ruleboard.interpreter.engine import CHANCE
@@ -41,7 +43,15 @@ class PlayRoom(Room):
         "resign",
         "draw",
     )
-    questions: ClassVar[tuple[str, ...]] = ("why", "hint", "look", "rules", "record", "branch")
+    questions: ClassVar[tuple[str, ...]] = (
+        "why",
+        "hint",
+        "look",
+        "rules",
+        "source",
+        "record",
+        "branch",
+    )
     interrupting = ("undo", "reseat", "resign", "draw")
     sitters: ClassVar[dict[str, str]] = {
         PERSON: "A person here",
@@ -165,6 +175,17 @@ class PlayRoom(Room):
         return {"move": str(politely(lambda: self.hosted.hint(self._held(who)))[0].move)}
 
     def rules(self, asked: Asked, who: str) -> Json:
+        book = self.state.game.rulebook
+        assert book is not None
+        return {
+            "rules": [
+                {"name": node.name.key, "text": node.description or read_back(book, node)}
+                for node in book.declarations
+                if isinstance(node, syntax.Rule | syntax.Action | syntax.Phase) and node.name
+            ]
+        }
+
+    def source(self, asked: Asked, who: str) -> Json:
         """All that another process needs to write the rulebook, which is too slow to do here."""
         return {"record": Record(self.state.game.start()).text}
 

@@ -70,7 +70,7 @@ def understanding(hosted: HostedLemma, text: str) -> Json:
         offers = [{"rule": words, "reading": read.reading}]
     # A syntax error helps only someone who was trying to write the language.
     faulty = words and not offers and (read.reason != "syntax" or looks_like_code(words))
-    return {
+    return ruling(table, read) | {
         "offers": offers,
         "exact": exact,
         "example": example or "",

@@ -41,6 +41,7 @@ def _line(telling: Telling) -> Json:
     return {
         "end": telling.end,
         "turn": telling.turn,
+        "player": telling.maker,
         "moves": telling.moves,
         "text": " ".join(telling.sentences),
     }

@@ -43,6 +43,7 @@ class WriteRoom(Room):
 
     def __init__(self, shelf: Shelf, name: str, script: Manuscript, home: str | None) -> None:
         self.shelf, self.name, self.script = shelf, name, script
+        self._reloaded = False
         self.home = home
         """The whole path of the file that it was made from: another folder's may share the name."""
         self.options: dict[str, str] = {}
@@ -107,6 +108,7 @@ class WriteRoom(Room):
                 self.script.file_saved(self.shelf.text(self.name))
         if self.script.saved() == before and self._uses_the_same_files():
             return False
+        self._reloaded = True
         self._check()
         return True
 
@@ -114,6 +116,7 @@ class WriteRoom(Room):
         base = asked.get("base", str, mark(self.script.text))
         writer, count = asked.get("writer", str, "")[:40], asked.get("count", int, 0)
         self.script.typed(_text(asked), base, writer, count)
+        self._reloaded = False
         self._check()
 
     def choose(self, asked: Asked, who: str) -> None:
@@ -199,6 +202,8 @@ class WriteRoom(Room):
             "name": self.name,
             "edition": self.edition,
             "file": self._file,
+            "follows": self._follows,
+            "reloaded": self._reloaded,
             "faults": self._listed(self.faults),
             "options": [],
             "chosen": self.options,

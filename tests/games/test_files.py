@@ -8,7 +8,9 @@ from ruleboard.dsl.parse import parse
 from ruleboard.dsl.rulebook import open_rulebook
 from ruleboard.interpreter.engine import run_example
 
-NOT_RULES = re.compile(r'"|about |by |look |show |say |notation |advantage |symbols |example |overlap ')
+NOT_RULES = re.compile(
+    r'"|about |by |look |show |say |notation |advantage |symbols |example |overlap '
+)
 
 
 def rule_lines(name):

@@ -147,7 +147,7 @@ def dealt(server, ann, bob, *later, seats=None):
 def test_a_seat_is_sent_the_same_whatever_the_other_hand_holds(server):
     def seen(bob, *later):
         host = dealt(server, (1, 2), bob, *later, seats={"bob": "guest"})
-        verbs = ("show", "record", "undo", "why", "look", "branch", "rules")
+        verbs = ("show", "record", "undo", "why", "look", "branch", "rules", "source")
         replies = [host.post(verb, seat="bob", at=4).json() for verb in verbs]
         replies[0].pop("invitations")
         return replies
