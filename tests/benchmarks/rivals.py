@@ -8,8 +8,6 @@ from ruleboard.interpreter.players import Player, roll
 from ruleboard.interpreter.players.budget import SearchBudget
 
 MOVE_LIMIT = 1_000
-OPENING = 2
-"""The first moves are random, and are the same for each pair of games."""
 
 
 def by_cpu_time():
@@ -26,7 +24,8 @@ def practised(state, seconds, seed):
     return player
 
 
-def opened(game, rng, moves=OPENING):
+def opened(game, rng, moves):
+    """The position after so many random moves, which are the same for each pair of games."""
     state = game.start()
     while moves or state.mover not in game.players:
         state, moves = state.play(roll(state, rng)), max(0, moves - 1)
@@ -41,11 +40,11 @@ def method(name):
     return foresight and ("look-ahead" if looks else "tree search and proof")
 
 
-def against_tree(name, number, seconds):
+def against_tree(name, number, seconds, opening):
     """Wins, draws, and each side's time and moves. `simulations` asks for the tree search alone."""
     by_cpu_time()
     game, rng = load(name), Random(number // 2)
-    state, ours = opened(game, rng), game.players[number % 2]
+    state, ours = opened(game, rng, opening), game.players[number % 2]
     players = (
         practised(state, seconds, number),
         Player(seconds=seconds, simulations=10**9, seed=number),

@@ -123,6 +123,7 @@ def main():
     parser.add_argument("--uct", type=float, default=2**0.5, help="OpenSpiel's exploration")
     parser.add_argument("--tree-games", type=int, default=40)
     parser.add_argument("--tree-seconds", type=float, default=0.05, help="of CPU time, a move")
+    parser.add_argument("--opening", type=int, default=0, help="random moves to start those games")
     parser.add_argument("--stockfish", default=shutil.which("stockfish") or "/usr/games/stockfish")
     parser.add_argument("--stockfish-games", type=int, default=20)
     parser.add_argument("--stockfish-seconds", type=float, default=0.2)
@@ -143,7 +144,9 @@ def main():
         if len(load(name).players) != 2 or not (how := method(name)):
             print(f"{name}: no match, since it has no rival or is played by the tree search alone")
             continue
-        found = totals(parallel, against_tree, name, flags.tree_games, flags.tree_seconds)
+        found = totals(
+            parallel, against_tree, name, flags.tree_games, flags.tree_seconds, flags.opening
+        )
         score = scored(f"{name}, by {how}, against the tree search", flags.tree_games, *found)
         missed += [name] * (score["share"] < TARGET if name in TACTICAL else score["high"] < 0.5)
     if "stockfish" in flags.part and "chess" in names:
