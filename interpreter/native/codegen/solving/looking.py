@@ -183,13 +183,9 @@ class _Looker:
                 option.set(move=move, rank=move.eq(hint).select(_HINTED, rank.get()), type=type_)
                 option.set(score=-_ENDLESS, work=0)
                 end.set(option.address.at(OPTION_BYTES))
-        # A forced move or capture costs no depth, so long as the line does not run away.
-        extends = (count.eq(1) | deep & ~can_rest.get()) & (level < job["depth"] * 2 + _QUIESCENCE)
+        # A move that is forced costs no depth, so long as the line does not run away.
+        extends = count.eq(1) & (level < job["depth"] * 2 + _QUIESCENCE)
         ply.set(end=end.get(), extends=extends.to(WORD))
-        with f.when(~can_rest.get() & (level > 0)):
-            # The last move only looked quiet: it forces a capture, as a sacrifice does.
-            above = self.ply(level - 1)
-            ply.set(depth=above["stage"].eq(_SHALLOW).select(above["depth"] - 1, ply["depth"]))
         with f.when(~deep & can_rest.get()):
             ply.set(best=ply["standing"], alpha=ply["alpha"].intrinsic("smax", ply["standing"]))
 
