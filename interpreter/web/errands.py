@@ -87,13 +87,15 @@ def _failure(why: str) -> Json:
 @limits.deep_trees
 def _study(pipe: Connection, shelf: Shelf, kind: str, draft: Json, seconds: float) -> Json:
     # The prover and the compiler are loaded only here, never in the server.
-    from ruleboard.interpreter.web.studies import Study
+    from ruleboard.interpreter.web.studies import Inspection
 
     def tell(doing: str, share: float) -> None:
         pipe.send({"state": "running", "doing": doing, "share": share})
 
     try:
-        study = Study(shelf.read(draft["text"], draft["name"]), draft["options"], seconds, tell)
+        study = Inspection(
+            shelf.read(draft["text"], draft["name"]), draft["options"], seconds, tell
+        )
         return {"state": "done", **getattr(study, kind)()}
     except RuleboardError as error:
         return _failure(str(error))

@@ -30,7 +30,7 @@ _MOST_SIMULATIONS = 100
 
 
 @frozen
-class Study:
+class Inspection:
     book: Rulebook
     options: Mapping[str, str]
     seconds: float

@@ -1,8 +1,8 @@
 import warnings
+from importlib import import_module
 from random import Random
 
 import numpy as np
-import pyspiel
 import pytest
 from pettingzoo.test import api_test, seed_test
 from small_games import BETTING, ENDLESS, GUESSING, NIM
@@ -10,7 +10,10 @@ from small_games import BETTING, ENDLESS, GUESSING, NIM
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.files import bundled_games
 from ruleboard.interpreter import load
-from ruleboard.interpreter.adapters import open_spiel, pettingzoo
+from ruleboard.interpreter.adapters import pettingzoo
+
+pyspiel = pytest.importorskip("pyspiel")
+open_spiel = import_module("ruleboard.interpreter.adapters.open_spiel")
 
 PLAYABLE = [name for name in bundled_games() if name != "lemma"]
 MOVES = 12

@@ -53,6 +53,8 @@ def check_usage(text, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_every_block_runs(page, tmp_path, monkeypatch, capsys):
+    if "import open_spiel" in (text := page.read_text("utf-8")) or "import pyspiel" in text:
+        pytest.importorskip("pyspiel")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     namespace = {}

@@ -27,6 +27,8 @@ SERVED_BY = {
 MAKERS = {
     module: set(map(canonicalize_name, names)) for module, names in packages_distributions().items()
 }
+# OpenSpiel has no wheel for the newest Python.
+MAKERS = {"pyspiel": {"open-spiel"}, "open_spiel": {"open-spiel"}} | MAKERS
 QUICK = "tic_tac_toe --games 2 --simulations 2 --workers 1"
 COMMAND = "from ruleboard.interpreter.cli import main; sys.exit(main())"
 
@@ -61,6 +63,8 @@ def test_every_import_is_declared_in_the_right_extra():
 
 @pytest.mark.parametrize("extra", ["plain", *SERVED_BY])
 def test_each_range_has_a_floor_and_holds_the_version_under_test(extra):
+    if extra == "openspiel":
+        pytest.importorskip("pyspiel")
     for need in (need for need in NEEDS[extra] if not need.marker):
         assert ">=" in {part.operator for part in need.specifier}, need
         assert version(need.name) in need.specifier, need

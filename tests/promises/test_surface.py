@@ -22,6 +22,8 @@ RELEASED = json.loads((HERE / "released_surface.json").read_text("utf-8"))
     [("python", surface.python), ("commands", surface.commands), ("json", surface.reports)],
 )
 def test_the_surface_is_as_promised(part, today):
+    if part == "python":
+        pytest.importorskip("pyspiel")
     assert today() == PINNED[part]
 
 

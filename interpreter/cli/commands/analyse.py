@@ -101,9 +101,14 @@ def _run(plan: Plan, **how: Any) -> dict[str, Any]:
         redirect_stderr=False,
         disable=not sys.stderr.isatty(),
     )
-    with bar, kill_as_interrupt():
+    with bar, kill_as_interrupt() as check_interrupt:
         task = bar.add_task("Playing (Ctrl-C reports early)", total=plan.size)
-        return playtest(plan, **how, progress=lambda: bar.advance(task))
+
+        def progress() -> None:
+            bar.advance(task)
+            check_interrupt()
+
+        return playtest(plan, **how, progress=progress)
 
 
 def _summarise(report: dict[str, Any]) -> None:
