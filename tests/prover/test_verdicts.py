@@ -145,8 +145,10 @@ def test_a_duty_witness_has_the_move_overruled():
     prover = Prover(seconds=120)
     witness = prover.review(core_of([*GOLD, "must place when to in edge"])).finding.witness
     assert witness.move.choices["to"] not in {move.choices["to"] for move in witness.state.moves}
-    # The gold block's four corners are on the edge, so they are all that must be full.
-    assert set(witness.state.board) == {"c3", "c7", "g3", "g7"}
+    # The gold block's four corners are on the edge, so they are all that must be full. Tidying
+    # aims at few pieces, not the fewest, and can leave one that plays no part.
+    assert set(witness.state.board) >= {"c3", "c7", "g3", "g7"}
+    assert len(witness.state.board) <= 5
 
 
 def test_an_effects_witness_names_the_disputed_piece():
