@@ -21,12 +21,11 @@ from pygments.token import (
 )
 
 _groups: Callable[..., object] = bygroups
-_NAMING = "rule|replace|def|action|follow-up|phase|option|enum|var|pile|table|region"
+_NAMING = "rule|replace|def|action|follow-up|phase|option|enum|var|pile|table|region|track|payoff"
 _OPENING = (
     "game about by language use set players piece supply stacks symbols board setup play look show "
-    "say "
     "drop overlap example given expect result grid hex open lines line point names turn repeat "
-    "advantage mirrored start replace region"
+    "mirrored start replace region say mark notation shapes wraps invisible advantage"
 )
 _ANYWHERE = (
     "may must never always only when where then if else for each while let require before after "

@@ -55,13 +55,13 @@ def pose_of(cells: Iterable[tuple[int, int]]) -> Pose:
     return tuple(sorted((x - left, y - bottom) for x, y in listed))
 
 
-def poses(drawn: Pose, lattice: Lattice, *, turns: bool, reflections: bool) -> tuple[Pose, ...]:
+def poses(drawn: Pose, lattice: Lattice, *, rotations: bool, reflections: bool) -> tuple[Pose, ...]:
     """Each different pose once, however symmetrical the shape."""
     lean = int(not lattice.square)  # A row of hexagons lies half a cell right of the one below.
     faces = [drawn, *[pose_of((-x - lean * y, y) for x, y in drawn)] * reflections]
     found = []
     for pose in faces:
-        for _ in range(lattice.sides if turns else 1):
+        for _ in range(lattice.sides if rotations else 1):
             found.append(pose)
             pose = pose_of((y + lean * x, -x) for x, y in pose)
     return tuple(dict.fromkeys(found))

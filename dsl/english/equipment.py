@@ -15,7 +15,7 @@ from ruleboard.dsl.prose import counted
 
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
 _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}
-_FREEDOMS = {"turns": "turned", "reflections": "flipped over"}
+_FREEDOMS = {"rotations": "turned", "reflections": "flipped over"}
 _SEERS = {"owner": "only its owner", "nobody": "nobody", "everyone": "everyone"}
 
 

@@ -20,7 +20,7 @@ from ruleboard.dsl.lower.terms import arguments, named_arguments, term, typed
 from ruleboard.dsl.parse.keywords import RESERVED
 from ruleboard.dsl.spelling import normal
 
-_FREEDOMS = ("turns", "reflections")
+_FREEDOMS = ("rotations", "reflections")
 
 
 def declare(game: Context) -> None:
@@ -72,7 +72,7 @@ def _grid(game: Context, span: Span) -> FixedBoard:
 def _freedoms(block: s.Shapes) -> dict[str, bool]:
     for word in block.freedoms:
         if word.key not in _FREEDOMS:
-            hint = "write 'with turns', 'with reflections' or both"
+            hint = "write 'with rotations', 'with reflections' or both"
             raise fault(f"shapes cannot have '{word.key}'", word.span, hint, "unknown")
     return {key: any(word.key == key for word in block.freedoms) for key in _FREEDOMS}
 

@@ -37,7 +37,7 @@ class Spoken(Statement):
 
 
 class Marking(Statement):
-    """`show` in a `say` block."""
+    """`mark` in a `say` block."""
 
     points: Expr
 

@@ -29,7 +29,7 @@ rule blocked: lose when stuck
 """
 
 
-def tiles(*rows, board="grid 4 x 4", freedoms=" with turns, reflections", more=""):
+def tiles(*rows, board="grid 4 x 4", freedoms=" with rotations, reflections", more=""):
     drawn = "\n".join(f"    | {row} |" for row in rows)
     return loads(GAME.format(board=board, freedoms=freedoms, rows=drawn) + more)
 
@@ -76,7 +76,12 @@ def test_the_pentominoes_lie_once_on_every_five_connected_free_squares():
 
 @pytest.mark.parametrize(
     ("freedoms", "poses"),
-    [("", 1), (" with reflections", 2), (" with turns", 4), (" with turns, reflections", 8)],
+    [
+        ("", 1),
+        (" with reflections", 2),
+        (" with rotations", 4),
+        (" with rotations, reflections", 8),
+    ],
 )
 def test_a_shape_turns_and_flips_only_if_it_may(freedoms, poses):
     # Each pose of a shape that is 3 by 2 has 2 times 3 places on a board of 4 by 4.

@@ -88,7 +88,7 @@ say refusing onward: "You cannot go back to {to}, a {8}."
 say ending blunder:
     let near = neighbours(to) & theirs
     for each p in near: "{mover} came too near {p}."
-    show near
+    mark near
 """
 
 
@@ -267,7 +267,7 @@ say after forge or note or guess or bid or peek or flip or push or tell or say:
         "{p} is worth {p.value}."
         if was(p in occupied): "{p} was taken."
     "The word is {last say.word}."
-    show {p in board where p.value == 1}
+    mark {p in board where p.value == 1}
 say moving card: "{piece} went from {from} to {to}."
 say changing code or score: "{player} now has {code[player]}."
 say asking guess: "Try {code[opponent]} or {hand[opponent].value}."

@@ -285,7 +285,7 @@ def _tracks_and_shapes(write, board):
     write.parts |= {"track": ["ring", "way", "way[<player>]"], "seeds": ["seeds"]}
     write.parts["number"] = [*write.parts["number"], "seeds[<point>]"]
     if "grid" in board:
-        yield "shapes with turns:\n    | duo duo . ell . |\n    | . . . ell ell |"
+        yield "shapes with rotations:\n    | duo duo . ell . |\n    | . . . ell ell |"
         write.parts["shapes"] = ["shapes", "duo", "ell"]
         write.parts["placing"] = ["(first s in placings(<shapes>) where <point> in s)"]
 
