@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from functools import cache, lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,19 @@ class Parsed:
 
 @cache
 def _lark() -> lark.Lark:
+    parser = _built()
+    # A lone name rises through every level of precedence, and at each Lark would work out its
+    # place again, which is a quarter of the time to parse a game.
+    callbacks = parser.parse_interactive("", start="start").parser_state.parse_conf.callbacks
+    for rule in parser.rules:
+        if rule.options.expand1 and not rule.alias and len(rule.expansion) == 1:
+            (only,) = rule.expansion
+            if not only.is_term and not only.name.startswith("_"):
+                callbacks[rule] = itemgetter(0)
+    return parser
+
+
+def _built() -> lark.Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     options: dict[str, Any] = {
         "parser": "lalr",
@@ -115,11 +129,15 @@ def _read(source: Source, tokens: list[Token], start: str) -> Any:
     line_start = list(state.state_stack)
     for at, token in enumerate(tokens):
         terminal = _terminal(token, tokens[at + 1 : at + 3], state)
-        if not _takes(state, state.state_stack, terminal):
-            raise _error(source, tokens, at, state, line_start)
-        line = token.line
+        line, before = token.line, list(state.state_stack)
         end = token.column if token.kind == "indent" else token.end
-        parser.feed_token(lark.Token(terminal, token.text, at, line, token.column, line, end, at))
+        try:
+            state.feed_token(
+                lark.Token(terminal, token.text, at, line, token.column, line, end, at)
+            )
+        except lark.UnexpectedToken:
+            state.state_stack[:] = before  # Lark may have reduced before it found the mistake.
+            raise _error(source, tokens, at, state, line_start) from None
         if token.kind in ("newline", "indent", "dedent"):
             line_start = list(state.state_stack)
     if not _takes(state, state.state_stack, "$END"):
