@@ -124,6 +124,8 @@ class Expansion:
     used: set[s.Named] = field(factory=set)
     spent: int = 0
     """How many terms have been written out in all."""
+    constants: dict[object, tuple[Term, int]] = field(factory=dict)
+    """The uses of a definition that came to a constant, each with its cost in terms."""
 
     @contextmanager
     def inside(self, declaration: s.Named, use: Span) -> Iterator[None]:

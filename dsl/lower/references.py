@@ -303,7 +303,17 @@ def _expand(scope: Scope, found: s.Def, call: s.Call, hint: Type | None) -> Term
         cost, game.expansion.spent = game.expansion.spent - before, before
         return (_by_mover(game, found, result) if cost < _SMALL else result), cost
 
-    result, cost = lowered() if found.parameters else game.once((found, hint), lowered)
+    arguments = tuple(entered.scope.names.values())
+    if not found.parameters:
+        result, cost = game.once((found, hint), lowered)
+    elif all(isinstance(one, x.Const) for one in arguments):
+        # Only a constant is shared: each copy of anything else needs locals of its own.
+        key = (found, hint, scope.moment, arguments)
+        result, cost = game.expansion.constants.get(key) or lowered()
+        if isinstance(result, x.Const):
+            game.expansion.constants[key] = result, cost
+    else:
+        result, cost = lowered()
     game.spend(cost, call.span)
     if isinstance(result, Bag):
         wrap = entered.wrapped
