@@ -1,9 +1,12 @@
-"""Lists and counts as a message writes them."""
+"""Lists, counts, articles and plurals, as a message writes them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+
+_IRREGULAR = {"man": "men", "die": "dice", "goose": "geese", "sheep": "sheep", "wolf": "wolves"}
+_SINGULAR = {many: one for one, many in _IRREGULAR.items()}
 
 
 def listing(items: Iterable[str], word: str = "and") -> str:
@@ -25,3 +28,25 @@ def indefinite(words: str) -> str:
 def spaced(name: str) -> str:
     """A name from a file as words: `move up` for `move_up`."""
     return name.replace("_", " ").strip() or name
+
+
+def with_s(word: str) -> str:
+    if re.search(r"(s|x|z|ch|sh|[^aeiou]o)$", word):
+        return f"{word}es"
+    return f"{word[:-1]}ies" if re.search(r"[^aeiou]y$", word) else f"{word}s"
+
+
+def plural(noun: str) -> str:
+    return _IRREGULAR.get(noun) or (noun if singular(noun) != noun else with_s(noun))
+
+
+def singular(noun: str) -> str:
+    if noun in _SINGULAR:
+        return _SINGULAR[noun]
+    if re.search(r"..[^aeiou]ies$", noun):
+        return f"{noun[:-3]}y"
+    return noun[:-1] if re.search(r"..[^su]s$", noun) else noun
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -8,7 +8,8 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import conditions, terms
 from ruleboard.dsl.english.clauses import Saying
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import clipped, event, indefinite, plural, spaced
+from ruleboard.dsl.english.words import clipped, event
+from ruleboard.dsl.prose import indefinite, plural, spaced
 
 ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _AMOUNT = {**ORDER, "<": "fewer than", "==": "exactly"}

@@ -18,11 +18,10 @@ from ruleboard.dsl.english.words import (
     owned,
     plain_verb,
     quoted,
-    singular,
-    spaced,
     third_person,
 )
 from ruleboard.dsl.lower.registry import SEVERAL, Builtin
+from ruleboard.dsl.prose import singular, spaced
 
 _DEEPEST = 4
 """How far to follow definitions to learn what sort of thing one stands for."""

@@ -8,7 +8,8 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import moves, terms
 from ruleboard.dsl.english.conditions import argument_of
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import listed, plural
+from ruleboard.dsl.english.words import listed
+from ruleboard.dsl.prose import plural
 from ruleboard.dsl.syntax.locals import children
 
 

@@ -12,7 +12,8 @@ from ruleboard.dsl.english import amounts, calls, geometry, terms
 from ruleboard.dsl.english.clauses import Saying, joined
 from ruleboard.dsl.english.phrases import PLACES, Phrase
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import YOU, clipped, indefinite, listed, quoted, spaced
+from ruleboard.dsl.english.words import YOU, clipped, listed, quoted
+from ruleboard.dsl.prose import indefinite, spaced
 
 _DENIALS = ("is not", "not in", "!=")
 _SEVERAL_CLAUSES = re.compile(r"\b(that|which|who|when|if|and|or|no|not|some|every|each)\b|^an? ")

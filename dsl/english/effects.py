@@ -14,16 +14,8 @@ from ruleboard.dsl.english.conditions import claim, clause, offers
 from ruleboard.dsl.english.phrases import Phrase
 from ruleboard.dsl.english.terms import term, top, value
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import (
-    YOU,
-    capital,
-    does,
-    indefinite,
-    listed,
-    quoted,
-    spaced,
-    unbracketed,
-)
+from ruleboard.dsl.english.words import YOU, does, listed, quoted, unbracketed
+from ruleboard.dsl.prose import capital, indefinite, spaced
 
 _TRUTHS = ("yes", "no", "true", "false")
 _LONGEST_INLINE = 130

@@ -10,8 +10,8 @@ from ruleboard.dsl.english.effects import Outline, steps, told
 from ruleboard.dsl.english.phrases import thing
 from ruleboard.dsl.english.terms import term, value
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import capital, listed, quoted, spaced
-from ruleboard.dsl.prose import counted
+from ruleboard.dsl.english.words import listed, quoted
+from ruleboard.dsl.prose import capital, counted, spaced
 
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
 _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}

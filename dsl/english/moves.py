@@ -11,7 +11,8 @@ from ruleboard.dsl.english import geometry, phrases
 from ruleboard.dsl.english.phrases import OTHER_THAN, Phrase, area, group, thing
 from ruleboard.dsl.english.terms import term
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import indefinite, listed, spaced
+from ruleboard.dsl.english.words import listed
+from ruleboard.dsl.prose import indefinite, spaced
 from ruleboard.dsl.syntax.locals import children
 
 ROLES = {

@@ -9,7 +9,8 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from ruleboard.dsl.english.clauses import Saying
-from ruleboard.dsl.english.words import YOU, clipped, indefinite, listed, plural, singular
+from ruleboard.dsl.english.words import YOU, clipped, listed
+from ruleboard.dsl.prose import indefinite, plural, singular
 
 YOURS = "of yours"
 _ANY_PLACE = ("point", "square", "cell", "space")

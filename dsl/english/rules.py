@@ -15,7 +15,8 @@ from ruleboard.dsl.english.conditions import claim, clause, offers
 from ruleboard.dsl.english.effects import Outline, steps, told
 from ruleboard.dsl.english.phrases import Phrase, group, thing
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import indefinite, listed, plural, quoted, spaced, unbracketed
+from ruleboard.dsl.english.words import listed, quoted, unbracketed
+from ruleboard.dsl.prose import indefinite, plural, spaced
 
 
 def rule(outer: Topic, node: s.Rule) -> str:

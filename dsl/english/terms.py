@@ -16,16 +16,8 @@ from ruleboard.dsl.english import amounts, calls, conditions, phrases
 from ruleboard.dsl.english.clauses import Saying, joined
 from ruleboard.dsl.english.phrases import Phrase, area, either, group, thing
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import (
-    YOU,
-    clipped,
-    event,
-    listed,
-    owned,
-    plural,
-    spaced,
-    unbracketed,
-)
+from ruleboard.dsl.english.words import YOU, clipped, event, listed, owned, unbracketed
+from ruleboard.dsl.prose import plural, spaced
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _OPEN_ENDED = re.compile(r" (where|which|whose|over|that is|and) ")

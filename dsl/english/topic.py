@@ -11,9 +11,10 @@ from attrs import evolve, field, frozen
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.board import COMPASS
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
-from ruleboard.dsl.english.words import YOU, capital, indefinite, spaced
+from ruleboard.dsl.english.words import YOU
 from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.lower.namespace import Namespace
+from ruleboard.dsl.prose import capital, indefinite, spaced
 from ruleboard.dsl.rulebook import Rulebook
 
 _COLOUR = re.compile(

@@ -1,20 +1,16 @@
-"""Just enough English grammar: articles, plurals, verbs and lists."""
+"""The read-back's grammar: verbs, owners and lists. Articles and plurals are in `prose`."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 
-from ruleboard.dsl.prose import indefinite as indefinite
-from ruleboard.dsl.prose import listing
-from ruleboard.dsl.prose import spaced as spaced
+from ruleboard.dsl.prose import listing, singular, spaced, with_s
 
 LONGEST = 2_000
 """A phrase is cut at this length, so that templates within templates cannot fill memory."""
 YOU = "you"
 """The mover. Rules speak to the player whom they bind, as a printed rulebook does."""
-_IRREGULAR = {"man": "men", "die": "dice", "goose": "geese", "sheep": "sheep", "wolf": "wolves"}
-_SINGULAR = {many: one for one, many in _IRREGULAR.items()}
 _THIRD_PERSON = {"are": "is", "have": "has", "were": "was", "can": "can", "may": "may"}
 _EVENTS = {"place": "placement", "put": "placement", "remove": "removal"}
 
@@ -26,24 +22,6 @@ def quoted(name: str) -> str:
 
 def clipped(text: str) -> str:
     return text if len(text) <= LONGEST else f"{text[:LONGEST]}..."
-
-
-def with_s(word: str) -> str:
-    if re.search(r"(s|x|z|ch|sh|[^aeiou]o)$", word):
-        return f"{word}es"
-    return f"{word[:-1]}ies" if re.search(r"[^aeiou]y$", word) else f"{word}s"
-
-
-def plural(noun: str) -> str:
-    return _IRREGULAR.get(noun) or (noun if singular(noun) != noun else with_s(noun))
-
-
-def singular(noun: str) -> str:
-    if noun in _SINGULAR:
-        return _SINGULAR[noun]
-    if re.search(r"..[^aeiou]ies$", noun):
-        return f"{noun[:-3]}y"
-    return noun[:-1] if re.search(r"..[^su]s$", noun) else noun
 
 
 def third_person(verb: str) -> str:
@@ -91,7 +69,3 @@ def unbracketed(text: str) -> str:
         if not depth:
             return text
     return text[1:-1] if len(text) > 1 else text
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -9,9 +9,8 @@ from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.labels import label as label_of
 from ruleboard.dsl.core.types import POINT, SetOf, Type, Value, members
 from ruleboard.dsl.english.calls import slots_of
-from ruleboard.dsl.english.words import plural
 from ruleboard.dsl.lower import resolve
-from ruleboard.dsl.prose import listing
+from ruleboard.dsl.prose import listing, plural
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, State
 from ruleboard.interpreter.booklet import document as d

@@ -13,7 +13,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool
-from ruleboard.dsl.english.words import capital
+from ruleboard.dsl.prose import capital
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import State
 from ruleboard.interpreter.booklet.document import Picture

@@ -9,8 +9,8 @@ from itertools import pairwise
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.english.calls import has_template
-from ruleboard.dsl.english.words import capital, indefinite, singular, spaced
 from ruleboard.dsl.lower import resolve
+from ruleboard.dsl.prose import capital, indefinite, singular, spaced
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter.booklet.document import Paragraph
 

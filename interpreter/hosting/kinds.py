@@ -10,7 +10,6 @@ from pathlib import Path
 from ruleboard.dsl.conventions import FORMATS
 from ruleboard.dsl.errors import printable
 from ruleboard.interpreter.engine import SaveError, atomic_write
-from ruleboard.interpreter.exchange.sources import format_at
 
 _HEAD_BYTES = 1 << 16
 
@@ -43,6 +42,8 @@ def kind_of(path: Path) -> FileKind | None:
         return None
     if path.suffix.casefold() == ".game":
         return FileKind.GAME
+    from ruleboard.interpreter.exchange.sources import format_at  # Not needed by a first prompt.
+
     with path.open("rb") as file:
         # Every mark is ASCII, which is what is left of any encoding without its other bytes.
         head = file.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore")

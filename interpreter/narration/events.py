@@ -12,8 +12,7 @@ from itertools import groupby
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import REVEALED
 from ruleboard.dsl.core.types import POINT, SetOf, members
-from ruleboard.dsl.english.words import capital, indefinite, plural
-from ruleboard.dsl.prose import listing
+from ruleboard.dsl.prose import capital, indefinite, listing, plural
 from ruleboard.interpreter.engine.backs import UNSEEN
 from ruleboard.interpreter.engine.closures.effects import Assigned
 from ruleboard.interpreter.engine.naming import (

@@ -8,8 +8,7 @@ from typing import Any
 from attrs import field, frozen
 
 from ruleboard.dsl.core.sayings import Occasion
-from ruleboard.dsl.english.words import capital
-from ruleboard.dsl.prose import listing, spaced
+from ruleboard.dsl.prose import capital, listing, spaced
 from ruleboard.interpreter.engine import CHANCE, Observation, RuleError
 from ruleboard.interpreter.engine.happenings import speaker
 from ruleboard.interpreter.engine.naming import in_words, plain, player_name

@@ -1,5 +1,6 @@
 """The command is in charge before anything slow is imported."""
 
+import os
 import subprocess
 import sys
 
@@ -33,3 +34,17 @@ def test_a_table_has_pictures_though_nothing_else_was_imported():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "<svg" in done.stdout, done.stderr
+
+
+def test_a_first_prompt_loads_only_what_it_needs_and_leaves_the_collector_as_it_was(tmp_path):
+    script = (
+        "import gc, sys; usual = gc.get_threshold();"
+        "from ruleboard.interpreter.cli import main;"
+        "sys.argv[1:] = ['play', 'alquerques']; main(); gc.collect();"
+        "assert gc.get_threshold() == usual and not gc.callbacks;"
+        "assert not [name for name in sys.modules if 'english' in name or 'exchange' in name]"
+    )
+    environment = {**os.environ, "XDG_STATE_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, input="", capture_output=True, text=True, env=environment)
+    assert done.returncode == 0 and "white> " in done.stdout, done.stderr
