@@ -49,12 +49,12 @@ def _lark() -> lark.Lark:
     parser = _built()
     # A lone name rises through every level of precedence, and at each Lark would work out its
     # place again, which is a quarter of the time to parse a game.
-    callbacks = parser.parse_interactive("", start="start").parser_state.parse_conf.callbacks
+    state: Any = parser.parse_interactive("", start="start").parser_state
     for rule in parser.rules:
         if rule.options.expand1 and not rule.alias and len(rule.expansion) == 1:
             (only,) = rule.expansion
             if not only.is_term and not only.name.startswith("_"):
-                callbacks[rule] = itemgetter(0)
+                state.parse_conf.callbacks[rule] = itemgetter(0)
     return parser
 
 
