@@ -34,16 +34,21 @@ validation:
 
 nav:
   - index.md
+  - upgrading.md
   - Playing:
-      - lemma.md
-      - english.md
       - commands.md
       - browser.md
+      - server.md
       - moves.md
+      - players.md
       - records.md
       - formats.md
-      - players.md
+  - Lemma:
+      - lemma.md
+      - english.md
+      - verdicts.md
   - Games:
+      - games/index.md
       - games/alquerques.md
       - games/hounds_and_hares.md
       - games/blast_off.md
@@ -70,7 +75,9 @@ nav:
       - drawing.md
       - narration.md
       - limits.md
+  - Programs:
       - python.md
+      - lemma-programs.md
       - adapters.md
   - Inside:
       - architecture.md
