@@ -19,8 +19,8 @@ FROZEN = ROOT / "tests" / "promises" / "v1"
 MODULES = {
     "": "python.md",
     ".drawing": "drawing.md",
-    ".players": "players.md",
-    ".lemma": "lemma.md",
+    ".players": "players.md solving.md",
+    ".lemma": "lemma-programs.md",
     ".adapters.pettingzoo": "adapters.md",
     ".adapters.open_spiel": "adapters.md",
 }
@@ -58,11 +58,12 @@ def _signature(thing):
 
 
 def python():
-    """Each exported name, and those members of a class that its page of the manual names."""
+    """Each exported name, and those members of a class that its pages of the manual name."""
     found = {}
-    for module, page in MODULES.items():
+    for module, pages in MODULES.items():
         loaded = importlib.import_module(f"ruleboard.interpreter{module}")
-        code = " ".join(re.findall(r"`+([^`]+)`+", (ROOT / "docs" / page).read_text("utf-8")))
+        text = "".join((ROOT / "docs" / page).read_text("utf-8") for page in pages.split())
+        code = " ".join(re.findall(r"`+([^`]+)`+", text))
         words = set(re.findall(r"\w+", code))
         for name in loaded.__all__:
             thing, key = getattr(loaded, name), f"{loaded.__name__}.{name}"
