@@ -6,6 +6,11 @@ import re
 from collections.abc import Iterable
 
 _IRREGULAR = {"man": "men", "die": "dice", "goose": "geese", "sheep": "sheep", "wolf": "wolves"}
+_VOWEL_SOUND = re.compile(
+    r"(?!uni[^mn]|us[eu]|u\b|one\b|eu)[aeiou]|hour|hono|heir|[fhlmnrsx](?![^\W\d]|')|8|1[18]\b",
+    re.IGNORECASE,
+)
+"""A lone letter is said by its name, and a number in words: `an L`, `an 8`."""
 _SINGULAR = {many: one for one, many in _IRREGULAR.items()}
 
 
@@ -21,8 +26,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def indefinite(words: str) -> str:
-    vowel = re.match(r"(?!uni|use|one\b|eu)[aeiou]|[fhlmnrsx] |8|1[18]\b", words, re.IGNORECASE)
-    return f"{'an' if vowel else 'a'} {words}"
+    return f"{'an' if _VOWEL_SOUND.match(words) else 'a'} {words}"
 
 
 def spaced(name: str) -> str:
@@ -37,7 +41,11 @@ def with_s(word: str) -> str:
 
 
 def plural(noun: str) -> str:
-    return _IRREGULAR.get(noun) or (noun if singular(noun) != noun else with_s(noun))
+    """`red dice` for `red die`, and `queens of hearts` for `queen of hearts`."""
+    head, of, rest = noun.partition(" of ")
+    first, space, word = head.rpartition(" ")
+    many = _IRREGULAR.get(word) or (word if singular(word) != word else with_s(word))
+    return first + space + many + of + rest
 
 
 def singular(noun: str) -> str:
@@ -45,6 +53,8 @@ def singular(noun: str) -> str:
         return _SINGULAR[noun]
     if re.search(r"..[^aeiou]ies$", noun):
         return f"{noun[:-3]}y"
+    if re.search(r"(ss|x|[nrt]ch|sh)es$", noun):
+        return noun[:-2]
     return noun[:-1] if re.search(r"..[^su]s$", noun) else noun
 
 

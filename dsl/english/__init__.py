@@ -12,7 +12,7 @@ from ruleboard.dsl.english.conditions import claim, clause
 from ruleboard.dsl.english.topic import Lexicon, Topic
 from ruleboard.dsl.rulebook import Rulebook
 
-__all__ = ["read_back", "wanted"]
+__all__ = ["piece_noun", "read_back", "wanted"]
 
 _lexicon = lru_cache(maxsize=4)(Lexicon)
 
@@ -39,6 +39,11 @@ def read_back(book: Rulebook, node: s.Declaration | s.Expr, within: s.Rule | Non
         case s.Def() | s.Phase():
             return rules.definition(topic, node)
     return equipment.declaration(topic, node)
+
+
+def piece_noun(book: Rulebook, kind: str) -> str:
+    """`pawn`, or for a kind that is only a colour, `red disk`."""
+    return _lexicon(book).constants[kind].bare()
 
 
 @limits.deep_trees

@@ -9,7 +9,7 @@ from ruleboard.dsl.english import conditions, terms
 from ruleboard.dsl.english.clauses import Saying
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import clipped, event
-from ruleboard.dsl.prose import indefinite, plural, spaced
+from ruleboard.dsl.prose import counted, indefinite, plural, spaced
 
 ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _AMOUNT = {**ORDER, "<": "fewer than", "==": "exactly"}
@@ -54,9 +54,9 @@ def _so_many(op: str, number: int, one: str, several: str) -> tuple[str, bool]:
 
 
 def _counts(topic: Topic, left: s.Expr, op: str, right: s.Expr, deny: bool) -> Saying | None:
-    if (counted := conditions.argument_of(left, "count")) is None:
+    if (members := conditions.argument_of(left, "count")) is None:
         return None
-    what = terms.term(topic, counted)
+    what = terms.term(topic, members)
     other = conditions.argument_of(right, "count")
     # A count is never none, so against another sure number its denial is the opposite test.
     if deny and op in _OPPOSITE and (other or isinstance(right, s.Numeral)):
@@ -84,7 +84,7 @@ def _distances(topic: Topic, left: s.Expr, op: str, right: s.Expr, deny: bool) -
     if (ends := _ends(topic, left)) is None:
         return None
     if isinstance(right, s.Numeral):
-        far = f"{_AMOUNT[op]} {right.value} step{'s' * (right.value != 1)}"
+        far = f"{_AMOUNT[op]} {counted(right.value, 'step')}"
         return Saying(ends[1], "be", f"{far} from {ends[0]}", deny)
     if (others := _ends(topic, right)) is None:
         return None
@@ -123,6 +123,7 @@ def _against_a_number(
             return _tally(subject, f"passed since {since(topic, left)}", several, deny)
         case s.Repetitions() if not deny:
             often = _so_many(op, number, "time", "times")[0].replace("one time", "once")
+            often = often.replace(" 2 times", " twice")
             if left.extent.key == "board":
                 return Saying("the board", "have", f"been like this {often}")
             return Saying("this position", "have", f"arisen {often}")

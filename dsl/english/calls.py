@@ -12,8 +12,10 @@ from ruleboard.dsl.english import geometry, phrases, terms, tracks
 from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import (
+    ORDINALS,
     YOU,
     clipped,
+    is_participle,
     listed,
     owned,
     plain_verb,
@@ -21,14 +23,14 @@ from ruleboard.dsl.english.words import (
     third_person,
 )
 from ruleboard.dsl.lower.registry import SEVERAL, Builtin
-from ruleboard.dsl.prose import singular, spaced
+from ruleboard.dsl.prose import indefinite, singular, spaced
 
 _DEEPEST = 4
 """How far to follow definitions to learn what sort of thing one stands for."""
 _SLOT = re.compile(r"\{(\w+)\}")
+_SLOT_AFTER_ARTICLE = re.compile(r"((?<= )an? )?\{(\w+)\}")
 _SUM = re.compile(r" (plus|minus|times|divided by) ")
 _PREPOSITIONS = (" on ", " at ", " to ", " from ", " of ", " in ")
-_PARTICIPLES = ("ed", "held", "llen", "dden", "aken", "hown")
 _AXES = {"x": "column", "y": "row"}
 _PLURAL = re.compile(r"the ((?:[a-z-]+ )??)([a-z]+s|men|dice)\b ?(.*)")
 _VERB = re.compile(r"(?<=\bthat )(?!(?:this|that|the|an?|you|it|no|some)\b)[a-z]+")
@@ -54,28 +56,36 @@ def filled(topic: Topic, template: str, values: Mapping[str, Phrase], effect: bo
     used = {key.casefold() for key in _SLOT.findall(template)}
     template = clipped(template.partition(";")[0])
     of_one = phrases.described(template, "") is not None
+    template = _agreeing(template, values)
 
     def slot(match: re.Match[str]) -> str:
-        found, lead = values.get(match[1].casefold()), template[: match.start()]
+        article, key = match[1], match[2].casefold()
+        found, lead = values.get(key), template[: match.start()]
         if found is None:
-            return spaced(match[1])
-        if match[1].casefold() == "player" and not found.parts and found.name[:1].isupper():
+            return indefinite(spaced(key)) if article else spaced(match[2])
+        is_sum = found.noun == "number" and _SUM.search(found.name)
+        words = f"({found.name})" if is_sum else found.value()
+        if article:
+            return indefinite(words.removeprefix("the "))
+        if key == "player" and not found.parts and found.name[:1].isupper():
             return found.name
         if found.noun == "player" and not found.many and of_one and lead.endswith(" next to "):
             return found.as_group().some()
-        if found.noun == "number" and _SUM.search(found.name):
-            return f"({found.name})"
-        if lead.endswith((" a ", " an ")):
-            return found.value().removeprefix("the ")
+        if is_sum:
+            return words
         if lead.endswith("} "):
             return found.counted()
-        if effect and (found.piece or found.noun == "point") and not lead.endswith(_PREPOSITIONS):
+        # A point stands for its piece where something is done to it, or the slot is for a piece.
+        a_point = found.noun == "point" and not found.many
+        for_piece = a_point and singular(key) in ("piece", "man", *topic.words.kinds)
+        done_to = effect and (found.piece or found.noun == "point")
+        if (for_piece or done_to) and not lead.endswith(_PREPOSITIONS):
             return terms.top(topic, found)
         if of_one and lead.endswith(" of ") and template.startswith("the "):
             return found.whole()
         return found.some() if of_one else found.whole() if found.piece else found.value()
 
-    words, extras = _SLOT.sub(slot, _agreeing(template, values)), []
+    words, extras = _SLOT_AFTER_ARTICLE.sub(slot, template), []
     for key, found in values.items():
         if key in used:
             continue
@@ -270,8 +280,10 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
 def _by_name(found: s.Named, keys: list[Phrase]) -> str:
     name = spaced(found.name.key)
     # A participle is no noun: "the played pile", not "the played".
-    if name.endswith(_PARTICIPLES) and not isinstance(found, s.Def):
-        name = f"{name} pile" if isinstance(found, s.Pile) else f"{quoted(name)} value"
+    if is_participle(name) and not isinstance(found, s.Def):
+        type_ = getattr(getattr(found, "type", None), "key", "")
+        noun = type_ if type_ in ("point", "points") else "value"
+        name = f"{name} pile" if isinstance(found, s.Pile) else f"{quoted(name)} {noun}"
     text = f"the {name}"
     if keys and (keys[0].noun == "player" or keys[0].name[:1].isupper()):
         text = owned(keys.pop(0).name, name)
@@ -317,7 +329,8 @@ def parameters(topic: Topic, found: s.Def | s.Phase) -> Topic:
     for parameter in found.parameters:
         key = parameter.name.key
         type_ = parameter.type.key if isinstance(parameter.type, s.Name) else ""
-        name = _ROLES.get(key) or (key.upper() if len(key) <= 2 else f"the {spaced(key)}")
+        word = ORDINALS.get(key, spaced(key))
+        name = _ROLES.get(key) or (key.upper() if len(key) <= 2 else f"the {word}")
         type_ = type_ or ("point" if key in _ROLES else "player" * (key == "player"))
         many = singular(type_) != type_
         inner = inner.bind(key, area(name, singular(type_)) if many else thing(name, type_))

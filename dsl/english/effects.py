@@ -94,7 +94,10 @@ def _step(topic: Topic, node: s.Statement) -> Outline:
             often = _so_often(value(topic, node.count)) if node.count else "again and again"
             return Outline(often, steps(topic, node.body))
         case s.Turn() if node.body is not None:
-            return Outline(f"as a turn for {value(topic, node.player)}", steps(topic, node.body))
+            who, body = value(topic, node.player), steps(topic, node.body)
+            if len(body) == 1 and body[0].words.startswith((f"{who} must ", f"{who} may ")):
+                return Outline(f"{does(who, 'take')} a turn, and{body[0].words[len(who) :]}")
+            return Outline(f"as a turn for {who}", body)
     return Outline(_simple(topic, node))
 
 
@@ -185,7 +188,7 @@ def _revealed(topic: Topic, node: s.Expr, secret: Phrase) -> str:
     found = topic.words.resolved.declaration(name) if isinstance(name, s.Name) else None
     if not isinstance(found, s.Var):
         return top(topic, secret)
-    return f"every {spaced(found.name.key)}" if name is node and found.keys else secret.value()
+    return f"every entry of {secret.value()}" if name is node and found.keys else secret.value()
 
 
 def _by(topic: Topic, call: s.Call, way: Phrase) -> str:

@@ -11,11 +11,12 @@ from ruleboard.dsl.english.phrases import thing
 from ruleboard.dsl.english.terms import term, value
 from ruleboard.dsl.english.topic import Topic
 from ruleboard.dsl.english.words import listed, quoted
-from ruleboard.dsl.prose import capital, counted, spaced
+from ruleboard.dsl.prose import capital, counted, indefinite, plural, spaced
 
 _WAYS = {"orthogonal": "orthogonally", "diagonal": "diagonally", "all": "in all directions"}
 _WAYS |= {"horizontal": "horizontally", "vertical": "vertically"}
 _FREEDOMS = {"rotations": "turned", "reflections": "flipped over"}
+_HELD = {"point": "a point", "points": "a set of points", "player": "a player"}
 _SEERS = {"owner": "only its owner", "nobody": "nobody", "everyone": "everyone"}
 
 
@@ -142,7 +143,10 @@ def _data(topic: Topic, node: s.Declaration) -> str:
                 spaced(a.name.key) + (f" ({_type(topic, a.type)})" if a.type else "")
                 for a in node.attributes
             )
-            words = f"a piece may be of the kind {_names(node.names, 'or')}"
+            kinds, coloured = _names(node.names, "or"), topic.words.kind == "colour"
+            lead = "every piece is" if len(topic.words.kinds) == 1 else "a piece may be"
+            words = f"{lead} {indefinite(kinds)}"
+            words = f"{indefinite(topic.words.plain)} may be {kinds}" if coloured else words
             words += "" if node.owned else ", which nobody owns"
             words += f", marked with {fields}" if fields else ""
             words += _secret(node.seen_by, "what it is" + ", or where" * node.invisible)
@@ -151,7 +155,8 @@ def _data(topic: Topic, node: s.Declaration) -> str:
         case s.Supply():
             return f"there are {value(topic, node.count)} each of {_names(node.names)}"
         case s.Stacks():
-            return f"a point holds a stack of up to {value(topic, node.height)} pieces"
+            many = plural(topic.words.plain)
+            return f"a point holds a stack of up to {value(topic, node.height)} {many}"
         case s.Enum():
             items = (
                 spaced(i.name.key) + (f" to {i.last.key}" if i.last else "") for i in node.items
@@ -163,7 +168,8 @@ def _data(topic: Topic, node: s.Declaration) -> str:
             return f"each player's payoff is their {held} when the game ends{total}"
         case s.Var():
             start = f", which starts at {value(topic, node.initial)}" if node.initial else ""
-            kept = f'the game keeps "{name}" ({_type(topic, node.type)})'
+            held = _type(topic, node.type)
+            kept = f'the game keeps track of "{name}" ({_HELD.get(held, held)})'
             return f"{kept}{_per(topic, node.keys)}{start}{_secret(node.seen_by, 'each value')}"
         case s.Pile():
             seer = _seer(node.seen_by)

@@ -11,7 +11,7 @@ from ruleboard.dsl.english import geometry, phrases
 from ruleboard.dsl.english.phrases import OTHER_THAN, Phrase, area, group, thing
 from ruleboard.dsl.english.terms import term
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import listed
+from ruleboard.dsl.english.words import ORDINALS, is_participle, listed
 from ruleboard.dsl.prose import indefinite, spaced
 from ruleboard.dsl.syntax.locals import children
 
@@ -54,6 +54,12 @@ def enter(topic: Topic, actions: Sequence[s.Action]) -> Topic:
             elif key in ROLES or len(key) <= 2:
                 name = f"the chosen {sort.noun}" if key in ROLES else f"{sort.noun} {key.upper()}"
                 meaning = thing(name.strip(), sort.noun, sort.piece)
+            elif key in ORDINALS and part in action.choices and sort.piece and not sort.loose:
+                # The piece may be moved away, and then the name still stands for its point.
+                meaning = thing(f"the {ORDINALS[key]} point", "point")
+            elif sort.noun and (key in ORDINALS or (sort.piece and is_participle(key))):
+                name = f"the {ORDINALS.get(key, spaced(key))} {sort.noun}"
+                meaning = thing(name, sort.noun, sort.piece)
             else:
                 meaning = thing(f"the {spaced(key)}", sort.noun, sort.piece)
             topic = topic.bind(key, meaning)

@@ -15,7 +15,7 @@ from ruleboard.dsl.english.conditions import claim, clause, offers
 from ruleboard.dsl.english.effects import Outline, steps, told
 from ruleboard.dsl.english.phrases import Phrase, group, thing
 from ruleboard.dsl.english.topic import Topic
-from ruleboard.dsl.english.words import listed, quoted, unbracketed
+from ruleboard.dsl.english.words import ORDINALS, listed, quoted, unbracketed
 from ruleboard.dsl.prose import indefinite, plural, spaced
 
 
@@ -139,7 +139,7 @@ def _instructions(topic: Topic, node: s.Action) -> tuple[Outline, ...]:
     if plain := _in_one_breath(topic, node):
         return (Outline(plain), *secrets)
     found = [_choice(topic, choice) for choice in node.choices]
-    joint = ", and " if any(" that " in words or " where " in words for words in found) else None
+    joint = ", and " if any(re.search(" (that|where|in) ", words) for words in found) else None
     said = [Outline(f"choose {joint.join(found) if joint else listed(found)}")] if found else []
     said += secrets
     body = list(node.body)
@@ -202,7 +202,7 @@ def _choice(topic: Topic, choice: s.Binder) -> str:
         return source.some()
     if not role.name.startswith("the "):
         return evolve(source.as_group(), label=choice.name.key.upper()).some()
-    if role.noun == "point" and choice.name.key in moves.ROLES:
+    if role.noun == "point" and choice.name.key in (*moves.ROLES, *ORDINALS):
         if source.name == "the board":
             return f"any {noun}"
         return f"{indefinite(noun)} that {source.having(of_piece=False).predicate()}"
@@ -228,9 +228,13 @@ def definition(outer: Topic, node: s.Def | s.Phase) -> str:
     subjects = listed(phrase.name for phrase in topic.names.values())
     said = f"{name} for {subjects}" if subjects else name
     if calls.has_template(node):
-        spoken = {key: thing(phrase.name) for key, phrase in topic.names.items()}
+        effect = isinstance(node.body, tuple)
+        spoken = {
+            key: phrase if effect and not phrase.many else thing(phrase.name)
+            for key, phrase in topic.names.items()
+        }
         shown = {key: it for key, it in spoken.items() if f"{{{key}}}" in node.description}
-        said = calls.filled(topic, node.description.replace("} {", "} of {"), shown)
+        said = calls.filled(topic, node.description.replace("} {", "} of {"), shown, effect)
     if isinstance(node.body, tuple):
         head = f"to {said}"
         if said.startswith(("the ", "both ", "a ", "an ", "each ", "all ")):

@@ -183,9 +183,7 @@ def operand(topic: Topic, node: s.Expr) -> str:
 
 def _bracketed(node: s.Expr, phrase: Phrase) -> str:
     words = phrase.value()
-    is_open = isinstance(node, s.Chain) or re.search(
-        r" (where|which|whose|over|that is|and) ", words
-    )
+    is_open = isinstance(node, s.Chain) or _OPEN_ENDED.search(words)
     return f"({unbracketed(words)})" if is_open else words
 
 

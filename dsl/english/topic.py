@@ -14,13 +14,21 @@ from ruleboard.dsl.english.phrases import Phrase, area, group, thing
 from ruleboard.dsl.english.words import YOU
 from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.lower.namespace import Namespace
-from ruleboard.dsl.prose import capital, indefinite, spaced
+from ruleboard.dsl.prose import capital, indefinite, singular, spaced
 from ruleboard.dsl.rulebook import Rulebook
 
 _COLOUR = re.compile(
     "black|white|red|green|blue|yellow|orange|purple|pink|brown|gr[ae]y|gold|silver|dark|light"
 )
-_SUBJECT = re.compile(r"(?:An?|Each|Every) (\w+)")
+_PIECE_NOUNS = (
+    "ball", "bead", "button", "card", "checker", "chip", "coin", "counter", "cube", "die",
+    "disc", "disk", "gem", "man", "marble", "marker", "pawn", "pebble", "peg", "piece",
+    "stone", "tile", "token",
+)  # fmt: skip
+_DIGRESSION = re.compile(
+    r"[.;]|\b(?:on|onto|in|into|at|to|from|by|with|over|under|beside|around|like|not|no|that|which"
+    r"|they|it|can|cannot|may|must)\b"
+)
 
 
 class Lexicon:
@@ -146,10 +154,14 @@ def _size(parts: Sequence[s.Node]) -> dict[str, int]:
 
 
 def _plain_noun(pieces: list[s.Kinds], kinds: list[str]) -> str:
-    """Kinds that are mere colours take their noun from a description such as "A disk is..."."""
+    """Kinds that are mere colours take their noun from their description, or are "pieces".
+
+    A wrong noun would spoil every sentence, so it has to be a usual word for a piece, and come
+    before the description turns to where the pieces go or what they do.
+    """
     if kinds and all(_COLOUR.fullmatch(kind) for kind in kinds):
-        subject = _SUBJECT.match(pieces[0].description)
-        return subject[1] if subject and subject[1] not in kinds else "piece"
+        words = re.findall(r"[\w-]+", _DIGRESSION.split(pieces[0].description.lower())[0])
+        return next((one for one in map(singular, words) if one in _PIECE_NOUNS), "piece")
     return spaced(kinds[0]) if len(kinds) == 1 else "piece"
 
 

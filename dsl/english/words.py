@@ -11,6 +11,8 @@ LONGEST = 2_000
 """A phrase is cut at this length, so that templates within templates cannot fill memory."""
 YOU = "you"
 """The mover. Rules speak to the player whom they bind, as a printed rulebook does."""
+ORDINALS = {"one": "first", "first": "first", "other": "second", "second": "second"}
+"""Names that only tell two like things apart, and so are no nouns."""
 _THIRD_PERSON = {"are": "is", "have": "has", "were": "was", "can": "can", "may": "may"}
 _EVENTS = {"place": "placement", "put": "placement", "remove": "removal"}
 
@@ -22,6 +24,10 @@ def quoted(name: str) -> str:
 
 def clipped(text: str) -> str:
     return text if len(text) <= LONGEST else f"{text[:LONGEST]}..."
+
+
+def is_participle(word: str) -> bool:
+    return bool(re.search(r"(ed|held|llen|dden|aken|hown|[a-z]{4}ing)$", word))
 
 
 def third_person(verb: str) -> str:
@@ -56,6 +62,8 @@ def owned(owner: str, thing: str) -> str:
     """`your hand`, `that player's hand`, or `the hand of the next player after White`."""
     if owner == YOU:
         return f"your {thing}"
+    if owner.endswith('"'):
+        return f"the {thing} of {owner}"
     if owner.count(" ") <= owner.startswith(("the ", "that ")) + owner.startswith("the next "):
         return f"{owner}' {thing}" if owner.endswith("s") else f"{owner}'s {thing}"
     return f"the {thing} of {owner}"

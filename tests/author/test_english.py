@@ -169,3 +169,54 @@ def test_every_bundled_declaration_reads_without_code(name):
 def test_templates_inside_templates_stay_small():
     text = f'"the {"{p} " * 50}"\ndef twice(p) = p\nwin when some {"twice(" * 90}red{")" * 90}'
     assert len(said(text)) < 10_000
+
+
+def last_read(text):
+    book = read_rulebook(f"game T\nboard: grid 3 x 3\nplayers ann, bob\n{text}")
+    lower(book)
+    return read_back(book, book.declarations[-1])
+
+
+@pytest.mark.parametrize(
+    ("description", "noun"),
+    [
+        ("A stone belongs to nobody.", "stone"),
+        ("Each player has sixteen marbles.", "marble"),
+        ("The counters are a common pool.", "counter"),
+        ("A small glass bead, in one of two colours.", "bead"),
+        ("A red disk beats a blue one.", "disk"),
+        ("Coloured DICE, shared by all.", "die"),
+        ("Every turn adds one.", "piece"),
+        ("A player owns what they place.", "piece"),
+        ("Two colours, placed on tiles.", "piece"),
+        ("Frogs that counter each other.", "piece"),
+        ("", "piece"),
+    ],
+)
+def test_colours_take_only_a_sure_noun_from_their_description(description, noun):
+    text = f'"{description}"\npiece red, blue unowned\nwin when no red'
+    assert last_read(text).endswith(f"there is no red {noun}.")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('"a roll of a {n} is lucky"\ndef lucky(n) = n > 7\nwin when lucky(8)', "a roll of an 8"),
+        (
+            '"a square guarded by {men}"\ndef guarded(men) = next(men)\n'
+            "action go(from in mine, to in guarded(from)): move(from, to)",
+            "guarded by the man on the starting point",
+        ),
+        (
+            "action drop(one in mine, other in theirs): remove(other); move(one, other)",
+            "Remove the man on the second point",
+        ),
+        ("var marked: point\nwin when marked is a1", 'the "marked" point is a1'),
+        (
+            "var coins per player: 0..3 seen by owner\naction tell: reveal(coins)",
+            "show every entry of the coins to everyone",
+        ),
+    ],
+)
+def test_a_name_that_is_no_noun_still_gives_a_sentence(text, words):
+    assert words in last_read(f"piece man\n{text}")
