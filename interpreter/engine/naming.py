@@ -42,14 +42,20 @@ def piece_words(core: Game, piece: int) -> tuple[str, str, str]:
         kinds = core.pieces.kinds
         return "", plain(kinds[0].name) if len(kinds) == 1 else "piece", ""
     found = piece_of(core, piece)
-    marks = [
-        plain(name if value is True else str(value))
+    marks = {
+        name: plain(name if value is True else str(value))
         for name, value in found.attributes.items()
         if value is not False and value != "?" and name != REVEALED
-    ]
-    numbers = "-".join(mark for mark in marks if mark.isdigit())
-    said = [*(mark for mark in marks if not mark.isdigit()), numbers]
+    }
     kind = "hidden piece" if found.kind == "?" else plain(found.kind)
+    # Other attributes describe a piece, but these name it: `a queen`, `a 5 of hearts`.
+    if len(marks) == 2 and marks.get("suit", "").endswith("s"):
+        suit = marks.pop("suit")
+        kind = f"{marks.popitem()[1]} of {suit}"
+    elif marks.get("rank", "").isalpha():
+        kind = marks.pop("rank")
+    numbers = "-".join(mark for mark in marks.values() if mark.isdigit())
+    said = [*(mark for mark in marks.values() if not mark.isdigit()), numbers]
     return player_name(found.owner or ""), kind, "".join(f"{word} " for word in said if word)
 
 

@@ -29,7 +29,8 @@ _STEPS = 20_000
 """For all that is said of one move. A stranger's words may be costly, and play must not wait."""
 _LONGEST = 4_000
 _PLURAL = re.compile(r"\((e?s)\)")
-_ARTICLE = re.compile(r"(?<!\w)[aA] $")
+_ARTICLE = re.compile(r"(?:(?<![\w'])a|(?:^|(?<=[.?!:] ))A)(n? )$")
+"""A capital is an article only where a sentence starts: `row A` is a name."""
 _FULL_STOP = re.compile(r"[.?!][\"')\]]?$")
 
 
@@ -152,8 +153,8 @@ class Speaker:
                 value = self._value(part, mover, bound)
                 many = value != 1 if isinstance(part.type, Int) else many
             words = in_words(core, part.type, value)
-            if _ARTICLE.search(text[-3:]):
-                text, words = text[:-1], indefinite(words)[1:]
+            if article := _ARTICLE.search(text, max(0, len(text) - 3)):
+                text, words = text[: article.start(1)], indefinite(words)[1:]
             text += words
         return text[:_LONGEST]
 

@@ -158,6 +158,10 @@ class _Teller:
     def _bare(self, play: SeenMove) -> str:
         """A move that is seen to move no piece is told by its choices."""
         move, player = play
+        if set(move.values) == {None}:
+            if player is None:
+                return f"The {spaced(move.action)} was made in secret."
+            return f"{self._name(player)} chose to {spaced(move.action)}; the rest is secret."
         values = [
             "hidden" if value is None else in_words(self.core, type_, value)
             for type_, value in zip(move.types, move.values, strict=True)

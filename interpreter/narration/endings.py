@@ -62,7 +62,7 @@ def ending(seen: Observation, held: Sequence[str] = ()) -> Finale | None:
             points = set(account(seen).changed)
     fortunes = {_fortune(outcome, player) for player in held}
     return Finale(
-        _headline(outcome),
+        headline(outcome),
         tuple(sentences),
         outcome.winners,
         fortunes.pop() if len(fortunes) == 1 else None,
@@ -74,7 +74,7 @@ def _fortune(outcome: Outcome, player: str) -> Fortune:
     return "win" if player in outcome.winners else "loss" if player in outcome.losers else "draw"
 
 
-def _headline(outcome: Outcome) -> str:
+def headline(outcome: Outcome) -> str:
     names = [player_name(name) for name in outcome.winners]
     if len(names) > 1:
         return f"{listing(names)} share the win."
@@ -88,16 +88,18 @@ def _headline(outcome: Outcome) -> str:
 def _reasons(seen: Observation, outcome: Outcome, last: Occurrence | None) -> list[str]:
     """Names whoever went out, so that a win by another's mistake is not told as the winner's."""
     assert seen.ended_by is not None
-    rule = seen.game.cited(seen.ended_by, whole=True)
+    rule = seen.game.cited(seen.ended_by, whole=True) if seen.ended_by.kind != "play block" else ""
     before = last.earlier.playing if last else seen.game.players
     if out := [player_name(name) for name in before if name not in seen.playing]:
-        told = [f"{listing(out)} {be(*out)} out, by {rule}."]
+        told = [f"{listing(out)} {be(*out)} out{f', by {rule}' * bool(rule)}."]
     else:
-        told = [f"That is by {rule}."]
+        told = [f"That is by {rule}." if rule else "The game has run its course."]
     scores = {name: score for name, score in outcome.scores.items() if score is not None}
+    lead = "The score is"
     if not scores and seen.game.core.payoff:
+        lead = "The payoff is"
         scores = {name: int(payoff) for name, payoff in outcome.payoffs.items()}
     if scores:
         each = (f"{score} for {player_name(name)}" for name, score in scores.items())
-        told.append(f"The score is {listing(each)}.")
+        told.append(f"{lead} {listing(each)}.")
     return told

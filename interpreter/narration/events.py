@@ -77,7 +77,7 @@ def _pieces(core: Game, piece: int, count: int, actor: str) -> str:
     if owner and owner != actor:
         whose = possessive(owner)
         return f"{whose} {marks}{kind}" if count == 1 else f"{count} of {whose} {plural(kind)}"
-    many = f"{count} of the" if marks[:1].isdigit() else count  # Never "2 5 cards".
+    many = f"{count} of the" if (marks + kind)[:1].isdigit() else count  # Never "2 5 cards".
     return indefinite(marks + kind) if count == 1 else f"{many} {marks}{plural(kind)}"
 
 
@@ -122,8 +122,11 @@ def dealt(core: Game, events: Sequence[Carried]) -> list[str]:
     hands: dict[int | None, list[int]] = {}
     for event in events:
         hands.setdefault(event.target, []).append(event.piece)
-    kinds = {piece_words(core, event.piece)[1] for event in events if event.piece >= 0}
-    noun = kinds.pop() if len(kinds) == 1 else piece_words(core, UNSEEN)[1]
+    kinds = {"?" if e.piece == UNSEEN else piece_of(core, e.piece).kind for e in events}
+    # One spy in view does not make the rest spies, but what is dealt with cards is a card.
+    kinds = {"card"} if "card" in kinds else kinds
+    alike = len(kinds) == 1 and "?" not in kinds
+    noun = plain(kinds.pop()) if alike else piece_words(core, UNSEEN)[1]
     shares: dict[int, list[int | None]] = {}
     for target, pieces in hands.items():
         shares.setdefault(len(pieces), []).append(target)

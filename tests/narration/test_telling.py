@@ -15,6 +15,7 @@ from ruleboard.dsl.lineage import flattened
 from ruleboard.interpreter import GameFileError, IllegalMoveError, load, loads
 from ruleboard.interpreter.hosting.game import GUEST, HostedGame
 from ruleboard.interpreter.hosting.hosted import PERSON
+from ruleboard.interpreter.narration import Story, endings
 
 HOPS = """
 game Hops
@@ -295,3 +296,42 @@ def test_the_prover_is_not_put_off_by_words():
 
     core = loads(HOPS + WORDS).core
     assert core.sayings and decline_unknown(core, ()) is None
+
+
+@pytest.mark.parametrize(
+    ("attributes", "card", "words"),
+    [
+        ("rank", "card(queen)", "a queen"),
+        ("rank, suit", "card(ace, hearts)", "an ace of hearts"),
+        ("value: 1..9, suit", "card(8, clubs)", "an 8 of clubs"),
+        ("value: 1..9", "card(8)", "an 8 card"),
+    ],
+)
+def test_a_card_goes_by_its_rank_and_suit(attributes, card, words):
+    game = loads(
+        "game T\nboard: grid 2 x 1\nplayers ann\nenum rank: ace, queen\nenum suit: hearts, clubs\n"
+        f"piece card unowned with {attributes}\nmay lay(to in empty): put({card}, to)"
+    )
+    assert told(table(game, "lay a1")) == [f"Ann placed {words} on a1."]
+
+
+def test_an_article_fits_the_value_after_it():
+    game = loads(
+        "game T\nplayers ann\nmay call(n in 1..18): draw\n"
+        'say after call: "A {n}, an {n - 9} and a {n - 3} in row A {n}."'
+    )
+    assert told(table(game, "call 11")) == ["An 11, a 2 and an 8 in row A 11."]
+
+
+def test_a_secret_roll_and_an_ending_by_the_play_block_are_plain_sentences():
+    game = loads(
+        "game T\nplayers ann, bob\nvar coin: 1..2 seen by ann\npayoff pennies: 0..1\n"
+        "follow-up toss(side in 1..2): coin = side\n"
+        "play:\n    chance: toss\n    pennies[bob] = 1\n    bob wins"
+    )
+    seen = game.start().play("toss 2").observe("bob")
+    assert Story().up_to(seen)[0].sentences[0] == "The toss was made in secret."
+    assert endings.ending(seen).sentences == (
+        "The game has run its course.",
+        "The payoff is 0 for Ann and 1 for Bob.",
+    )
