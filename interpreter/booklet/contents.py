@@ -17,6 +17,7 @@ from ruleboard.interpreter.booklet import equipment, examples, lemma, wording
 from ruleboard.interpreter.booklet.cutouts import cutouts
 from ruleboard.interpreter.booklet.inventory import inventory
 from ruleboard.interpreter.booklet.wording import label, sentence, title, told
+from ruleboard.interpreter.narration.events import be
 
 
 @limits.deep_trees
@@ -71,7 +72,9 @@ class _Parts:
         counts = next((sorted(o.allowed) for o in core.options if o.name == "players"), None)
         number = str(len(core.players.labels))
         if counts and len(counts) > 1:
-            number = f"{counts[0]} {'or' if len(counts) == 2 else 'to'} {counts[-1]}"
+            low, *between, high = counts
+            unbroken = between and isinstance(low, int) and high == low + len(counts) - 1
+            number = f"{low} to {high}" if unbroken else listing(map(str, counts), "or")
         yield d.Paragraph(f"For {number} player{'s' * (number != '1')}.")
 
     def turn(self, start: State | None) -> Iterator[d.Block]:
@@ -85,8 +88,8 @@ class _Parts:
             first = start.mover if start and self._game.core.in_order else None
             order = f"The players, in turn order, are {listing(players)}."
             if seats and len(seats.seats) > len(players):
-                more = listing(title(seat.name.key) for seat in seats.seats[len(players) :])
-                order += f" With more players, {more} joins after them."
+                more = [title(seat.name.key) for seat in seats.seats[len(players) :]]
+                order += f" With more players, {listing(more)} {be(*more)} seated after them."
             begins = first in self._game.players
             yield d.Paragraph(order + (f" The first turn goes to {title(first or '')}." * begins))
         if self._is_lemma:
@@ -154,9 +157,7 @@ class _Parts:
         if self._is_lemma:
             yield from lemma.ENDING
         said = [told(self._book, rule) for rule in self._rules if self._decides(rule)]
-        for node in self.needed:
-            lead, words = wording.term(node)
-            said += [d.Paragraph(words, lead)] if words and _ends(node) else []
+        said += [wording.as_a_rule(n) for n in self.needed if wording.term(n)[1] and _ends(n)]
         if len(said) > 1:
             yield d.Numbered(tuple(said))
         else:

@@ -120,7 +120,7 @@ def _pieces(game: Game, book: Rulebook, stock: Inventory, cell: float) -> Iterat
     made = list(islice(sorted(stock.to_make.elements()), _MOST_PIECES))
     cards = [index for index in made if tokens(core)[index].shape == "card"]
     counters = [
-        pictures.counter(core, index, cell * 0.96)
+        pictures.counter(game, index, cell * 0.96)
         for index in made
         if tokens(core)[index].shape != "card"
     ]
@@ -130,7 +130,7 @@ def _pieces(game: Game, book: Rulebook, stock: Inventory, cell: float) -> Iterat
         yield d.Paragraph(words + _marks(game, stock))
         yield d.Cutouts(tuple(counters))
     for (index, length), count in sorted(stock.bars.items()):
-        picture = pictures.bar(core, index, length, cell)
+        picture = pictures.bar(game, index, length, cell)
         yield d.Heading(f"{picture.alt} × {count}")
         yield d.Cutouts((picture,) * count)
     if shapes := tuple(pictures.shapes(book, cell)):
@@ -156,8 +156,8 @@ def _marks(game: Game, stock: Inventory) -> str:
 
 
 def _card(game: Game, index: int) -> d.Picture:
-    name = pictures.name_of(game.core, index)
-    face = pictures.counter(game.core, index, 0).drawing
+    name = pictures.name_of(game, index)
+    face = pictures.counter(game, index, 0).drawing
     width, height = (10 * side for side in _CARD)
     lines = textwrap.wrap(name.partition(": ")[2] or name, 24, max_lines=2)
     drawing = tag(

@@ -32,8 +32,9 @@ def equipment(game: Game, book: Rulebook, stock: Inventory) -> Iterator[d.Block]
             yield wording.told(book, node, lead)
         elif isinstance(node, s.Stacks | s.Track | s.Shapes):
             yield wording.told(book, node, type(node).__name__)
-    shown = [_specimen(game, index, stock) for index in sorted(stock.to_make)[:_MOST_SHOWN]]
-    bars = (pictures.bar(game.core, index, length, 10) for index, length in stock.bars)
+    made = sorted(stock.to_make)
+    shown = [_specimen(game, index, stock, made) for index in made[:_MOST_SHOWN]]
+    bars = (pictures.bar(game, index, length, 10) for index, length in stock.bars)
     shown += [d.Figure(shape, (shape.alt,)) for shape in pictures.shapes(book, 4)]
     if shown := [*shown, *(d.Figure(bar, (bar.alt,)) for bar in bars)]:
         yield d.Plate(tuple(shown))
@@ -81,10 +82,10 @@ def _board(game: Game, book: Rulebook) -> Iterator[d.Block]:
         yield d.Paragraph("Some parts of the board have names:", points=tuple(regions))
 
 
-def _specimen(game: Game, index: int, stock: Inventory) -> d.Figure:
+def _specimen(game: Game, index: int, stock: Inventory, made: list[int]) -> d.Figure:
     count = stock.at_start[index]
-    caption = (pictures.name_of(game.core, index), *[f"× {count}"] * bool(count))
-    return d.Figure(pictures.counter(game.core, index, 13), caption)
+    caption = (pictures.name_of(game, index, made), *[f"× {count}"] * bool(count))
+    return d.Figure(pictures.counter(game, index, 13), caption)
 
 
 def _pile(node: s.Pile) -> d.Paragraph:
@@ -151,7 +152,7 @@ def _chart(game: Game, book: Rulebook, node: s.DataTable) -> d.Tabular | None:
         if value is None:
             return "none"
         if type_ == game.core.pieces.type:
-            return pictures.counter(game.core, value, 11)
+            return pictures.counter(game, value, 11)
         if isinstance(type_, SetOf):
             return listing(name(type_.member, each) for each in members(value)) or "none"
         return name(type_, value)

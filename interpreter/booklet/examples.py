@@ -22,6 +22,7 @@ from ruleboard.interpreter.booklet.wording import label, sentence, title
 from ruleboard.interpreter.engine import CHANCE, explained
 from ruleboard.interpreter.engine.examples import run_example
 from ruleboard.interpreter.engine.state import read_moves
+from ruleboard.interpreter.narration.endings import headline
 
 KEY = (
     "A blue arrow or ring is a move that is made, a green one is a move that is allowed, and a red "
@@ -91,7 +92,7 @@ def _frames(state: State, checks: Sequence[ex.Check]) -> list[_Frame]:
         frames.append(_Frame(state))
     # An example that starts at one phase ends with that phase, which is no result.
     if state.outcome and (state.outcome.rule or any(isinstance(c, ex.ExpectedEnd) for c in checks)):
-        frames[-1].caption.append(_result(state))
+        frames[-1].caption.append(headline(state.outcome))
     if len(frames) > 1 and not any(_look(frames[0])) and not frames[0].caption:
         # Rings on an empty board show nothing, so the moves are told under what they built.
         opening = frames.pop(0)
@@ -160,15 +161,6 @@ def _said(move: Move) -> str:
             words.append(f"with {label(name)}")
         words.append(f"({label(value)})" if ":" in value else label(value))
     return " ".join(words)
-
-
-def _result(state: State) -> str:
-    outcome = state.outcome
-    assert outcome is not None
-    if outcome.winners:
-        names = listing(map(title, outcome.winners))
-        return f"{names} win{'s' * (len(outcome.winners) == 1 and not names.endswith('s'))}."
-    return "The game is lost." if len(state.game.players) == 1 else "The game is drawn."
 
 
 def _figures(node: s.Example, frames: list[_Frame]) -> d.Plate:

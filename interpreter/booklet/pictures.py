@@ -10,12 +10,12 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from ruleboard.dsl import syntax as s
-from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import Bool
+from ruleboard.dsl.english import piece_noun
 from ruleboard.dsl.prose import capital
 from ruleboard.dsl.rulebook import Rulebook
-from ruleboard.interpreter import State
+from ruleboard.interpreter import Game, State
 from ruleboard.interpreter.booklet.document import Picture
 from ruleboard.interpreter.booklet.wording import label as words_for
 from ruleboard.interpreter.drawing.colours import BLACK, WHITE
@@ -95,29 +95,35 @@ def _drawn(mark: Mark, spots: dict[str, tuple[float, float]]) -> Iterator[Markup
 
 
 def counter(game: Game, index: int, width: float) -> Picture:
-    drawing = piece(tokens(game)[index], hatches_of(game))
+    drawing = piece(tokens(game.core)[index], hatches_of(game.core))
     return Picture(drawing, (-54, -54, 108, 108), width, name_of(game, index))
 
 
 def bar(game: Game, index: int, length: int, cell: float) -> Picture:
     """A piece that lies in the groove along so many squares."""
-    drawing = tag("rect", width=UNIT * length - 16, height=16, fill=tokens(game)[index].colour)
+    drawing = tag("rect", width=UNIT * length - 16, height=16, fill=tokens(game.core)[index].colour)
     return Picture(drawing, (-8, -12, UNIT * length, 40), length * cell, name_of(game, index))
 
 
-def name_of(game: Game, index: int) -> str:
-    """`Red chief`, or `Card: value 5, dot red`."""
-    found, values = piece_of(game, index), game.pieces.values[index]
-    kind = game.pieces.kinds[values[KIND] or 0]
+def name_of(game: Game, index: int, among: Sequence[int] = ()) -> str:
+    """`Red chief`, or `Card: value 5, dot red`.
+
+    An attribute is left out if all of its kind `among` the set have it alike.
+    """
+    pieces, found = game.core.pieces, piece_of(game.core, index)
+    kind = pieces.values[index][KIND] or 0
+    peers = [pieces.values[one] for one in among if (pieces.values[one][KIND] or 0) == kind]
+    fields = (at for at in pieces.kinds[kind].fields if at > OWNER)
     details = []
-    for field in (game.pieces.fields[at] for at in kind.fields if at > OWNER):
+    for field in (pieces.fields[at] for at in fields if len({one[at] for one in peers}) != 1):
         name, value = words_for(field.name), found.attributes[field.name]
         if isinstance(field.type, Bool):
             details += [name] * bool(value)
         elif value is not None:
             said = words_for(str(value))
             details.append(said if said.startswith(name) else f"{name} {said}")
-    name = capital(words_for(f"{found.owner or ''} {found.kind}"))
+    assert game.rulebook is not None
+    name = capital(words_for(f"{found.owner or ''} {piece_noun(game.rulebook, found.kind)}"))
     return f"{name}: {', '.join(details)}" if details else name
 
 

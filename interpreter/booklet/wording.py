@@ -13,6 +13,7 @@ from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.prose import capital, indefinite, singular, spaced
 from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter.booklet.document import Paragraph
+from ruleboard.interpreter.engine.naming import plain
 
 _SLOT = re.compile(r"(\ban? )?\{(\w+)\}")
 
@@ -29,7 +30,7 @@ def title(name: str) -> str:
 
 def label(name: str) -> str:
     """A name as words. A short one such as `e5` names a point, and stays whole."""
-    return re.sub(r"(?<=[a-z]{3})(?=\d+$)", " ", spaced(name).replace(":", " "))
+    return plain(name.replace(":", " "))
 
 
 def told(book: Rulebook, node: s.Declaration, lead: str = "") -> Paragraph:
@@ -72,6 +73,16 @@ def term(node: s.Named) -> tuple[str, str | None]:
         return title(node.name.key), sentence(node.description) or None
     phrase, mark, rest = _general(node.description).partition(";")
     return capital(phrase.strip()), sentence(rest) if mark else None
+
+
+def as_a_rule(node: s.Named) -> Paragraph:
+    """An explained definition that has to stand among rules, which have no leads."""
+    if not has_template(node):
+        return Paragraph(sentence(node.description))
+    phrase, _, rest = (part.strip() for part in _general(node.description).partition(";"))
+    # "Kill a piece; killing a king wins" needs only its second half.
+    restates = rest.startswith(f"{phrase.partition(' ')[0].removesuffix('e')}ing ")
+    return Paragraph(sentence(rest if restates else f"{phrase}: {rest}"))
 
 
 def needed(book: Rulebook, roots: Iterable[s.Declaration]) -> Iterator[s.Named]:

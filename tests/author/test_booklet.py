@@ -181,3 +181,15 @@ def test_the_command_writes_the_page_but_never_over_a_game(cli, home):
     assert "--html goes with none" in cli("rules", "mine.game", "--html", "x.html", "--json").err
     assert "Traceback" not in (lost := cli("rules", "mine.game", "--html", "no/such.html")).err
     assert lost.status != 0
+
+
+def test_a_caption_gives_a_colour_its_noun_and_only_what_tells_pieces_apart():
+    [plate] = [b for b in section("lemma", "Equipment").blocks if isinstance(b, d.Plate)]
+    assert [one.caption[0] for one in plate.figures] == ["Red disk", "Green disk", "Yellow disk"]
+    assert "Card: rank queen" in words("kuhn_poker", "Equipment")
+
+
+def test_a_definition_that_ends_the_game_reads_as_one_of_its_rules():
+    assert "Kill a victim" not in words("djambi", "The ending")
+    assert "Killing a chief" in words("djambi", "The ending")
+    assert "takes the pot: they win" in words("kuhn_poker", "The ending")
