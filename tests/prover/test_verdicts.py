@@ -140,19 +140,22 @@ def test_what_players_want_to_say_is_sound(prover, rule):
     assert verdict(prover, ["may place", "may stack", "may lift", rule]) == ("sound", [])
 
 
-def test_a_duty_witness_has_the_move_overruled():
-    # A witness starts from the prover's kept samples, so a shared one would tie it to test order.
-    prover = Prover(seconds=120)
+def test_a_duty_witness_has_the_move_overruled(prover):
     witness = prover.review(core_of([*GOLD, "must place when to in edge"])).finding.witness
     assert witness.move.choices["to"] not in {move.choices["to"] for move in witness.state.moves}
-    # The gold block's four corners are on the edge, so they are all that must be full. Tidying
-    # aims at few pieces, not the fewest, and can leave one that plays no part.
-    assert set(witness.state.board) >= {"c3", "c7", "g3", "g7"}
-    assert len(witness.state.board) <= 5
+    # The gold block's four corners are on the edge, so they are all that must be full.
+    assert set(witness.state.board) == {"c3", "c7", "g3", "g7"}
 
 
-def test_an_effects_witness_names_the_disputed_piece():
-    prover = Prover(seconds=120)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_witness_is_tidy_whichever_sample_it_starts_from(seed):
+    prover, core = Prover(seconds=120), core_of([*GOLD, "must place when to in edge"])
+    _, solver = prover._session.open(core)
+    solver.samples._random.seed(seed)
+    assert set(prover.review(core).finding.witness.state.board) == {"c3", "c7", "g3", "g7"}
+
+
+def test_an_effects_witness_names_the_disputed_piece(prover):
     rules = [*CAPTURE, "after jump when over is red: turn_over(over)"]
     witness = prover.review(core_of(rules)).finding.witness
     [point] = witness.points

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Hashable, Iterable
+from itertools import islice
 
 from ruleboard.interpreter.prover.results import Undecided
 from ruleboard.interpreter.prover.solving import counting
@@ -26,7 +27,7 @@ _ATTEMPTS: tuple[tuple[SumStyle, str, int], ...] = (
 """Each encoding to try, with Z3's tactic and the effort allowed."""
 _EFFORT_A_CHARACTER = 3
 _MOST_ROUNDS = 200
-_TIDY_LANES, _TIDY_ROUNDS = 512, 12
+_TIDY_LANES, _TIDY_PICKS = 512, 40
 
 
 class Solver:
@@ -62,26 +63,30 @@ class Solver:
         tidy: bool = False,
         hard: bool = True,
     ) -> Model | None:
-        """`name` says which earlier answer to try first; `tidy` asks for few pieces."""
+        """`name` says which earlier answer to try first; `tidy` asks for no spare piece."""
         given = _needed(literals)
-        wanted, usual = [*given], self.samples.lane(name)
+        wanted, usual, lanes = given, self.samples.lane(name), 0
+        model: Model | None = None
         # Counterexample-guided refinement: each refused candidate adds what it broke to `wanted`.
         for round_ in range(_MOST_ROUNDS):
-            lanes = self.samples.satisfying(wanted)
-            if not lanes and not hard:
-                return None
-            model = self.samples.model(lanes & usual or lanes) if lanes else self._solve(wanted)
-            if model is None:
-                return None
-            for candidate in (self._tidied(model, wanted), model) if tidy else (model,):
-                instances = refiner(candidate, round_) if refiner else []
-                if not instances:
-                    if name is not None and not lanes & usual:
-                        self.samples.remember(candidate, name)
-                    return candidate
-                if all(map(candidate.holds, instances)):
-                    raise Undecided("the prover and the engine disagree about a position")
-                wanted = _needed([*wanted, *instances])
+            # Tidying may have cleared a piece that the claim needs, and then it is tried again.
+            if model is None or not all(map(model.holds, wanted)):
+                lanes = self.samples.satisfying(wanted)
+                if not lanes and not hard:
+                    return None
+                model = self.samples.model(lanes & usual or lanes) if lanes else self._solve(wanted)
+                if model is None:
+                    return None
+            candidate = self._tidied(model, wanted) if tidy else model
+            if not (instances := refiner(candidate, round_) if refiner else []):
+                if name is not None and not lanes & usual:
+                    self.samples.remember(candidate, name)
+                return candidate
+            if all(map(candidate.holds, instances)):
+                raise Undecided("the prover and the engine disagree about a position")
+            wanted = _needed([*wanted, *instances])
+        if tidy:  # An untidy witness is better than none.
+            return self.find(given, refiner, name, hard=hard)
         raise Undecided("the prover found too many moves to rule out one by one")
 
     def _solve(self, wanted: list[int]) -> Model | None:
@@ -110,22 +115,20 @@ class Solver:
         raise Undecided("the proof is too hard for the effort allowed")
 
     def _tidied(self, model: Model, wanted: list[int]) -> Model:
-        """Clears as many unknowns as it can, trying many selections at once."""
+        """Clears unknowns until no more can go, trying many selections at once."""
         terms, chance = self.terms, random.Random(0)
         used = set(terms.cone(wanted))
         true = [term for term in model.given if term in used]
-        for _ in range(_TIDY_ROUNDS):
+        while True:
             lanes = _Thinned(terms, true, chance)
             good = lanes.all(wanted) & ~1
             left = {term: lanes.of(term) for term in true}
-            picks = [1 << n for n in range(_TIDY_LANES) if good >> n & 1][-40:]
-            best = min(
-                ([t for t in true if left[t] & pick] for pick in picks), key=len, default=true
-            )
-            if len(best) == len(true):
-                break
+            picks = [1 << n for n in range(_TIDY_LANES) if good >> n & 1]
+            kept = ([t for t in true if left[t] & pick] for pick in reversed(picks))
+            thinner = islice((some for some in kept if len(some) < len(true)), _TIDY_PICKS)
+            if (best := min(thinner, key=len, default=None)) is None:
+                return Model(terms, true)
             true = best
-        return Model(terms, true)
 
 
 class _Thinned(Lanes):
