@@ -11,18 +11,19 @@ from math import prod
 
 from ruleboard.dsl import syntax as s
 from ruleboard.interpreter.lemma.expansion import TooLong
-from ruleboard.interpreter.lemma.splicing import bare, tight, worded
+from ruleboard.interpreter.lemma.splicing import bare, compared, tight, worded
 
 _MOST_PARTS = 64
-MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def comparison(left: s.Expr, op: str, right: s.Expr) -> s.Expr:
-    return worded(s.Compare(left.span, op, left, right), f"{bare(left)} {op} {bare(right)}")
+    text = f"{compared(left)} {op} {compared(right)}"
+    return worded(s.Compare(left.span, op, left, right), text)
 
 
 def some(points: s.Expr) -> s.Expr:
-    return worded(s.Unary(points.span, "some", points), f"some {bare(points)}")
+    return worded(s.Unary(points.span, "some", points), f"some {compared(points)}")
 
 
 def separate(test: s.Expr) -> list[s.Expr]:
@@ -43,7 +44,7 @@ def separate(test: s.Expr) -> list[s.Expr]:
         case s.Compare(op="==" | "!=", right=s.Listed(items=())):
             found = [some(part) for part in _alternatives(test.left)]
         case s.Compare(left=s.Numeral()):
-            found = _compared(test.right, MIRRORED.get(test.op, test.op), test.left)
+            found = _compared(test.right, _MIRRORED.get(test.op, test.op), test.left)
         case s.Compare():
             found = _compared(test.left, test.op, test.right)
     return found if len(found) > 1 else []

@@ -21,6 +21,7 @@ from ruleboard.interpreter.lemma.splicing import (
     replaced,
     tight,
 )
+from ruleboard.interpreter.lemma.validation import form
 from ruleboard.interpreter.lemma.verdicts import Grounds
 
 OVERLAPS = ("duties", "effects", "outcomes")
@@ -129,5 +130,6 @@ def _with(rule: s.Rule, test: str, word: str = "and") -> str:
         return replaced(rule, rule.condition, f"{_conjunct(rule.condition)} {word} {test}")
     if rule.actions:
         return replaced(rule, rule.actions[-1], f"{rule.actions[-1].key} when {test}")
-    said = flat(rule.span.text)
-    return said.replace(":", f" when {test}:", 1) if ":" in said else f"{said} when {test}"
+    said = flat(form(rule))
+    head, colon, effects = said.partition(":")
+    return f"{flat(rule.span.text).removesuffix(said)}{head} when {test}{colon}{effects}"

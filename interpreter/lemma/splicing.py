@@ -51,6 +51,14 @@ def tight(node: s.Expr) -> str:
     return bare(node) if isinstance(node, _TIGHT) else f"({bare(node)})"
 
 
+def compared(node: s.Expr) -> str:
+    """A node's text to stand beside `is`, `<` or `some`, which bind less than sets and sums do."""
+    joins = isinstance(node, s.Chain) and node.ops[0] in ("and", "or")
+    tests = isinstance(node, s.Unary) and node.op in ("not", "some", "no")
+    loose = joins or tests or isinstance(node, s.Conditional | s.Quantifier | s.Compare)
+    return tight(node) if loose else bare(node)
+
+
 def worded(node: N, text: str) -> N:
     """A node that was never written down, with the words that a message is to quote for it."""
     return s.evolve(node, span=Span(Source("a condition", text), 1, 1, 1, len(text) + 1))
@@ -107,7 +115,7 @@ def denial(node: s.Expr) -> str:
     if isinstance(node, s.Compare):
         pairs = {"is": "is not", "in": "not in", "==": "!=", "<": ">=", ">": "<="}
         op = (pairs | {after: before for before, after in pairs.items()})[node.op]
-        return f"{bare(node.left)} {op} {bare(node.right)}"
+        return f"{compared(node.left)} {op} {compared(node.right)}"
     if isinstance(node, s.Unary) and node.op != "not":
-        return f"{'no' if node.op == 'some' else 'some'} {bare(node.operand)}"
+        return f"{'no' if node.op == 'some' else 'some'} {compared(node.operand)}"
     return tight(node.operand) if isinstance(node, s.Unary) else f"not {tight(node)}"

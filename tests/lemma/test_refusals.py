@@ -54,6 +54,16 @@ def played(*lines, computers=()):
             "after place when piece is not green: turn_over(neighbours(to))",
         ),
         (
+            [PLACE, "after place when (height(to) if to is red else 0) > 0: remove(e5) => red e6"],
+            "after place: turn_over(e5)",
+            "after place when (height(to) if to is red else 0) <= 0: turn_over(e5)",
+        ),
+        (
+            [PLACE, "after turn when e6 is red: remove(e5) => red e6"],
+            "rule over: after turn: turn_over(e5)",
+            "rule over: after turn when e6 is not red: turn_over(e5)",
+        ),
+        (
             [PLACE, "win when some green => red d5", "win when count(red) >= 5 => red f5"],
             "lose when count(occupied) >= 10",
             "lose when count(occupied) >= 10 and no green and count(red) < 5",
@@ -207,3 +217,9 @@ def test_an_older_log_keeps_verdicts_that_would_not_be_given_now():
     )
     table = Table.from_text(text)
     assert (list(table.state.board), table.warnings) == (["a5", "e5", "i5"], ())
+
+
+def test_a_new_condition_is_read_back_with_its_brackets():
+    rule = "never place when (count(red) if piece is red else count(green)) != 3 and height(e5) > 1"
+    why = played(PLACE).check(rule).explanation[1]
+    assert "and otherwise the number of green disks) is not 3" in why
