@@ -23,6 +23,8 @@ _MEANINGS_KEPT = 5
 _CUTS_KEPT = 60
 _MOST_STEPS = 30_000
 _FILLER, _WEAK, _PART, _HOPELESS = 0.6, 2.6, 1.0, 5.5
+"""The costs of skipping a filler, of skipping a word that may mean something, and of each part,
+so that a few long parts beat many short ones. A phrase that reaches the last skips no more."""
 
 
 class Chart:

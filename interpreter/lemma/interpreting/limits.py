@@ -115,7 +115,8 @@ class Limiter:
             need(name != ANY or both(setting, asked) != TRUE)
             return f"never {name}{clause_when(both(setting, asked))}"
         everything = both(setting, asked, proviso)
-        if new and (permits or mood == "must"):
+        # 'A slide must be diagonal' may bring the move in, but 'jump if you can' is only a duty.
+        if new and (permits or (mood == "must" and not self._if_able)):
             need(is_event(parts))
             return f"may {name}{clause_when(everything)}"
         if proviso != TRUE:

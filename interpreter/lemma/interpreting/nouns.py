@@ -36,6 +36,7 @@ _STILL = [
     "distance",
     "yes",
 ]
+"""The words of a condition that say nothing of where the disks are."""
 _DISTANCE = "distance($x, $point_a)"
 _LAST_PLACED = "last place.to"
 

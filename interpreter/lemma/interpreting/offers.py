@@ -26,6 +26,7 @@ from ruleboard.interpreter.lemma.verdicts import Refusal
 
 MOST_OFFERS = 3
 _MOST_WORDS, _MOST_LETTERS = 60, 500
+_TOO_LONG = f"That is too long: say one rule, in at most {_MOST_WORDS} words."
 _PRONOUNS = {"it", "they", "them", "one", "there"}
 _BREAKS = {".", ","}
 _SHARED = re.compile(r"\b\w+(\(\w+\))?( & \w+(\(\w+\))?)+")
@@ -64,9 +65,7 @@ class _Sieve:
             return False
         self._tried.add(plain)
         try:
-            # The table may vote to allow a rule that counts turns, so such a one is offered.
-            counted = re.sub(r"\bturns\b(?! since)", "count(occupied)", rule)
-            sound = isinstance(validation.read(self._book, counted).node, s.Rule)
+            sound = isinstance(validation.read(self._book, rule).node, s.Rule)
         except Refusal as refusal:
             grounds = refusal.objection
             if grounds.reason in ("unintroduced", "outside") and not grounds.diagnostics:
@@ -128,9 +127,7 @@ def _with_subject(title: Sequence[Word], rule: Sequence[Word], own: set[str]) ->
 def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation:
     words = table.speller.words(text)
     if len(words) > _MOST_WORDS:
-        return Interpretation(
-            note=f"That is too long: say one rule, in at most {_MOST_WORDS} words."
-        )
+        return Interpretation(note=_TOO_LONG)
     own = {word for phrase in table.phrases for word in phrase if word[1:]}
     strays = [word for word in words if not word.forms]
     readable = (found for found in _trimmed(words, own) if all(word.forms for word in found[0]))
@@ -158,9 +155,7 @@ def _read_english(text: str, table: TableWords, sieve: _Sieve) -> Interpretation
 def interpretation(book: Book, text: str) -> Interpretation:
     """Every step is bounded by a count, so that any line is answered soon, and always alike."""
     if len(text) > _MOST_LETTERS:
-        return Interpretation(
-            note=f"That is too long: say one rule, in at most {_MOST_WORDS} words."
-        )
+        return Interpretation(note=_TOO_LONG)
     table, sieve = table_words(book), _Sieve(book)
     if sieve.add(text.strip()):
         return Interpretation(tuple(sieve.kept))

@@ -32,6 +32,7 @@ class Doubts:
         self.answers = answers
         self.asked: list[tuple[int, float]] = []
         self.penalty = 0.0
+        """What this reading costs for being unlikely in itself, whichever answers led to it."""
 
     def pick(self, *options: T, step: float = 0.5) -> T:
         """One of the options. Each is less likely, by `step`, than the one before."""

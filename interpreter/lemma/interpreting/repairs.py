@@ -57,6 +57,7 @@ _MENDS = [
     (r"\b((?:every|some|no) \w+ in \w+),? (?!&|\||-)", r"\1: "),
     (r"(?<=\w) \+ (?=[a-z])", " | "),
 ]
+"""Each is tried apart from the rest, so two of them may undo each other."""
 _MOST_TRIED = 150
 _CODE = re.compile(r"[_(){}<>=&|]|\w\.\w|\b(?:to|from|at|over|piece) (?:is|in|not)\b")
 

@@ -76,7 +76,7 @@ class Speller:
         if (bare := word.replace("'", "")) in self._spelled:
             return list(self._spelled[bare])
         if word.endswith("n't"):
-            return [word[:-3], "not"]
+            return [word[:-3], "not"] if word[:-3] else ["not"]
         stem, _, clitic = word.partition("'")
         if size := re.fullmatch(r"(\d+)x(\d+)", word):
             return [size[1], "by", size[2]]
