@@ -28,12 +28,8 @@ _VERDICTS = {
 _UNREACHED = "Random play found no way there, so it may be unreachable."
 
 
-def _names(finding: Finding) -> tuple[str, ...]:
-    return tuple(rule.name for rule in (finding.rule, *finding.rules))
-
-
 def _mark(finding: Finding) -> str:
-    name, *others = _names(finding)
+    name, *others = finding.names
     return f"if this is meant, add 'overlap {', '.join([*others, name])}'"
 
 
@@ -49,7 +45,7 @@ def idle_fault(version: Version, finding: Finding) -> Fault:
     why = "It forbids no move that could be made without it." if needless else finding.message
     message, hint = f"rule '{rule.name}' {verdict}. {why}", f"{mend}; {_mark(finding)}"
     diagnostic = Diagnostic(message, _heading(rule.span), hint, finding.kind)
-    return Fault(diagnostic, {}, _names(finding), version.game.core)
+    return Fault(diagnostic, {}, finding.names, version.game.core)
 
 
 def clash_fault(version: Version, finding: Finding, route: Route | None, lost: str | None) -> Fault:

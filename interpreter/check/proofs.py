@@ -126,7 +126,7 @@ class Proofs:
 
 
 def _involved(finding: Finding) -> frozenset[str]:
-    return frozenset(rule.name for rule in (finding.rule, *finding.rules))
+    return frozenset(finding.names)
 
 
 def _never_on(rule: Rule) -> Finding:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cache
 from random import Random
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from ruleboard.dsl.core.game import PLAYING, Form
 from ruleboard.interpreter.engine import Game, Move, MoveError, RuleError, State, explain
-from ruleboard.interpreter.prover import Finding, OutOfTime, at_work, time_limit
+from ruleboard.interpreter.prover import Finding, OutOfTime, at_work, time_limit, without_rules
 
 _GAMES = 100
 _LONGEST = 1_000
@@ -45,14 +45,10 @@ class Router:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._variant = cache(self._without)
-
-    def _without(self, names: frozenset[str]) -> Game:
-        core = self._game.core
-        return Game(evolve(core, rules=tuple(r for r in core.rules if r.name not in names)))
+        self._variant = cache(without_rules)
 
     def _twin(self, state: State, dropped: Iterable[str]) -> State:
-        return self._variant(frozenset(dropped)).restore(state.snapshot())
+        return self._variant(self._game, frozenset(dropped)).restore(state.snapshot())
 
     def routes(self, findings: Sequence[Finding], seed: int, deadline: float) -> dict[int, Route]:
         """The shortest route found to each finding, by its place in the list."""

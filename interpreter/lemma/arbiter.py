@@ -148,8 +148,10 @@ class Arbiter:
         entry = Happening("definition", str(standing.mover), draft.text)
         after = standing.after(entry, draft.book, draft.trial.start)
         message = "A sound definition." if example is None else "Defined. That costs no turn."
-        verdict = Verdict("accepted", message, reading=draft.reading, state=after.state)
-        return attrs.evolve(verdict, defines=True), after
+        verdict = Verdict(
+            "accepted", message, reading=draft.reading, state=after.state, defines=True
+        )
+        return verdict, after
 
     def _turn(
         self, draft: Draft, example: str | None, allow: bool
@@ -228,7 +230,8 @@ class Arbiter:
                 doubt = doubt or error.reason
         dormant = {book.numbers[rule.name] for rule in review.dormant} - {book.count}
         proof = _Proof(against) if against else _Proof(None, doubt, tuple(sorted(dormant)))
-        draft.reviewed = proof if dormancy else None
+        # A refused rule leaves none dormant, so its proof is whole either way.
+        draft.reviewed = proof if dormancy or against else None
         return proof
 
     def _negates_opening(self, draft: Draft) -> Grounds | None:

@@ -99,6 +99,8 @@ class Inventor:
         """The replies that would beat a turn that it has looked at."""
 
     def turn(self) -> Suggestion | None:
+        if self._left and not any(self._left.values()):
+            return None
         options: list[_Option] = []
         strength, rules = self._strength, 0
         winning = max(self._worth.values(), default=0) > _FATAL

@@ -2,7 +2,7 @@
 
 from ruleboard.interpreter.prover.budget import OutOfTime, time_limit
 from ruleboard.interpreter.prover.prover import Prover
-from ruleboard.interpreter.prover.questions.evidence import at_work
+from ruleboard.interpreter.prover.questions.evidence import at_work, without_rules
 from ruleboard.interpreter.prover.results import (
     CONTRADICTIONS,
     Finding,

@@ -57,12 +57,14 @@ def confirm(agreed: bool) -> None:
 
 class Replayer:
     def __init__(self, encoded: EncodedGame) -> None:
+        self.whole: Game | None = None
+        """The engine for all the rules, where a caller has built it already."""
         self.encoded, self.core, self.box = encoded, encoded.game, encoded.unknowns.box
         self.game = cache(self._game)
 
     def _game(self, rules: Rules) -> Game:
         if rules == self.encoded.every:
-            return Game(self.core)
+            return self.whole or Game(self.core)
         return Game(evolve(self.core, rules=tuple(self.core.rules[rule] for rule in rules)))
 
     def plain(self, model: Model, type_: Type, value: Any) -> Value:

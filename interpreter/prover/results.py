@@ -69,6 +69,11 @@ class Finding:
     same_as: str | None = None
     """For `not-new`, the action, or the actions, whose moves the rule's action merely repeats."""
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """That of `rule`, and then those of the others."""
+        return tuple(rule.name for rule in (self.rule, *self.rules))
+
 
 Question = Callable[[], Finding | None]
 

@@ -118,3 +118,4 @@ def test_a_player_has_only_so_many_rules_in_all(monkeypatch):
     monkeypatch.setattr(terms_of_a_match, "IN_ALL", 1)
     table = match("may place => red e5", "may flip => flip e5")
     assert table.check("never place when to in edge", "red e6").reason == "not-new"
+    assert table.suggest() is None

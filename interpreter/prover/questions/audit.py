@@ -59,7 +59,7 @@ class Audit:
         # A clash between two rules is found from both sides, and told once.
         findings: dict[object, Finding] = {}
         for finding in (finding for rule in self.judged for finding in self.found[rule]):
-            involved = frozenset(rule.name for rule in (finding.rule, *finding.rules))
+            involved = frozenset(finding.names)
             if not (finding.rules and any(involved <= fine for fine in self.game.overlaps)):
                 findings[involved, finding.kind in _OVERLAPS] = finding
         return Report(

@@ -51,8 +51,8 @@ def _sequel(state: State) -> object:
     return (outcome.winners, outcome.scores) if outcome else state.snapshot()
 
 
-def _variant(game: Game, dropped: str) -> Game:
-    return Game(evolve(game.core, rules=tuple(r for r in game.core.rules if r.name != dropped)))
+def without_rules(game: Game, names: frozenset[str]) -> Game:
+    return Game(evolve(game.core, rules=tuple(r for r in game.core.rules if r.name not in names)))
 
 
 class Evidence:
@@ -64,7 +64,7 @@ class Evidence:
         self._budget, self._start, self._moves = budget, start, moves
         self._known, self._played = known, [start]
         self._random = Random(0)
-        self._without = cache(_variant)
+        self._without = cache(without_rules)
 
     def states(self, most: int | None = None) -> Iterator[State]:
         yield from self._known
@@ -117,7 +117,7 @@ class Evidence:
 
     def _matters(self, state: State, rule: str, moves: list[Move], from_setup: bool) -> bool:
         """Whether play goes differently here without a rule."""
-        game = self._without(state.game, rule)
+        game = self._without(state.game, frozenset([rule]))
         if from_setup and not state.previous and _sequel(game.start()) != _sequel(state):
             return True
         twin = game.restore(state.snapshot())

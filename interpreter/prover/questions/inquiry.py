@@ -10,6 +10,7 @@ from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core.game import Form
 from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.types import SetOf
+from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import Move, State
 from ruleboard.interpreter.prover.encoding.events import Event, MoveEvent, PauseEvent
 from ruleboard.interpreter.prover.encoding.game import EncodedGame
@@ -79,9 +80,7 @@ class Inquiry:
     def finding(self, kind: Kind, rules: Rules, message: str, **more: Any) -> Finding:
         """`{}` in the message stands for the names of the rules."""
         quoted = tuple(self.game.rules[rule] for rule in rules)
-        *firsts, last = [f"'{rule.name}'" for rule in quoted] or [""]
-        names = f"{', '.join(firsts)} and {last}" if firsts else last
-        message = message.replace("{}", names)
+        message = message.replace("{}", listing([f"'{rule.name}'" for rule in quoted]))
         return Finding(kind, self.game.rules[self.rule], quoted, message, **more)
 
     def has(self, rule: int, *effects: type[e.Effect]) -> bool:

@@ -105,6 +105,7 @@ def review(
     invariants = Invariants(at, granted=(len(earlier),))
     case = Inquiry(session.open(game), invariants, len(earlier), (*range(len(earlier)),), True)
     case.ready_made = ready_made
+    case.replayer.whole = at.game if at and at.game.core is game else None
     case.solver.refresh()
     evidence = at and Evidence(session.budget, at, _MOVES_IN_GUARD)
 
