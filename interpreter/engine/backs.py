@@ -35,6 +35,8 @@ class Backs:
                 if hidden & 1 << KIND:
                     hidden = (1 << len(values)) - 1 & ~(1 << OWNER)
                 first = firsts.setdefault((hidden, _without(values, hidden)), piece)
+                # One number holds the first piece that looks so and the mask of hidden fields,
+                # below `UNSEEN`. `showing` takes it apart.
                 shown = -2 - (first + len(pieces.values) * hidden)
                 self.behind.setdefault(shown, []).append(piece)
             self.shown.append(shown)

@@ -102,7 +102,7 @@ class Occurrence:
         deed = Doing(cause, out=[event.player for event in trace if isinstance(event, Lost)])
         deed.asks = any(isinstance(event, Decision) for event in trace)
         if self._watcher:
-            trace = list(self._watcher._events(self.earlier._state._node.world, trace))
+            trace = list(self._watcher.events(self.earlier._state._node.world, trace))
         else:
             changed = {event.variable for event in trace if isinstance(event, Assigned)}
             deed.variables = {at for at in changed if self.core.variables[at].origin == "declared"}

@@ -14,13 +14,12 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.types import POINT
 from ruleboard.dsl.core.walk import free_locals, is_static, replace, walk
-from ruleboard.interpreter.engine.backs import UNSEEN as UNSEEN
+from ruleboard.interpreter.engine.backs import UNSEEN
 from ruleboard.interpreter.engine.closures.effects import Assigned
 from ruleboard.interpreter.engine.frame import PILES, PLAYING, SEAT, STACKS, Cause, Decision
 from ruleboard.interpreter.engine.move import Move
 from ruleboard.interpreter.engine.parts import Outcome, Piece
-from ruleboard.interpreter.engine.secrecy import SecretError as SecretError
-from ruleboard.interpreter.engine.secrecy import has_secrets
+from ruleboard.interpreter.engine.secrecy import SecretError, has_secrets
 from ruleboard.interpreter.engine.sights import Sight, Watcher, moves_seen
 from ruleboard.interpreter.engine.snapshot import Snapshot, snapshot_of
 from ruleboard.interpreter.engine.stock import Carried
@@ -83,7 +82,8 @@ class Observation:
     @property
     def moves(self) -> tuple[Move, ...]:
         """The legal moves, unless they are someone else's and could give a secret away."""
-        return self._state.moves if self._deciding or not self.limited else ()
+        watcher, state = self._watcher, self._state
+        return state.moves if watcher is None or watcher.is_own(state._node.decision) else ()
 
     @cached_property
     def history(self) -> tuple[Move, ...]:
@@ -145,14 +145,9 @@ class Observation:
     def decision(self) -> Decision | None:
         """Internal: what the mover is asked, with None for a fixed choice that may be a secret."""
         decision, watcher = self._state._node.decision, self._watcher
-        if decision is None or watcher is None or self._deciding:
+        if decision is None or watcher is None or watcher.is_own(decision):
             return decision
-        doubtful = watcher.secrets.choices
-        offers = tuple(
-            (action, tuple(None if (action, at) in doubtful else v for at, v in enumerate(fixed)))
-            for action, fixed in decision.offers
-        )
-        return decision._replace(offers=offers)
+        return watcher.blurred(decision, None)
 
     @property
     def owes_move(self) -> bool:
@@ -223,12 +218,6 @@ class Observation:
         from ruleboard.interpreter.drawing import to_svg
 
         return to_svg(self)
-
-    @property
-    def _deciding(self) -> bool:
-        decision = self._state._node.decision
-        player = decision.player if decision else None
-        return player is not None and 1 << player == self._seats
 
     def _hides(self, watcher: Watcher, node: x.Expr, settled: Callable[[x.Expr], Any]) -> bool:
         """Whether something that may be a secret from someone is one from these seats, now."""

@@ -35,7 +35,7 @@ class Secrets:
     def __init__(self, core: g.Game) -> None:
         # Only parts of the game are kept, so that `secrets_of` can let the game go.
         self._variables, self._pile_type = core.variables, core.pile_type
-        self.everyone = everyone = (1 << len(core.players.labels)) - 1
+        everyone = (1 << len(core.players.labels)) - 1
         self.piles = {at for at, pile in enumerate(core.piles) if pile.seen_by != everyone}
         self.fields = {field for kind in core.pieces.kinds for field, _ in kind.secrets}
         self.invisible = any(kind.invisible and kind.secrets for kind in core.pieces.kinds)

@@ -118,7 +118,7 @@ class Watcher:
         after, decision = self.flow.after(node, move, trace), node.decision
         assert decision is not None
         action = self.core.actions[move.index] if move.index >= 0 else None
-        own = self._is_own(decision)
+        own = self.is_own(decision)
         values = move.values if own else self._choices(node, move, trace)
         shown, waiting = Move(move._signature, values), trail.waiting
         veiled = self._veiled(trail.sight.veiled, shown, decision)
@@ -133,14 +133,14 @@ class Watcher:
             chosen = self.core.actions[waiting[0].index].sealed or 0
             if after.result or not after.world[VARIABLES + chosen]:
                 opened, waiting = waiting, ()
-        events = self._events(node.world, trace)
+        events = self.events(node.world, trace)
         return (
             Trail(self._sight(shown, events, sealed, opened, after, veiled), waiting),
             after,
             trace,
         )
 
-    def _is_own(self, decision: Decision | None) -> bool:
+    def is_own(self, decision: Decision | None) -> bool:
         player = decision.player if decision else None
         return player is not None and 1 << player == self.seats
 
@@ -154,7 +154,7 @@ class Watcher:
         veiled: frozenset[Entry],
     ) -> Sight:
         options: tuple[Move, ...] | None = () if node.moves == () else None
-        if self._is_own(node.decision):
+        if self.is_own(node.decision):
             try:
                 options = self.flow.moves(node)
             except RuleError:  # Whoever asks for the moves is told.
@@ -180,7 +180,8 @@ class Watcher:
         sites = (None if look is None else site for look, site in zip(ends, event[1:], strict=True))
         return Carried(max(looks) if max(looks) >= 0 else min(looks), *sites)
 
-    def _events(self, before: World, trace: list[Any]) -> tuple[Any, ...]:
+    def events(self, before: World, trace: list[Any]) -> tuple[Any, ...]:
+        """What showed of a trace."""
         seen: list[Any] = []
         latest: dict[Entry, Any] = {}
         for event in trace:
@@ -309,19 +310,19 @@ class Watcher:
             kept = {k: v for k, v in held.items() if k != keys} if keys else layout.initial[index]
             world[VARIABLES + index] = kept
         pending = tuple(
-            decision if not place and self._is_own(decision) else self._blurred(decision)
+            decision if not place and self.is_own(decision) else self.blurred(decision, UNSEEN)
             for place, decision in enumerate(node.pending)
         )
         return Situation(world, node.pc, pending, node.moves_in_turn, None, (), node.result)
 
-    def _blurred(self, decision: Decision) -> Decision:
-        """A decision without the choices fixed for it, where those may be secret."""
+    def blurred(self, decision: Decision, blank: Value) -> Decision:
+        """A decision with `blank` for each choice that is fixed for it and may be secret."""
         doubtful = self.secrets.choices
         offers = tuple(
             (
                 action,
                 tuple(
-                    UNSEEN if v is not None and (action, at) in doubtful else v
+                    blank if v is not None and (action, at) in doubtful else v
                     for at, v in enumerate(fixed)
                 ),
             )

@@ -3,7 +3,8 @@
 import pytest
 
 from ruleboard.interpreter import IllegalMoveError, load, loads
-from ruleboard.interpreter.engine.observation import UNSEEN, SecretError
+from ruleboard.interpreter.engine.backs import UNSEEN
+from ruleboard.interpreter.engine.secrecy import SecretError
 from ruleboard.interpreter.hosting.game import HostedGame
 from ruleboard.interpreter.hosting.hosted import TurnError, UndoError
 from ruleboard.interpreter.hosting.lemma import HostedLemma

@@ -89,6 +89,7 @@ def _recall(compiler: UnitCompiler, node: x.Recall) -> Code:
 
     def recall(f: Frame) -> Any:
         history = f[HISTORY]
+        # Counting runs in C, so only a long history or a large position costs any steps.
         if work := cost + len(history) + 4 * len(f[STACKS]) >> 9:
             f[METER].spend(4 * work)
         return history.count(digest(f))
