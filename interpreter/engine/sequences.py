@@ -20,6 +20,7 @@ from ruleboard.interpreter.engine.state import State
 _LONGEST_MOVE = 8
 """Words."""
 _MOST_UNWRITTEN = 8
+_DEEPEST_VARIATION = 8
 NUMBER = r"[0-9]+\s?(?:\.+|…)|\.\.+|…"
 REMARK = r"\$[0-9]+|[!?]+|\(?e\.p\.?\)?|(?:[-+=/±∓⩲⩱∞]*[+=±∓⩲⩱∞][-+=/]*|-)(?!\S)"
 # A point in brackets that touches a move is part of it, and numbers may have spaces between them.
@@ -27,7 +28,9 @@ WORD = (
     r"[0-9]+(?:\s?[-–x×:]\s*[0-9]+)+(?![\w/.])|"
     r"[^\s{}();$\[\]]+(?:\((?:[A-Za-z][0-9]{1,2}|[A-Z])\)[^\s{}();$]*)?"
 )
-_PARTS = re.compile(rf"\{{[^{{}}]*\}}|(?<!\S)(?:#|//).*|;\s.*|{NUMBER}|{REMARK}|({WORD}|[^\s;])")
+SEMICOLON = re.compile(r"(?<=\S);")
+"""In a list, one that touches a move leads on to the next. Any other begins a comment."""
+_PARTS = re.compile(rf"\{{[^{{}}]*\}}|(?<!\S)(?:#|//|;\s).*|{NUMBER}|{REMARK}|({WORD}|[^\s;])")
 _VARIATION = re.compile(r"(?<!\S)\([^()]*\)")
 
 
@@ -39,10 +42,10 @@ def play_line(state: State, text: str) -> State:
         if len(text) > LONGEST_TEXT:
             raise
         whole = error
-    for _ in range(_LONGEST_MOVE):
+    for _ in range(_DEEPEST_VARIATION):
         text = _VARIATION.sub(" ", text)
     words = [word for word in _PARTS.findall(text) if word]
-    if not words and not text.strip():
+    if not text.strip():
         raise whole
     at = 0
     while at < len(words):

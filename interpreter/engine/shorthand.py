@@ -32,8 +32,9 @@ _PASSES = ("--", "pa", "ps", "@@")
 _FILLERS = ("to", "from", "at", "on", "onto", "then", "takes", "captures", "->", ">", "→", "/")
 _COMMENT = re.compile(r"\{[^{}]*\}|\s(?:#|//|;\s*\w).*|\s\([^()]*\)|\$[0-9]+")
 _NUMBER = re.compile(r"^\s*(?:[0-9]{1,5}\s?(?:\.+|…|\)))?\s*(?:\.\.+|…)?")
-_ANNOTATIONS = "!?+#*†‡‼⁇⁈⁉. \t"
-_IN_PASSING = re.compile(r"(?<=[0-9+])\s?\(?e\.?p$")
+_ANNOTATIONS = "!?+#*†‡‼⁇⁈⁉±∓⩲⩱∞. \t"
+# These may touch the move: "e.p.", and a verdict on the position such as "+-" or "=".
+_SUFFIX = re.compile(r"(?<=[0-9+])\s?\(?e\.?p$|(?<=[\w!?])(?:\+/?[-=]|[-=]/?)$")
 _MOST_LINKS = 5_000
 
 
@@ -41,7 +42,7 @@ def without_remarks(text: str) -> str:
     """A move without its number, annotations and comments."""
     text = _COMMENT.sub(" ", " ".join(plain_marks(text).split()))
     text = _NUMBER.sub("", text).strip().rstrip(_ANNOTATIONS + ",;")
-    return _IN_PASSING.sub("", text).rstrip(_ANNOTATIONS)
+    return _SUFFIX.sub("", text).rstrip(_ANNOTATIONS)
 
 
 class Shorthand:

@@ -59,11 +59,20 @@ def _is_pattern(convention: Convention) -> bool:
     return any("*" in (value or "") for values in convention.marks.values() for value in values)
 
 
+def _opens_so(convention: Convention, transcript: Transcript) -> bool:
+    """Whether play opens on an empty board under the letter that is this line's `first`."""
+    letters = [move.side for move in transcript.moves[:1]]
+    return bool(convention.first) and letters == [convention.first] and not transcript.stones
+
+
 def as_game(book: Rulebook, transcript: Transcript) -> Candidate:
     """A game that the reader has named, with whichever of its lines fits best."""
     lines = [one for one in conventions(book) if _alike(one, transcript)]
-    best = max(lines, key=lambda one: any(_fits(one, transcript)), default=Convention())
-    return Candidate(book, best)
+
+    def fit(line: Convention) -> tuple[bool, bool]:
+        return any(_fits(line, transcript)), _opens_so(line, transcript)
+
+    return Candidate(book, max(lines, key=fit, default=Convention()))
 
 
 def named(transcript: Transcript) -> Candidate | None:
@@ -90,21 +99,26 @@ def _first_fit(candidates: Iterable[Candidate], transcript: Transcript) -> Candi
 
 
 def unnamed(transcript: Transcript) -> list[Candidate]:
-    """The games whose records may leave out the tags, the likeliest first.
+    """The games whose records may leave out the tags, the likeliest first."""
 
-    That is the one that the format was made for, which has a use for every field of its FEN.
-    """
+    def likelihood(one: Candidate) -> tuple[int, ...]:
+        line = one.convention
+        used = sum(tag.lower() in transcript.tags for tag in line.options)
+        # The game that a format was made for is the one with a use for the fields of its FEN.
+        return line.format == transcript.format, used, _opens_so(line, transcript), bool(line.fen)
+
     found = [
         one
         for one in (_declaring() if transcript.format != "list" else ())
         if _alike(one.convention, transcript)
-        and any(None in values for values in one.convention.marks.values())
+        and (
+            any(None in values for values in one.convention.marks.values())
+            or _opens_so(one.convention, transcript)
+        )
     ]
     if not found:
         raise no_game(transcript)
-    return sorted(
-        found, key=lambda one: (one.convention.format != transcript.format, not one.convention.fen)
-    )
+    return sorted(found, key=likelihood, reverse=True)
 
 
 def no_game(transcript: Transcript) -> RecordError:

@@ -11,6 +11,7 @@ from ruleboard.dsl.core import game as g
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import POINT, POINTS, members
 from ruleboard.dsl.errors import RuleboardError
+from ruleboard.dsl.prose import counted
 from ruleboard.interpreter.engine import Game, State
 from ruleboard.interpreter.engine.notation import fold
 from ruleboard.interpreter.engine.positions import written
@@ -45,7 +46,7 @@ def put(core: g.Game, seat: int, initial: str, point: int) -> str:
 
 
 def read(game: Game, convention: Convention, text: str) -> str:
-    listed = re.match(r"\s*\w\s*:", text)
+    listed = re.match(r"\s*\S\s*:", text)
     return "\n".join(_listed(game, text) if listed else _drawn(game, convention, text))
 
 
@@ -96,7 +97,7 @@ def _drawn(game: Game, convention: Convention, text: str) -> Iterator[str]:
     pieces = {symbol: piece for piece, symbol in _symbols(core).items()}
     diagram, *fields = text.split()
     if len(drawn := diagram.split("/")) != len(rows):
-        raise SetupError(f"it has {len(drawn)} rows, and the board has {len(rows)}")
+        raise SetupError(f"it has {counted(len(drawn), 'row')}, and the board has {len(rows)}")
     for row, points in zip(drawn, rows, strict=True):
         symbols = re.sub(r"[0-9]{1,2}", lambda gap: "." * int(gap[0]), row)
         if len(symbols) != len(points):

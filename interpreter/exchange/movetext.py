@@ -11,20 +11,23 @@ from typing import TextIO
 
 from ruleboard.dsl import limits
 from ruleboard.interpreter.engine.notation import plain_marks
-from ruleboard.interpreter.engine.sequences import NUMBER, REMARK, WORD
+from ruleboard.interpreter.engine.sequences import NUMBER, REMARK, SEMICOLON, WORD
 from ruleboard.interpreter.exchange.transcript import TOO_LARGE, Jotting, Transcript
 
 _TAG = r'\[\s*(?P<key>\w+)\s*["“”](?P<value>.{0,2000}?)["“”]\s*\]'
-# 0-0 is left out, as it is also a move.
-_RESULT = r"(?:1\s?[-–]\s?0|0\s?[-–]\s?1|2-0|0-2|1-1|1/2(?:\s?[-–]\s?1/2)?|½[-–]½|\*)(?![\w/-])"
+# 0-0 is left out, as it is also a move. A star that touches a move marks it as the only good one.
+_RESULT = (
+    r"(?:1\s?[-–]\s?0|0\s?[-–]\s?1|2-0|0-2|1-1|1/2(?:\s?[-–]\s?1/2)?|½[-–]½|(?<![\w!?])\*)"
+    r"(?![\w/-])"
+)
 _TOKEN = re.compile(
     rf"(?P<tag>{_TAG})|(?P<rest>(?<!\S)(?:#|//)|^%|;)|(?P<sign>[{{}}()\[])|(?P<result>{_RESULT})"
-    rf"|(?P<number>{NUMBER}|^\s*[0-9]+\))|{REMARK}|(?P<word>{WORD})"
+    rf"|(?P<number>{NUMBER}|^\s*[0-9]+\))|{REMARK}|\*|(?P<word>{WORD})"
 )
 _TAG_LINE = re.compile(rf"\s*{_TAG}\s*$")
 # Lists of whole games often have one to a line, with its moves run together and perhaps a score.
 _WHOLE_GAME = re.compile(
-    r"\s*((?:[A-Za-z][0-9]{1,2}){4,}|[0-9]{3,})(?:[\s,;]+[-+]?[0-9][-0-9]*)*\s*$"
+    r"\s*((?:[A-Za-z][0-9]{1,2}){4,}|[0-9]{3,})(?:[\s,;:]+[-+]?[0-9][-0-9]*)*\s*$"
 )
 _UNWRAPPED = re.compile(r"[^.{}()\[#]{140,}")
 _STRAYS = str.maketrans("\ufeff\x1a\u200b", "   ")
@@ -96,6 +99,9 @@ class _Cutter:
                     return
                 self._comment = None
             token = _TOKEN.search(line, at)
+            if token and self._format == "list" and SEMICOLON.match(line, token.start()):
+                at = token.end()
+                continue
             if token is None or token.lastgroup == "rest":
                 return
             at = token.end()
@@ -147,6 +153,9 @@ class _Cutter:
             what = "comment" if self._comment else "variation"
             self._open(unclosed).spoil(f"this {what} is never closed", unclosed)
         if game := self._game:
+            # A result of any other form, such as a score, is known by its tag.
+            if game.moves and game.result is None and game.moves[-1].text == game.tag("result"):
+                game.moves.pop()
             if game.result is None or game.result.text == "*":
                 game.result = game.tags.get("result", game.result)
             self.done.append(game)

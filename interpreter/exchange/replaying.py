@@ -14,7 +14,15 @@ from ruleboard.dsl.errors import Diagnostic, GameFileError, OptionError, Ruleboa
 from ruleboard.dsl.lineage import quoted
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.rulebook import Rulebook, read_rulebook
-from ruleboard.interpreter.engine import Game, MoveError, Record, RecordError, RuleError, State
+from ruleboard.interpreter.engine import (
+    Game,
+    MoveError,
+    Record,
+    RecordError,
+    RuleError,
+    State,
+    UnreadableMoveError,
+)
 from ruleboard.interpreter.engine.sequences import play_next, unwritten
 from ruleboard.interpreter.engine.shorthand import PASS
 from ruleboard.interpreter.exchange import choosing, fen
@@ -27,6 +35,7 @@ _TELLING = 8
 """So many legal moves show which game an untagged record is of."""
 _GAMES_KEPT = 8
 _CONCESSIONS = ("resign", "resigns", "resigned")
+_Settings = tuple[tuple[str, str], ...]
 
 
 @frozen
@@ -49,11 +58,11 @@ class Importer:
 def _guessed(transcript: Transcript, told: Importer) -> Candidate:
     """Of the games whose records may go untagged, the one in which most of the opening is legal."""
     candidates = choosing.unnamed(transcript)
+    if len(candidates) == 1:
+        return candidates[0]
     opening = evolve(transcript, moves=transcript.moves[:_TELLING])
     reached: list[int] = []
     for candidate in candidates:
-        if len(candidates) == 1:
-            return candidate
         run = _Replay(opening, candidate, told)
         try:
             run.record()
@@ -74,17 +83,16 @@ def _guessed(transcript: Transcript, told: Importer) -> Candidate:
 def _played_out(transcript: Transcript, chosen: Candidate, told: Importer) -> Record:
     """Where players went on past a draw that they had only to claim, that rule is set aside."""
     warnings: list[Diagnostic] = []
-    failed: tuple[int, RecordError] | None = None
+    # If a move fails without the rule too, the error to give is that the game was over.
+    failed: dict[int, RecordError] = {}
     while True:
         run = _Replay(transcript, chosen, told)
         try:
             record = run.record()
         except RecordError as error:
-            if failed and run.at == failed[0] and run.draw_rule() is None:
-                raise failed[1] from None
+            first = failed.setdefault(run.at, error)
             if (rule := run.draw_rule()) is None:
-                raise
-            failed = failed if failed and run.at == failed[0] else (run.at, error)
+                raise first from None
             message = f"play went on past a draw by the rule '{rule}'"
             hint = "it is replayed without that rule"
             warnings.append(
@@ -108,7 +116,7 @@ def _without(book: Rulebook, rule: str) -> Rulebook:
 
 
 @lru_cache(_GAMES_KEPT)
-def _game(book: Rulebook, options: tuple[tuple[str, str], ...], position: str | None) -> Game:
+def _game(book: Rulebook, options: _Settings, position: str | None) -> Game:
     return Game(lower(book, dict(options), position), book, position)
 
 
@@ -118,7 +126,9 @@ class _Replay:
     def __init__(self, transcript: Transcript, chosen: Candidate, told: Importer) -> None:
         self._transcript, self._told = transcript, told
         self._book, self._convention = chosen
+        # Whether the players have changed seats, and whether B and W stand for each other.
         self._exchanged = self._relabelled = False
+        self._warnings: list[Diagnostic] = []
         self.at = 0
         self.state: State | None = None
 
@@ -152,22 +162,17 @@ class _Replay:
                 raise transcript.error(f"{where}{error}", move, code="move") from None
             self.state, self.at = state, following
         state, warnings = concluded(state, transcript)
-        return Record(state, self._players(state.game), tuple(warnings))
+        return Record(state, self._players(state.game), (*self._warnings, *warnings))
 
     def _word(self, state: State, words: list[str]) -> tuple[State, int]:
         word, last = words[self.at], self.at == len(words) - 1
         try:
             return play_next(state, words, self.at)
-        except MoveError:
-            stated = self._transcript.tag("result")
+        except MoveError as error:
             if last and word.lower() in _CONCESSIONS and state.mover:
                 return state.resign(state.mover), len(words)
-            if (
-                last
-                and SCORE.fullmatch(word)
-                and self.at
-                and (word == stated or _is_no_move(state, word))
-            ):
+            unreadable = isinstance(error, UnreadableMoveError)
+            if last and self.at and unreadable and _is_score(state, word):
                 return state, len(words)
             raise
 
@@ -189,6 +194,12 @@ class _Replay:
         words = Coordinates(game, self._convention).words(value)
         if state.outcome and words == PASS:
             return state  # Some programs mark the end with one pass more.
+        if state.outcome and (resumed := _before_passes(state)) is not state:
+            # Players who then disagree about the count settle it by playing on.
+            message = "play went on after the passes that ended the game"
+            hint = "it is replayed without them"
+            self._warnings.append(self._transcript.warning(message, move, hint, "played-on"))
+            state = resumed
         if state.mover not in (player, None):
             passing = unwritten(state) or next((m for m in state.moves if m.action == PASS), None)
             if passing is None:
@@ -199,26 +210,35 @@ class _Replay:
     def _mover(self, game: Game, move: Jotting) -> str:
         return game.players[fen.side(game, move.side) ^ self._relabelled]
 
+    def _options(self, tagged: dict[str, Jotting]) -> _Settings:
+        options = {name: at.text for name, at in tagged.items()} | dict(self._told.options)
+        try:
+            game = _game(self._book, tuple(options.items()), None)
+        except OptionError as error:
+            found = error.diagnostics[0]
+            if found.subject not in tagged:
+                raise
+            name, at = found.subject, tagged[found.subject]
+            halves = {o.key: half.key for o, half, _ in self._convention.options.values() if half}
+            if name not in halves:
+                raise self._transcript.error(found.message, at, found.hint) from None
+            # A number that may have a half is a score, which the moves can be replayed without.
+            # Some servers give it in hundredths or in quarters.
+            hint = f"the game's usual value is used; -{name}=VALUE sets another"
+            self._warnings.append(self._transcript.warning(found.message, at, hint, "option"))
+            return self._options({k: v for k, v in tagged.items() if k not in (name, halves[name])})
+        return tuple((dict.fromkeys(sorted(self._switched(game)), "yes") | options).items())
+
     def _start(self) -> State:
         transcript = self._transcript
         tagged = choosing.tagged_options(self._convention, transcript, self._told.options)
-        options = {name: at.text for name, at in tagged.items()} | dict(self._told.options)
-        try:
-            usual = _game(self._book, tuple(options.items()), None)
-            if switched := dict.fromkeys(self._switched(usual) - options.keys(), "yes"):
-                options |= switched
-                usual = _game(self._book, tuple(options.items()), None)
-        except OptionError as error:
-            first = error.diagnostics[0]
-            if first.subject not in tagged:
-                raise
-            hint = f"{first.hint}; -{first.subject}=VALUE goes before the tag"
-            raise transcript.error(first.message, tagged[first.subject], hint) from None
+        options = self._options(tagged)
+        usual = _game(self._book, options, None)
         at = transcript.tags.get("fen") or next(iter(transcript.stones), transcript.head)
         try:
             if (position := self._told.position or self._position(usual)) is None:
                 return usual.start()
-            start = _game(self._book, tuple(options.items()), position).start()
+            start = _game(self._book, options, position).start()
         except (fen.SetupError, RuleError, GameFileError) as error:
             cause = (
                 error.diagnostics[0].message if isinstance(error, GameFileError) else error.args[0]
@@ -261,6 +281,13 @@ def player_tags(game: Game, format_: str) -> Iterator[str]:
         yield f"P{fen.letter_of(game, seat).upper()}" if sgf else player.capitalize()
 
 
-def _is_no_move(state: State, word: str) -> bool:
-    """Whether two numbers can only be a score."""
-    return word != "0-0" and not state.game._shorthand.vocabulary.points_in(word)
+def _before_passes(state: State) -> State:
+    while state.previous and state.move and state.move.action == PASS:
+        state = state.previous
+    return state
+
+
+def _is_score(state: State, word: str) -> bool:
+    """Two numbers of which either is a point are a move with a slip in it."""
+    score = SCORE.fullmatch(word)
+    return bool(score and not any(map(state.game._shorthand.vocabulary.points_in, score.groups())))

@@ -30,7 +30,7 @@ def _stated(game: Game, transcript: Transcript) -> Stated | None:
     if text in _DRAWS:
         return Stated(None, agreed and transcript.format != "sgf")
     if won := re.fullmatch(r"([bw])(?:\+(.*))?", text):
-        return Stated(game.players[side(game, won[1])], (won[2] or "").startswith("r"))
+        return Stated(game.players[side(game, won[1])], (won[2] or "").strip().startswith("r"))
     if (score := SCORE.fullmatch(text)) and text != "0-0":
         # The first player's score comes first, whatever their colour.
         first, second = int(score[1]), int(score[2])
@@ -44,7 +44,8 @@ def concluded(state: State, transcript: Transcript) -> tuple[State, list[Diagnos
     stated, outcome = _stated(state.game, transcript), state.outcome
     if stated is None or transcript.result is None:
         return state, []
-    if outcome is None and stated.conceded:
+    # With no moves it is a problem and its answer, or a game that was never played.
+    if outcome is None and stated.conceded and transcript.moves:
         losers = [player for player in state.game.players if player != stated.winner]
         return state.resign(losers[0]) if stated.winner else state.agree_draw(), []
     if outcome is None or _winner(state) == stated.winner:

@@ -128,6 +128,7 @@ def test_an_example_may_still_call_the_ends_of_a_chain_illegal():
             ["slide d1 d7", "shoot d7 g7", "slide a7 a8", "shoot a8 a9"],
         ),
         ("chess", "e2e4e7e5", ["push e2 e4", "push e7 e5"]),
+        ("chess", "e4; e5", ["push e2 e4", "push e7 e5"]),
         ("chess", "1 e4 (1 d4 (1 c4)) {so} 1... e5 +- ; even", ["push e2 e4", "push e7 e5"]),
         ("english_draughts", "step 11 15 step 24 20", ["step 11 15", "step 24 20"]),
         ("english_draughts", "1. 11 - 15 24 20", ["step 11 15", "step 24 20"]),

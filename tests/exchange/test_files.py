@@ -67,6 +67,12 @@ def test_a_file_is_read_however_it_was_saved(replay, data):
         ("a.sgf", "(;GM[2];B[fe];W[df])", "Reversi", "place d6"),
         ("a.sgf", "(;GM[18];W[djddgd])", "Amazons", "shoot d7 g7"),
         ("a.sgf", "(;GM[11]SZ[5];B[c2];W[swap-pieces];B[c2])", "Hex", "place c2"),
+        ("a.sgf", "(;EV[null]SZ[5];W[cb])", "Hex", "place c2"),
+        ("a.sgf", "(;EV[null]SZ[5];B[cb])", "Go", "place c4"),
+        ("a.sgf", "(;SZ[5]KM[0.5];W[cb])", "Go", "place c4"),
+        ("a.sgf", "(;SZ[5]AB[aa];W[cb])", "Go", "place c4"),
+        ("a.pdn", "1. 11-15* 23-19!* 2. 8-11 0-0", "English Draughts", "step 8 11"),
+        ("a.pgn", "1. e4+- e5+/= 2. d4± *", "Chess", "push d2 d4"),
     ],
 )
 def test_the_tags_or_else_the_moves_say_which_game_it_is(replay, name, text, title, history):
@@ -94,7 +100,8 @@ def test_an_unknown_game_asks_for_its_name(replay, name, text):
 @pytest.mark.parametrize(
     ("game", "text", "lengths"),
     [
-        ("reversi", "f5d6c3d3c4\nF5F6E6F4 33-31\n", [5, 4]),
+        ("reversi", "f5d6c3d3c4\nF5F6E6F4 33-31\nf5d6c3d3: +02", [5, 4, 4]),
+        ("reversi", "f5; d6;c3 ; d3 is next\nd3", [4]),
         ("hex", (" ".join(x + y for x in "abcdef" for y in "123456789") + "\n") * 2, [54, 54]),
         ("connect_four", "4453\n445\n", [4, 3]),
         ("chess", "e4\ne5\n\nNf3\n", [3]),
@@ -121,6 +128,8 @@ def test_the_two_swaps_and_a_site_that_exchanges_the_colours(replay):
     assert pieces["outcome"]["winners"] == ["black"]
     golem = replay("a.hsgf", head + "EV[hex.ch.1];W[cb];B[swap];W[aa];B[resign])", "--json").json
     assert golem == pieces
+    friendly = head + "EV[null];W[cb];B[swap];W[aa];B[resign])"
+    assert replay("a.hsgf", friendly, "--game", "hex", "--json").json == pieces
     for letter in "WB":
         sides = replay("a.sgf", f"{head}GM[11];B[c2];W[swap-sides];{letter}[a1])", "--json").json
         assert sides["board"] == {"c2": ["black:stone"], "a1": ["white:stone"]}
@@ -141,7 +150,10 @@ def test_stones_are_set_up(replay):
         ("a.pgn", '[Termination "Time forfeit"]\n1. e4 1-0', None),
         ("a.pdn", "1. 11-15 1-0", ["black"]),
         ("a.sgf", "(;SZ[5]RE[W+Resign];B[aa])", ["white"]),
+        ("a.sgf", "(;SZ[5]RE[W+ Resign];B[aa])", ["white"]),
         ("a.sgf", "(;SZ[5]RE[W+3.5];B[aa])", None),
+        ("a.pdn", '[FEN "W:W30,K9:B2."]\n0-1', None),
+        ("a.pgn", '[Result "0-0"]\n\n0-0', None),
     ],
 )
 def test_a_result_ends_the_game_only_if_the_players_did(replay, name, text, winners):
@@ -153,6 +165,27 @@ def test_a_result_that_the_rules_deny_is_a_warning(replay):
     ran = replay("a.pgn", MATE.replace("0-1", "1-0"))
     assert ran.status == 0
     assert "the file gives the result 1-0, but by these rules black wins" in ran.err
+
+
+@pytest.mark.parametrize("komi", ["375", "2.75", "-4"])
+def test_a_score_that_the_game_cannot_take_is_a_warning(replay, komi):
+    ran = replay("a.sgf", f"(;SZ[5]KM[{komi}];B[aa])", "--json")
+    assert ran.json["options"] == {"size": 5, "komi": 7, "half_point": "yes"}
+    assert f"the option 'komi' cannot be '{komi}'" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("more", "history"),
+    [("W[bb]", ["place a5", "place b4"]), ("W[];B[bb]", ["place a5", "pass", "place b4"])],
+)
+def test_play_may_go_on_after_the_last_passes(replay, more, history):
+    ran = replay("a.sgf", f"(;SZ[5];B[aa];W[];B[tt];{more})", "--json")
+    assert (ran.json["history"], ran.json["outcome"]) == (history, None)
+    assert "play went on after the passes" in ran.err
+
+
+def test_a_slip_in_the_last_move_is_not_taken_for_a_score(replay):
+    assert "there is no point '40'" in replay("a.pdn", "1. 11-15 24-40").err
 
 
 def test_play_may_go_on_past_a_draw_that_nobody_claimed(replay, home):
