@@ -78,8 +78,11 @@ class Vocabulary:
     def knows(self, word: str) -> bool:
         return word in self.actions or any(self.values(type_, word) for type_ in self._types)
 
-    def words(self, text: str) -> list[str]:
-        """The words of some text, with points that are joined by `-` or `x` taken apart."""
+    def words(self, text: str, *, advise: bool = True) -> list[str]:
+        """The words of some text, with points that are joined by `-` or `x` taken apart.
+
+        Advice on a wrong word takes longer than a move, so it can be left out of the error.
+        """
         if len(text) > LONGEST_TEXT:
             raise UnreadableMoveError(
                 f"cannot read a move of more than {LONGEST_TEXT:,} characters"
@@ -92,7 +95,8 @@ class Vocabulary:
             elif points := self._split(word):
                 found += points
             else:
-                raise UnreadableMoveError(f"cannot read '{shortened(text)}': {self._advice(word)}")
+                advice = f": {self._advice(word)}" if advise else ""
+                raise UnreadableMoveError(f"cannot read '{shortened(text)}'{advice}")
         if not found:
             raise UnreadableMoveError("cannot read a move: nothing was given")
         return found

@@ -73,10 +73,10 @@ class Reader:
         self._overlong: tuple[Link, ...] = ()
         self._words: list[str] = []
 
-    def steps(self) -> tuple[Link, ...] | None:
+    def steps(self, *, advise: bool = True) -> tuple[Link, ...] | None:
         """The one legal reading; None if the text is well formed but has none."""
         try:
-            self._words = words = self._vocabulary.words(self._text)
+            self._words = words = self._vocabulary.words(self._text, advise=advise)
         except UnreadableMoveError:
             if (written := self._as_listed()) is None:
                 raise

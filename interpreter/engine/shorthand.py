@@ -66,7 +66,7 @@ class Shorthand:
         """
         reader = self._reader(node, text, text)
         try:
-            if (steps := reader.steps()) is not None:
+            if (steps := reader.steps(advise=False)) is not None:
                 return steps
             if literal:
                 return reader.refusal()
@@ -77,7 +77,7 @@ class Shorthand:
         plain = self._plain(bare) or text
         reader, meaning = self._reader(node, plain, text), self.algebra.meaning(node, bare)
         try:
-            if (steps := reader.steps()) is not None:
+            if (steps := reader.steps(advise=meaning is None)) is not None:
                 return steps
         except UnreadableMoveError:
             if meaning is None:
