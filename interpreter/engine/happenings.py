@@ -73,9 +73,12 @@ class Occurrence:
         self.deeds = self._deeds(trace)
         self.entries = list(self._entries())
         """The entries of the game's own variables that are seen to have a new value."""
-        told = {entry[:2] for entry in self.entries}
-        shown = (event for event in (sight.events if sight else ()) if isinstance(event, Assigned))
-        self.glimpses = [entry for entry in shown if entry[:2] not in told]
+        watcher, world = self._watcher, state._node.world
+        self.glimpses = [
+            event
+            for event in (sight.events if sight else ())
+            if watcher and isinstance(event, Assigned) and watcher.hides(world, event[:2])
+        ]
         """Those that were revealed, and hidden again before the move was over."""
 
     def _deeds(self, trace: list[Any]) -> list[Doing]:

@@ -5,8 +5,9 @@ Whatever is shown to a seat, or thinks for one, reads this.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from ruleboard.dsl import limits
@@ -228,9 +229,15 @@ class Observation:
                 return True
             if node.variable not in watcher.variables:
                 return False
-            keys = tuple(map(settled, node.keys))
-            known = tuple(key for key in keys if key is not None)
-            return known != keys or watcher.hides(world, (node.variable, known))
+            possible: list[Sequence[int]] = []
+            for key in node.keys:
+                if (value := settled(key)) is not None:
+                    possible.append([value])
+                elif key.type == self.game.core.players:  # As in a sum over all of them.
+                    possible.append(range(len(self.game.players)))
+                else:
+                    return True
+            return any(watcher.hides(world, (node.variable, keys)) for keys in product(*possible))
         place = node.place if isinstance(node, x.Top | x.Contents | x.Tally) else None
         if place is not None and place.type == self.game.core.pile_type:
             piles: Any = [settled(place)]

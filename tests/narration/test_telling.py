@@ -253,6 +253,21 @@ play: repeat: players at once: show_hand
     assert hosted.ending([]).sentences == ('Ann is out, by the rule "Two fingers lose".',)
 
 
+def test_entries_that_stay_revealed_can_be_summed_and_are_not_told_as_past():
+    game = loads(
+        "game T\nplayers ann, bob\nvar held per player: 0..2 seen by owner\n"
+        "follow-up pick(n in 1..2): held[mover] = n\n"
+        "play:\n    players at once: pick\n    reveal(held)\n    bob wins\n"
+        'say after pick: "So far {sum(held[p] for p in players)}."\n'
+        'say ending play: "That makes {sum(held[p] for p in players)}."'
+    )
+    hosted = table(game, "pick 1", "pick 2")
+    assert "That makes 3." in hosted.ending(["ann"]).sentences
+    assert " was " not in " ".join(told(hosted, "ann"))
+    seen = game.start().play("pick 1").observe("bob")
+    assert "So far" not in " ".join(Story().up_to(seen)[0].sentences)
+
+
 PRYING = """
 var luck: 0..1 seen by nobody
 rule lucky: after guess or wait or note when code[opponent] == 1: put(card(3), open)
