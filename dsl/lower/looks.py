@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
@@ -12,7 +13,8 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.look import Look, Panel
 from ruleboard.dsl.core.look_properties import Target, problem
 from ruleboard.dsl.core.types import POINT, POINTS, Int, SetOf, members
-from ruleboard.dsl.errors import fault
+from ruleboard.dsl.errors import GameFileError, fault
+from ruleboard.dsl.files import plain_lines
 from ruleboard.dsl.lower import build, convert, data
 from ruleboard.dsl.lower.context import Context, Scope
 from ruleboard.dsl.lower.terms import known, term, value
@@ -35,7 +37,7 @@ def lower(game: Context) -> Look:
             else:
                 panels.append(_panel(scope, show, keys))
     for node in game.of(s.Look):
-        with game.recovering():
+        with game.recovering(), _excused_if_bundled(game, node):
             for target, at, scope in _subjects(game, node.subject):
                 game.spend(len(node.properties), node.span)
                 for given in node.properties:
@@ -55,6 +57,19 @@ def lower(game: Context) -> Look:
         figures = _usual_figures(game)
     board, points, pieces = styles["board"].get(0, {}), styles["points"], styles["pieces"]
     return Look(board, points, pieces, tuple(panels), figures, game.routes, game.shapes)
+
+
+@contextmanager
+def _excused_if_bundled(game: Context, node: s.Look) -> Iterator[None]:
+    """A bundled parent's line that does not fit a variant is left out, so that a game can gain
+    such a line without breaking the variants that already extend it."""
+    before = len(game.faults)
+    try:
+        yield
+    except GameFileError:
+        if node.span.source.text in map(plain_lines, (game.book.text, *game.book.files.values())):
+            raise
+        del game.faults[before:]
 
 
 def _usual_figures(game: Context) -> dict[int, x.Expr]:

@@ -91,15 +91,18 @@ def field_named(game: Context, key: str) -> int | None:
     return next((at for at, field in enumerate(fields) if field.name == key), None)
 
 
-def _is_own(game: Context, key: str) -> bool:
-    is_kind = hasattr(game, "kinds") and key in game.kinds.labels
+def _is_own(scope: Scope, key: str) -> bool:
+    game, local = scope.game, scope.names.get(key)
+    is_kind = hasattr(game, "kinds") and (
+        key in game.kinds.labels or (isinstance(local, x.Expr) and local.type == game.kinds)
+    )
     return is_kind or field_named(game, key) is not None
 
 
 @form(s.Call)
 def _call(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, key = scope.game, call.name.key
-    own = key in _GIVE_WAY and call.span.source not in game.book.libraries and _is_own(game, key)
+    own = key in _GIVE_WAY and call.span.source not in game.book.libraries and _is_own(scope, key)
     if not own and (entry := game.names.builtin(call.name)) and entry.result != EFFECT:
         result: Term = entry.lower(scope, call, hint)
         return result

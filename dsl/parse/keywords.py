@@ -36,8 +36,8 @@ def is_keyword(word: str, ahead: Sequence[Token]) -> bool:
             return ahead[0].kind == "word" and second in (":", "per")
         case "shapes":
             return first in (":", "with")
-        case "say" if first in ("win", "lose"):
-            return False
+        case "say" | "notation" | "payoff" if first in ("win", "lose"):
+            return second == ":"  # Otherwise it is a player's result: `payoff lose when stuck`.
         case "advantage":
             return first == "="
         case "my":

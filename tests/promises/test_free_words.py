@@ -1,4 +1,4 @@
-"""Files of the first release that use the words of tracks, shapes and the swap rule as names.
+"""Files of the first release that use as names what later became words of the language.
 
 The digests are those that the first release gives.
 """
@@ -6,7 +6,7 @@ The digests are those that the first release gives.
 import pytest
 
 from ruleboard.dsl.core.fingerprint import fingerprint
-from ruleboard.interpreter import load, loads
+from ruleboard.interpreter import GameFileError, load, loads
 
 WORDS = [
     "track",
@@ -76,3 +76,25 @@ def test_a_new_variant_can_switch_the_swap_on():
     variant = loads("game Mine extends hex\nset swap = yes")
     assert fingerprint(variant.core) == fingerprint(load("hex", {"swap": "yes"}).core)
     assert "swap" in map(str, variant.start().play("a1").moves)
+
+
+@pytest.mark.parametrize("word", ["say", "notation", "payoff", "advantage", "invisible"])
+def test_a_word_that_opens_a_line_may_still_name_a_player(word):
+    text = f"{HEAD}players {word}, other\npiece man\nmay go()\n{word} lose when turns > 0"
+    assert loads(text).start().play("go").outcome.winners == ("other",)
+
+
+@pytest.mark.parametrize("word", ["leaps", "rides", "straight"])
+def test_a_new_function_gives_way_to_a_choice_of_kind(word):
+    assert digest(HEAD + USES["local"].format(word)) == digest(HEAD + USES["local"].format("sort"))
+
+
+def test_a_variant_may_do_without_what_a_bundled_look_speaks_of():
+    variant = (
+        "game V extends alquerques\nreplace piece disk\ndrop missed, short, penalty, pardon\n"
+        "replace follow-up huff(at in theirs): remove(at)"
+    )
+    assert digest(variant) == "d8a24d7a1cb001be"
+    own = {"base.game": f"{variant}\r\nlook owing: colour = red"}
+    with pytest.raises(GameFileError, match="owing"):
+        loads("game W extends base", files=own)
