@@ -10,6 +10,7 @@ import venv
 import zipfile
 from pathlib import Path
 
+import lark
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -83,7 +84,7 @@ def test_an_installed_copy_plays(package, source, tmp_path):
     run(sys.executable, "-m", "pip", "install", *options, *target, cwd=home)
     venv.create(tmp_path / "venv", symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": tmp_path / "venv", "platbase": tmp_path / "venv"})
-    borrowed = f"{site}\n{sysconfig.get_path('purelib')}\n"
+    borrowed = f"{site}\n{Path(lark.__file__).parents[1]}\n"
     Path(paths["purelib"], "borrowed.pth").write_text(borrowed, encoding="utf-8")
     python = Path(paths["scripts"], "python")
     ruleboard = [python, site / "bin" / "ruleboard"]

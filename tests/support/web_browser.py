@@ -30,6 +30,10 @@ def watched(context, server):
     assert not troubles
 
 
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
 def point(page, name):
     return page.locator(f'g.point[data-point="{name}"] .hit').first
 

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from web_browser import click, click_any_move, history, marked, point
+from web_browser import click, click_any_move, history, marked, point, press
 
 from ruleboard.dsl.files import bundled_games
 
@@ -15,10 +15,6 @@ MARKUP = "<img src=x onerror=alert(1)><b class=bold>bold</b></text></svg>"
 def visit(page, table):
     page.goto(table.page)
     page.locator(".board-frame > svg").first.wait_for(state="attached")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def made(page, count):

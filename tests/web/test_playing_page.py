@@ -5,7 +5,7 @@ import re
 import signal
 
 import pytest
-from web_browser import click, history, marked, point
+from web_browser import click, history, marked, point, press
 from web_server import Seat
 
 from ruleboard.interpreter import Record, load
@@ -22,10 +22,6 @@ def visit(page, table, *moves):
     page.goto(table.page)
     page.locator(".question, .result").wait_for()
     return table
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def told(page, count):

@@ -4,7 +4,7 @@ import re
 import signal
 
 import pytest
-from web_browser import PHONE, click, watched
+from web_browser import PHONE, click, press, watched
 from web_server import Seat, Server
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -47,10 +47,6 @@ def forget_everything(page, server):
 
 def editor(page):
     return page.get_by_label("The game's text")
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
 
 
 def begin(page, server, text=DUEL):
