@@ -38,8 +38,6 @@ class LemmaRoom(Room):
     kind = "lemma"
     changes = ("turn", "motion", "undo", "house", "vote", "arrive", "reseat", "advance")
     questions = ("read", "check", "why", "hint", "vocabulary", "record", "export")
-    # Somebody else's arrival or vote must not spoil these, so they go by `_moment`.
-    reconciled = ("turn", "motion", "house", "vote", "arrive")
     sitters: ClassVar[dict[str, str]] = {
         PERSON: "A person here",
         GUEST: "A person elsewhere",
@@ -126,6 +124,10 @@ class LemmaRoom(Room):
     def summary(self) -> Json:
         players = listing(self.table.players)
         return {"title": self.hosted.title, "status": self._status, "detail": players}
+
+    def still_holds(self, verb: str, asked: Asked) -> bool:
+        """Somebody else's arrival or vote makes a new version, and must not spoil a turn."""
+        return verb == "arrive" or asked.get("moment", str, "") == self._moment
 
     # Changes
 

@@ -59,6 +59,10 @@ class Room(ABC):
     def do(self, verb: str, asked: Asked, who: str) -> Any:
         return getattr(self, verb)(asked, who)
 
+    def still_holds(self, verb: str, asked: Asked) -> bool:
+        """Whether a change is sound even if the page has missed a later version of the room."""
+        return False
+
     def refresh(self) -> bool:
         """Catches up with the given files, and says whether that changed anything."""
         return False

@@ -98,7 +98,7 @@ class Service:
         if job.verb == "advance" and seen != self.version:
             pass  # Another page has already asked for the computer's move.
         elif job.verb in room.changes:
-            if not self._is_timely(room, job.verb, seen):
+            if not (self._is_timely(room, job.verb, seen) or room.still_holds(job.verb, asked)):
                 if changed:
                     self._keep(job.table, room)
                 raise moved_on()

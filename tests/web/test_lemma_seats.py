@@ -4,6 +4,7 @@ import json
 from random import Random
 
 import pytest
+from web_server import Seat
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.lemma import Table
@@ -50,6 +51,15 @@ def test_only_the_movers_device_acts_for_the_mover(room, who):
         with pytest.raises(RuleboardError, match="Bob's turn"):
             do(room, who, verb, **body)
     assert room.saved() == before
+
+
+def test_an_arrival_or_a_vote_elsewhere_does_not_spoil_a_turn(server):
+    host = server.open(kind="lemma", players=["Ann", "Bob"], seats={"Bob": "guest"})
+    seen = host.do("show")
+    Seat(server, seen["invitations"]["Bob"]).do("arrive", version=seen["version"])
+    turn = {"rule": "may place", "example": "place red e5", "version": seen["version"]}
+    assert "moved on" in host.refused("turn", **turn)
+    assert len(host.do("turn", **turn, moment=seen["moment"])["rules"]) == 1
 
 
 def test_only_the_host_changes_the_seats(room):
