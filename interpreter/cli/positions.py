@@ -43,6 +43,16 @@ def play_out(state: State, moves: Sequence[str]) -> State:
     return state
 
 
+def after_move(state: State, number: int) -> State:
+    """The state that `--at` asks for."""
+    played = len(state.history)
+    if number > played:
+        raise console.UsageError(f"--at {number} is past the end: the last move is {played}")
+    for _ in range(played - number):
+        state = state.previous or state
+    return state
+
+
 def player_named(game: Game, name: str) -> str:
     if normal(name) not in game.players:
         hint = suggest(normal(name), game.players) or f"choose from {', '.join(game.players)}"

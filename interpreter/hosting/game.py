@@ -166,20 +166,10 @@ class HostedGame(WatchedGame):
             self.check_turn(held)
         self.state, self.offers = self._redone(), ()
 
-    @property
-    def redoable(self) -> list[State]:
-        """Where one redo after another would lead, furthest first."""
-        found = [self.state]
-        for start, end in reversed(self._undone):
-            if end is not found[-1]:
-                break
-            found.append(start)
-        return found[:0:-1]
-
     def rewind(self, stops: Sequence[int]) -> None:
         """Goes back to each of these moments in turn, as the undos of a saved table had."""
-        for at in stops:
-            self._go_back(self.state_at(at))
+        *later, self.state = self.state, *map(self.state_at, stops)
+        self.restore_undone(later)
 
     def _go_back(self, state: State) -> None:
         self._undone.append((self.state, state))
@@ -241,11 +231,6 @@ class HostedGame(WatchedGame):
         self.offers = tuple(dict.fromkeys((*self.offers, player)))
         if not self.to_answer:
             self.state, self.offers = self.state.agree_draw(), ()
-
-    def accept_draw(self, held: Sequence[str], player: str | None = None) -> None:
-        if not self.offers:
-            raise TurnError("no draw is on offer")
-        self.offer_draw(held, player or next((one for one in self.to_answer if one in held), None))
 
     def decline_draw(self, held: Sequence[str], player: str | None = None) -> None:
         """Turns an offer down, or withdraws one's own."""

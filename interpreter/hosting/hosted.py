@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
 from random import SystemRandom
 from typing import Generic, TypeVar
 
@@ -43,6 +45,20 @@ class Hosted(ABC, Generic[_Moment]):
     def can_redo(self) -> bool:
         """Whether nothing has been played since an undo."""
         return bool(self._undone) and self._undone[-1][1] is self.moment
+
+    @property
+    def undone(self) -> list[_Moment]:
+        """Where one redo after another would lead, the farthest first."""
+        chain = [self.moment]
+        for left, reached in reversed(self._undone):
+            if reached is not chain[0]:
+                break
+            chain.insert(0, left)
+        return chain[:-1]
+
+    def restore_undone(self, moments: Sequence[_Moment]) -> None:
+        """Gives a table that was saved its `undone` back."""
+        self._undone = list(pairwise([*moments, self.moment]))
 
     def _redone(self) -> _Moment:
         if not self.can_redo:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import copy
-from itertools import pairwise
 from random import Random
 
 from attrs import frozen
 
+from ruleboard.interpreter.engine import State
 from ruleboard.interpreter.hosting.hosted import Hosted, TurnError
 from ruleboard.interpreter.lemma import Suggestion, Table, Verdict, match
 from ruleboard.interpreter.lemma.interpreting.builder import is_built
@@ -29,6 +29,17 @@ MATCH_IN_BRIEF = (
     "This is a match. Be the last one in, or be the first to meet a rule that says who wins. A ban "
     "has to forbid a move very like your example, and the same idea can be used only twice."
 )
+_UNSHOWN = {
+    match.PERMISSION: "Its example has to be a move that it permits, and none can be made now.",
+    match.LIMIT: "Its example has to be a legal move of the sort that it limits, and none is left.",
+    match.EFFECT: "Its example has to set it off and change something, and no legal move would.",
+    match.RESULT: "Its example has to be a legal move that does not set it off, and there is none.",
+}
+_UNSHOWN_IN_A_MATCH = _UNSHOWN | {
+    match.PERMISSION: "Its example has to be a move that needs it, and none can be made now.",
+    match.LIMIT: "In a match a limit has to bite: it must rule out a move that could be made now, "
+    "and leave one very like it for your example.",
+}
 
 
 @frozen
@@ -145,6 +156,15 @@ class HostedLemma(Hosted[Standing]):
         phrases = phrases if begun else table.next_phrases("")
         return Phrasing(offers, found.unknown, found.note, tuple(phrases), begun)
 
+    def unshown(self, trial: State) -> Verdict:
+        """For a sound rule, the last in `trial`, that has no example in this position."""
+        sort = match.sort_of(trial.game.core.rules[-1])
+        why = (_UNSHOWN_IN_A_MATCH if self.table.match else _UNSHOWN)[sort]
+        if trial.stuck and not self.table.rules:
+            why = "Nothing can be played until a rule says how disks may be placed."
+        head = "That rule is sound, but no move would show it yet."
+        return Verdict("refused", f"{head}\n{why}\nTry another, or ask for a hint.", "example")
+
     def plain_move(self, text: str) -> str:
         """An example such as 'put a red on e5', as a move is written."""
         return plain_move(self.table.standing.book, text)
@@ -187,20 +207,6 @@ class HostedLemma(Hosted[Standing]):
     def redo(self) -> None:
         """Restores all that the last undo took back, with the verdicts that it was given."""
         self.table.standing = self._redone()
-
-    @property
-    def undone(self) -> list[Standing]:
-        """Where redo can lead, the farthest first."""
-        chain = [self.moment]
-        for left, reached in reversed(self._undone):
-            if reached is not chain[0]:
-                break
-            chain.insert(0, left)
-        return chain[:-1]
-
-    @undone.setter
-    def undone(self, moments: Sequence[Standing]) -> None:
-        self._undone = list(pairwise([*moments, self.moment]))
 
     def text_at(self, moment: Standing) -> str:
         """The log as it would be then."""

@@ -105,10 +105,14 @@ class Keeper:
             yield self.unused(Path(tempfile.gettempdir()))
 
     def unused(self, folder: Path) -> Path:
-        title = re.sub(r"\W+", "_", self._hosted.title.casefold())[:40].strip("_")
-        stem = f"{title or 'game'}-{time.strftime('%Y%m%d-%H%M%S')}"
+        stem = f"{file_stem(self._hosted.title)}-{time.strftime('%Y%m%d-%H%M%S')}"
         paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{self._suffix}" for n in count(1))
         return next(path for path in paths if not os.path.lexists(path))
+
+
+def file_stem(title: str) -> str:
+    """A title as a name that any system can save a file under."""
+    return "_".join(re.findall(r"\w+", title.lower()))[:60] or "game"
 
 
 def set_aside(path: Path) -> Path | None:

@@ -35,11 +35,11 @@ class WatchedGame(Hosted[State]):
     @property
     def length(self) -> int:
         """How many moves have been made at this table, or in the record that it opened."""
-        return sum(1 for _ in steps_back(self.state))
+        return len(states_to(self.state)) - 1
 
     def state_at(self, at: int) -> State:
         """The state after so many moves."""
-        states = [self.state, *(before for before, _ in steps_back(self.state))][::-1]
+        states = states_to(self.state)
         if not 0 <= at < len(states):
             raise UndoError(
                 f"there is no move {at}: the game has {counted(len(states) - 1, 'move')}"
@@ -89,6 +89,11 @@ class WatchedGame(Hosted[State]):
         if looking is None and held and not self.must_pass(held):
             looking = next((person for person in held if person == self.state.mover), held[0])
         return state.view(looking) if looking else state.observe(*held)
+
+
+def states_to(state: State) -> list[State]:
+    """Every state from the start to this one, so that each is at the number of its moves."""
+    return [state, *(before for before, _ in steps_back(state))][::-1]
 
 
 def steps_back(state: State) -> Iterator[tuple[State, State]]:

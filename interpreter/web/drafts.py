@@ -15,7 +15,7 @@ from ruleboard.interpreter import Game
 from ruleboard.interpreter.hosting.game import GUEST
 from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.web.inventing import LemmaRoom
-from ruleboard.interpreter.web.messages import Asked, Json
+from ruleboard.interpreter.web.messages import Asked, Json, around
 from ruleboard.interpreter.web.playing import PlayRoom
 from ruleboard.interpreter.web.room import Room
 from ruleboard.interpreter.web.shelf import Shelf
@@ -91,13 +91,11 @@ def fault_json(fault: Diagnostic, name: str) -> Json:
     }
     if (span := fault.span) is None:
         return found
-    line = "".join(span.source.lines[span.line - 1 : span.line])
-    start = span.column - 1
-    end = span.end_column - 1 if span.end_line == span.line else len(line)
-    parts = line[:start][-_QUOTED_WIDTH:].lstrip(), line[start:end], line[end:]
+    before, marked, after = around(span)
+    parts = before[-_QUOTED_WIDTH:].lstrip(), marked, after
     found["quote"] = [printable(part[:_QUOTED_WIDTH].replace("\t", " ")) for part in parts]
     if span.source.name == name:
-        return found | {"line": span.line, "column": span.column, "length": end - start}
+        return found | {"line": span.line, "column": span.column, "length": len(marked)}
     return found | {"elsewhere": printable(f"{span.source.name}, line {span.line}")}
 
 

@@ -21,7 +21,7 @@ from starlette.responses import JSONResponse, Response
 from ruleboard.dsl import limits
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.web.manuscript import mark
-from ruleboard.interpreter.web.messages import Json, RequestError
+from ruleboard.interpreter.web.messages import Json, RequestError, own_failure
 from ruleboard.interpreter.web.shelf import Shelf
 from ruleboard.interpreter.web.store import HOST, Store, holder, split_token
 from ruleboard.interpreter.web.workers import process_context
@@ -100,7 +100,7 @@ def _study(pipe: Connection, shelf: Shelf, kind: str, draft: Json, seconds: floa
     except RuleboardError as error:
         return _failure(str(error))
     except Exception as error:
-        return _failure(f"Ruleboard itself has failed ({type(error).__name__}: {error})")
+        return _failure(own_failure(error))
 
 
 def _run(pipe: Connection, shelf: Shelf, kind: str, draft: Json, seconds: float) -> None:

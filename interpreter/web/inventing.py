@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Collection
 from functools import reduce
-from typing import ClassVar
 
 import attrs
 
@@ -24,10 +23,16 @@ from ruleboard.interpreter.lemma.table import split_turn
 from ruleboard.interpreter.web.clicks import nearest
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.positions import position
-from ruleboard.interpreter.web.room import Room, download, politely, seated
-from ruleboard.interpreter.web.rulings import offer, ruling, understanding, unshown
+from ruleboard.interpreter.web.room import (
+    Room,
+    check_may_reseat,
+    download,
+    politely,
+    seated,
+    sitters_among,
+)
+from ruleboard.interpreter.web.rulings import offer, ruling, understanding
 from ruleboard.interpreter.web.shelf import Shelf
-from ruleboard.interpreter.web.store import HOST
 
 _RULE_FIELDS = ("number", "text", "author", "reading", "example", "dormant", "house", "vote")
 _REDOS_SAVED = 5
@@ -38,11 +43,7 @@ class LemmaRoom(Room):
     kind = "lemma"
     changes = ("turn", "motion", "undo", "house", "vote", "arrive", "reseat", "advance")
     questions = ("read", "check", "why", "hint", "vocabulary", "record", "export")
-    sitters: ClassVar[dict[str, str]] = {
-        PERSON: "A person here",
-        GUEST: "A person elsewhere",
-        **{strength: f"Computer: {strength}" for strength in STRENGTHS},
-    }
+    sitters = sitters_among(STRENGTHS)
     opponent = EASY
 
     def __init__(self, table: lemma.Table, guests: Collection[str] = ()) -> None:
@@ -96,7 +97,8 @@ class LemmaRoom(Room):
     def restore(cls, shelf: Shelf, saved: Json) -> LemmaRoom:
         room = cls(lemma.Table.from_text(saved["log"]), saved.get("guests", ()))
         room._expect(saved.get("absent", ()))
-        room.hosted.undone = [lemma.Table.from_text(t).standing for t in saved.get("undone", ())]
+        undone = [lemma.Table.from_text(text).standing for text in saved.get("undone", ())]
+        room.hosted.restore_undone(undone)
         meeting = room.meeting
         meeting.news = [Tidings(**told) for told in saved.get("news", ())]
         meeting.allowed = saved.get("allowed", "")
@@ -170,8 +172,7 @@ class LemmaRoom(Room):
 
     def reseat(self, asked: Asked, who: str) -> None:
         """Gives a person a link of their own, or brings them back to the host's device."""
-        if who != HOST:
-            raise RequestError("only the one who opened a table can change its seats", 403)
+        check_may_reseat(who)
         name = asked.get("player", str)
         if self.seats.get(name) not in (PERSON, GUEST):
             raise RequestError(f"no person here is called '{name[:40]}'")
@@ -205,7 +206,7 @@ class LemmaRoom(Room):
         elif not (made or rule):
             raise RequestError("no move is legal now, so a house rule cannot be your turn", 409)
         elif not made:
-            answer["verdict"] = ruling(self.table, unshown(self.table, state))
+            answer["verdict"] = ruling(self.table, self.hosted.unshown(state))
         return answer
 
     def why(self, asked: Asked, who: str) -> Json:
@@ -270,9 +271,6 @@ class LemmaRoom(Room):
             "decider": result and table.standing.book.numbers.get(result.rule or ""),
         }
 
-    def _held(self, who: str) -> list[str]:
-        return [s for s, sitter in self.seats.items() if sitter == PERSON] if who == HOST else [who]
-
     def _expect(self, absent: Collection[str]) -> None:
         """Nobody loses time while the links are still being sent."""
         self._absent = set(absent)
@@ -301,7 +299,7 @@ class LemmaRoom(Room):
         return {
             "player": name,
             "mark": next(marks, ""),
-            "sitter": COMPUTER if name in table.computers else "here",
+            "sitter": COMPUTER if name in table.computers else "here",  # Only programs read this.
             "computer": table.strengths.get(name),
             "held": name in held,
             "absent": name in self._absent,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
-from ruleboard.dsl.errors import RuleboardError
+from ruleboard.dsl.errors import RuleboardError, Span
 
 Json = dict[str, Any]
 _T = TypeVar("_T", str, int, bool)
@@ -27,6 +27,18 @@ def no_such_table() -> RequestError:
 
 def moved_on() -> RequestError:
     return RequestError("the table had moved on, so that was not done: have another look", 409)
+
+
+def around(span: Span) -> tuple[str, str, str]:
+    """The line that a span starts on: what is before the span, in it, and after it."""
+    line = "".join(span.source.lines[span.line - 1 : span.line])
+    start = span.column - 1
+    end = span.end_column - 1 if span.end_line == span.line else len(line)
+    return line[:start], line[start:end], line[end:]
+
+
+def own_failure(error: Exception) -> str:
+    return f"Ruleboard itself has failed ({type(error).__name__}: {error})"
 
 
 @frozen

@@ -18,15 +18,21 @@ from ruleboard.interpreter.hosting.game import (
     saved_seats,
 )
 from ruleboard.interpreter.hosting.hosted import PERSON
-from ruleboard.interpreter.hosting.watching import steps_back
+from ruleboard.interpreter.hosting.watching import states_to
 from ruleboard.interpreter.players import STRENGTHS
 from ruleboard.interpreter.web.clicks import why_not
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.positions import position
-from ruleboard.interpreter.web.room import Room, download, politely, seated
+from ruleboard.interpreter.web.room import (
+    Room,
+    check_may_reseat,
+    download,
+    politely,
+    seated,
+    sitters_among,
+)
 from ruleboard.interpreter.web.seats import seat_list, summarise
 from ruleboard.interpreter.web.shelf import Shelf
-from ruleboard.interpreter.web.store import HOST
 from ruleboard.interpreter.web.tales import marks, tale
 
 _ROLLS_AT_ONCE = 100
@@ -53,11 +59,7 @@ class PlayRoom(Room):
         "branch",
     )
     interrupting = ("undo", "reseat", "resign", "draw")
-    sitters: ClassVar[dict[str, str]] = {
-        PERSON: "A person here",
-        GUEST: "A person elsewhere",
-        **{name: f"Computer: {name}" for name in STRENGTHS},
-    }
+    sitters = sitters_among(STRENGTHS)
     opponent = USUAL_STRENGTH
 
     def __init__(self, state: State, seats: Mapping[str, str], seed: int | None = None) -> None:
@@ -92,16 +94,15 @@ class PlayRoom(Room):
         record = Record.parse(saved.get("undone") or saved["record"], "the saved game")
         table = cls.resume(record, saved["seed"])
         table.hosted.rewind(saved.get("stops", ()))
-        table.hosted.offers = record.offers
         return table
 
     def saved(self) -> Json:
         """With the moves that were taken back, so that Redo outlasts a restart."""
         hosted = self.hosted
         saved = {"record": hosted.record(self.seats).text, "seed": hosted.seed}
-        if not (ahead := hosted.redoable):
+        if not (ahead := hosted.undone):
             return saved
-        stops = [sum(1 for _ in steps_back(state)) for state in (*ahead[1:], self.state)]
+        stops = [len(states_to(state)) - 1 for state in (*ahead[1:], self.state)]
         undone = Record(ahead[0], self.seats, offers=hosted.offers).text
         return saved | {"undone": undone, "stops": stops}
 
@@ -141,8 +142,7 @@ class PlayRoom(Room):
         self._fault = ""
 
     def reseat(self, asked: Asked, who: str) -> None:
-        if who != HOST:
-            raise RequestError("only the one who opened a table can change its seats", 403)
+        check_may_reseat(who)
         wanted = seated(self.state.game.players, asked, self.sitters)
         self.hosted.reseat({seat: wanted[seat] for seat in asked.named("seats")})
         self._fault = ""
@@ -175,6 +175,7 @@ class PlayRoom(Room):
         return {"move": str(politely(lambda: self.hosted.hint(self._held(who)))[0].move)}
 
     def rules(self, asked: Asked, who: str) -> Json:
+        """For programs that ask the routes. The page shows the rulebook instead."""
         book = self.state.game.rulebook
         assert book is not None
         return {
@@ -253,9 +254,6 @@ class PlayRoom(Room):
     @property
     def _waiting(self) -> bool:
         return self.hosted.waiting and not self._fault
-
-    def _held(self, who: str) -> list[str]:
-        return [s for s, sitter in self.seats.items() if sitter == PERSON] if who == HOST else [who]
 
     def _roll(self) -> None:
         try:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ClassVar, TypeVar
 
+from ruleboard.interpreter.hosting.game import GUEST
 from ruleboard.interpreter.hosting.hosted import PERSON
+from ruleboard.interpreter.hosting.saving import file_stem
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
 from ruleboard.interpreter.web.shelf import Shelf
+from ruleboard.interpreter.web.store import HOST
 
 _T = TypeVar("_T")
 
@@ -67,6 +69,21 @@ class Room(ABC):
         """Catches up with the given files, and says whether that changed anything."""
         return False
 
+    def _held(self, who: str) -> list[str]:
+        """The seats of the people at the device that is asking."""
+        return [s for s, sitter in self.seats.items() if sitter == PERSON] if who == HOST else [who]
+
+
+def sitters_among(strengths: Iterable[str]) -> dict[str, str]:
+    """Who can take a seat, and what the page calls them."""
+    people = {PERSON: "A person here", GUEST: "A person elsewhere"}
+    return people | {strength: f"Computer: {strength}" for strength in strengths}
+
+
+def check_may_reseat(who: str) -> None:
+    if who != HOST:
+        raise RequestError("only the one who opened a table can change its seats", 403)
+
 
 def seated(players: Sequence[str], asked: Asked, sitters: Mapping[str, str]) -> dict[str, str]:
     """The seats that a request asks for, with a person in any that it leaves out."""
@@ -81,8 +98,7 @@ def seated(players: Sequence[str], asked: Asked, sitters: Mapping[str, str]) -> 
 
 
 def download(title: str, suffix: str, text: str) -> Json:
-    stem = "_".join(re.findall(r"\w+", title.lower()))[:60] or "game"
-    return {"name": stem + suffix, "text": text}
+    return {"name": file_stem(title) + suffix, "text": text}
 
 
 def politely(think: Callable[[], _T]) -> _T:

@@ -3,40 +3,13 @@
 from __future__ import annotations
 
 from ruleboard.dsl.errors import Diagnostic
-from ruleboard.interpreter import State
 from ruleboard.interpreter.drawing import to_svg
 from ruleboard.interpreter.hosting.lemma import HostedLemma
-from ruleboard.interpreter.lemma import Table, Verdict, match
+from ruleboard.interpreter.lemma import Table, Verdict
 from ruleboard.interpreter.lemma.interpreting.offers import offer_reading
 from ruleboard.interpreter.lemma.interpreting.repairs import looks_like_code
 from ruleboard.interpreter.lemma.table import split_turn
-from ruleboard.interpreter.web.messages import Json
-
-_UNSHOWN = {
-    match.PERMISSION: "Its example has to be a move that it permits, and none can be made now.",
-    match.LIMIT: "Its example has to be a legal move of the sort that it limits, and none is left.",
-    match.EFFECT: "Its example has to set it off and change something, and no legal move would.",
-    match.RESULT: "Its example has to be a legal move that does not set it off, and there is none.",
-}
-_UNSHOWN_IN_A_MATCH = _UNSHOWN | {
-    match.PERMISSION: "Its example has to be a move that needs it, and none can be made now.",
-    match.LIMIT: "In a match a limit has to bite: it must rule out a move that could be made now, "
-    "and leave one very like it for your example.",
-}
-
-
-def unshown(table: Table, trial: State) -> Verdict:
-    """For a sound rule, the last in `trial`, that has no example in this position."""
-    sort = match.sort_of(trial.game.core.rules[-1])
-    why = (_UNSHOWN_IN_A_MATCH if table.match else _UNSHOWN)[sort]
-    if trial.stuck and not table.rules:
-        why = "Nothing can be played until a rule says how disks may be placed."
-    lines = (
-        "That rule is sound, but no move would show it yet.",
-        why,
-        "Try another, or ask for a hint.",
-    )
-    return Verdict("refused", "\n".join(lines), "example")
+from ruleboard.interpreter.web.messages import Json, around
 
 
 def offer(table: Table, rule: str) -> Json:
@@ -70,13 +43,14 @@ def understanding(hosted: HostedLemma, text: str) -> Json:
         offers = [{"rule": words, "reading": read.reading}]
     # A syntax error helps only someone who was trying to write the language.
     faulty = words and not offers and (read.reason != "syntax" or looks_like_code(words))
-    return ruling(table, read) | {
+    verdict = ruling(table, read)
+    return verdict | {
         "offers": offers,
         "exact": exact,
         "example": example or "",
         "unknown": () if offers or faulty else said.unknown,
         "note": "" if exact or faulty else said.note,
-        "refusal": ruling(table, read) if faulty else None,
+        "refusal": verdict if faulty else None,
         "phrases": () if exact or (faulty and said.begun) else said.phrases,
         "begun": said.begun,
     }
@@ -84,9 +58,4 @@ def understanding(hosted: HostedLemma, text: str) -> Json:
 
 def _fault(fault: Diagnostic) -> Json:
     """The line at fault in three parts, so that the page can mark the middle one and still wrap."""
-    if (span := fault.span) is None:
-        return {"parts": None, "hint": fault.hint}
-    line = "".join(span.source.text.split("\n")[span.line - 1 : span.line])
-    start = span.column - 1
-    end = span.end_column - 1 if span.end_line == span.line else len(line)
-    return {"parts": [line[:start], line[start:end], line[end:]], "hint": fault.hint}
+    return {"parts": fault.span and around(fault.span), "hint": fault.hint}

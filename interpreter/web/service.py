@@ -20,7 +20,14 @@ from ruleboard.interpreter.hosting.hosted import TurnError
 from ruleboard.interpreter.lemma.log import is_log
 from ruleboard.interpreter.web import booklets, drafts, gallery
 from ruleboard.interpreter.web.inventing import LemmaRoom
-from ruleboard.interpreter.web.messages import Asked, Json, Reply, RequestError, moved_on
+from ruleboard.interpreter.web.messages import (
+    Asked,
+    Json,
+    Reply,
+    RequestError,
+    moved_on,
+    own_failure,
+)
 from ruleboard.interpreter.web.playing import PlayRoom
 from ruleboard.interpreter.web.room import Room
 from ruleboard.interpreter.web.shelf import Shelf
@@ -74,8 +81,7 @@ class Service:
             if os.environ.get("RULEBOARD_DEBUG"):
                 traceback.print_exc()
             self.room = None
-            message = f"Ruleboard itself has failed ({type(error).__name__}: {error})"
-            status, content = 500, {"error": f"{message}. The table is as it was."}
+            status, content = 500, {"error": f"{own_failure(error)}. The table is as it was."}
         return Reply(status, json.dumps(content).encode())
 
     def _do(self, job: Job, asked: Asked) -> Json:

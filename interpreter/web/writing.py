@@ -202,6 +202,7 @@ class WriteRoom(Room):
             "name": self.name,
             "edition": self.edition,
             "file": self._file,
+            # The page goes by `file`. These two are for programs that ask the routes.
             "follows": self._follows,
             "reloaded": self._reloaded,
             "faults": self._listed(self.faults),

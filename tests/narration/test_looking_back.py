@@ -102,9 +102,9 @@ def test_a_draw_needs_everyone_and_an_offer_outlives_a_restart():
     hosted.offer_draw(["cross"])
     hosted = HostedGame.resume(Record.parse(hosted.text), hosted.seats)
     assert hosted.to_answer == ["nought"] and hosted.notice == "Cross offered a draw."
-    hosted.accept_draw(["cross"])
+    hosted.offer_draw(["cross"])
     assert hosted.state.outcome is None
-    hosted.accept_draw(["nought"])
+    hosted.offer_draw(["nought"])
     outcome = Record.parse(hosted.text).state.outcome
     assert (outcome.winners, outcome.losers) == ((), ())
     with pytest.raises(UndoError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
+from ruleboard.interpreter import Record
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.cli.records import Origin
@@ -51,9 +52,9 @@ def command(
         raise console.UsageError(
             f"{state.game.title} has no rules of play yet. {state.game.core.about}"
         )
-    hosted = HostedGame.resume(record, read_seats(record, seats), seed, seconds, backend)
     if at is not None:
-        hosted = HostedGame(hosted.state_at(at), hosted.seats, seed, seconds, backend)
+        record = Record(positions.after_move(state, at), record.players)
+    hosted = HostedGame.resume(record, read_seats(record, seats), seed, seconds, backend)
     if backend == "native":
         select(state.game, backend)  # A game that cannot be compiled is refused before it starts.
     Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, opened)).run(save)

@@ -132,7 +132,7 @@ def _export(record: Record, source: Transcript | None, name: str) -> None:
 def _show(record: Record, boards: bool, *, step: bool = False) -> None:
     from ruleboard.interpreter.cli.playing import looking, telling
     from ruleboard.interpreter.hosting.game import USUAL_STRENGTH, HostedGame
-    from ruleboard.interpreter.hosting.watching import steps_back
+    from ruleboard.interpreter.hosting.watching import states_to
 
     end = record.state
     # With no person at the table, nothing is kept from the reader.
@@ -141,7 +141,7 @@ def _show(record: Record, boards: bool, *, step: bool = False) -> None:
     if step:
         looking.browse(hosted)
         return
-    states = [end, *(before for before, _ in steps_back(end))][::-1]
+    states = states_to(end)
     marked: set[str] = set()
     for told in hosted.story(()):
         telling.say_numbered([told])

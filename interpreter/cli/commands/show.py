@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-from ruleboard.interpreter import State
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
 from ruleboard.interpreter.cli.records import Origin
@@ -32,7 +31,7 @@ def command(
 
     state = Origin(source, game, number, settings, position).open().state
     state = positions.play_out(state, positions.typed_moves(state.game, moves))
-    state = state if at is None else _after_move(state, at)
+    state = state if at is None else positions.after_move(state, at)
     shown = state.view(positions.player_named(state.game, view)) if view else state
     lit = [name.casefold() for name in highlight or ()]
     for name in lit:
@@ -47,12 +46,3 @@ def command(
     elif not svg:
         console.draw(shown, highlight=lit)
         positions.say_status(state)
-
-
-def _after_move(state: State, number: int) -> State:
-    played = len(state.history)
-    if number > played:
-        raise console.UsageError(f"--at {number} is past the end: the last move is {played}")
-    for _ in range(played - number):
-        state = state.previous or state
-    return state

@@ -15,7 +15,7 @@ from ruleboard.interpreter.cli.lemma.editor import OPENERS, RulePrompt, next_wor
 from ruleboard.interpreter.cli.lemma.session import LemmaSession
 from ruleboard.interpreter.cli.prompt import Quit, typed_path
 from ruleboard.interpreter.hosting.hosted import TurnError
-from ruleboard.interpreter.lemma import Verdict, match
+from ruleboard.interpreter.lemma import Verdict
 from ruleboard.interpreter.lemma.table import split_turn
 
 _ONLY = re.compile(r"\w+(\s+or\s+\w+)*\s+only\s+when\b", re.IGNORECASE)
@@ -217,9 +217,10 @@ class Repl:
             self._await_example(rule)
 
     def _await_example(self, rule: str) -> None:
-        screen.examples(self._table, found := self._table.examples(rule), _FEW)
-        if self._table.match and not found:
-            console.say_wrapped(match.RULES[0])
+        if found := self._table.examples(rule):
+            screen.examples(self._table, found, _FEW)
+        elif trial := self._table.preview(rule):
+            console.say_wrapped(self._hosted.unshown(trial).message)
         console.say("Type your example, or nothing to give another rule.")
         self._pending = rule
 

@@ -8,7 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from ruleboard.dsl.errors import Diagnostic
 from ruleboard.dsl.files import bundled_path, read_text
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import SaveError
@@ -24,7 +23,6 @@ from ruleboard.interpreter.lemma.seats import EASY, STRENGTHS, checked_names
 T = TypeVar("T")
 
 SUFFIX = ".lemma"
-_NO_MATCH = "this table did not begin as a match, so it goes on as it was"
 
 
 class LemmaSession:
@@ -121,7 +119,7 @@ def open_session(
         if clock not in (None, table.clock):
             raise console.UsageError("a saved table has its own clock, or none: leave out --clock")
         if match and not table.match:
-            console.say_diagnostics([Diagnostic(_NO_MATCH, severity="warning")])
+            console.warn("this table did not begin as a match, so it goes on as it was")
     else:
         usual = "first,second" if scripted else f"you,{COMPUTER}"
         names, computers = read_players(usual if players is None else players)

@@ -53,11 +53,10 @@ class Loop:
 
     def _welcome(self) -> None:
         hosted = self.hosted
-        seats = ", ".join(f"{player} ({who})" for player, who in hosted.seats.items())
-        console.say(f"{hosted.title}: {seats}", "bold")
+        console.say(f"{hosted.title}: {telling.seating(hosted)}", "bold")
         if hosted.people:
             console.say("Type a move, or 'help'. Tab completes.")
-        telling.say_news(hosted.news(hosted.people)[-_RECAP:])
+        self._recap()
 
     def _step(self) -> None:
         hosted = self.hosted
@@ -82,7 +81,7 @@ class Loop:
         else:
             person = hosted.to_answer[0]
             if agrees(f"{hosted.notice} Does {person} accept?"):
-                hosted.accept_draw([person])
+                hosted.offer_draw([person])
             else:
                 hosted.decline_draw([person])
         if hosted.notice and not hosted.offers:

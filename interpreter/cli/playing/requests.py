@@ -217,7 +217,7 @@ class Requests:
         if text:
             hosted.reseat(read_seats(hosted.record(), text))
             self.lookout.at = None
-        console.say(", ".join(f"{player} ({who})" for player, who in hosted.seats.items()))
+        console.say(telling.seating(hosted))
 
     def rules(self) -> None:
         game = self._state.game

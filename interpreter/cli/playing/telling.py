@@ -26,6 +26,10 @@ def _notation(told: Telling) -> str:
     return f"{told.maker}: {move}" if told.maker else move
 
 
+def seating(hosted: HostedGame) -> str:
+    return ", ".join(f"{player} ({who})" for player, who in hosted.seats.items())
+
+
 def say_news(tellings: Iterable[Telling]) -> None:
     """The notation comes with the words, since it is how a newcomer learns what to type."""
     for told in tellings:

@@ -42,6 +42,21 @@ export function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
+export const field = (label, control, note) =>
+  h("label.field", {}, h("span", {}, label), control, note && h("small", {}, note));
+
+export function menu(name, entries, chosen) {
+  const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
+  return h("select", { name }, entries.map(option));
+}
+
+/** The link to a table, in a box that makes it easy to copy. */
+export function linkBox(token, attributes = {}) {
+  const value = new URL(`#/table/${token}`, location.href);
+  const box = h("input", { readonly: true, value, onfocus: () => box.select(), ...attributes });
+  return box;
+}
+
 export function panel(title, ...children) {
   return h("section.panel", { "aria-label": title }, h("h2", {}, title), children);
 }

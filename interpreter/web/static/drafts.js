@@ -1,7 +1,7 @@
 // This browser's drafts: finding them by address, making them, and the panel that lists them.
 
 import { ask } from "./api.js";
-import { Notice, button, fill, h } from "./dom.js";
+import { Notice, button, fill, h, linkBox } from "./dom.js";
 import { strikeOff, unsentTexts } from "./outbox.js";
 import { forget, recentTables, remember } from "./recent.js";
 
@@ -168,12 +168,6 @@ export function draftsPanel(table, token, outbox, text) {
   const game = () => (table.view.origin.startsWith("upload:") ? "" : table.view.origin);
   const fresh = button("Fresh copy of the original", () => once(() => open({ game: game() })));
   const copy = () => open({ name: table.view.draft.name, text: text(), game: game() });
-  const link = h("input", {
-    readonly: true,
-    value: new URL(`#/table/${token}`, location.href),
-    "aria-label": "The author's link",
-    onfocus: () => link.select(),
-  });
   const element = h(
     "div.drafts-panel",
     {},
@@ -201,7 +195,7 @@ export function draftsPanel(table, token, outbox, text) {
       {},
       h("summary", {}, "Open it in another browser"),
       h("p.faint", {}, "Whoever has this link can change and delete the draft, so keep it to yourself."),
-      link,
+      linkBox(token, { "aria-label": "The author's link" }),
     ),
   );
   return { element, show };

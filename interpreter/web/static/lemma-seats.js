@@ -1,6 +1,6 @@
 // Who sits at a Lemma table, the links for those elsewhere, and the mover's clock.
 
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, linkBox } from "./dom.js";
 
 /** @import { Notice, Seat, Table, View } from "./lemma-types.js" */
 
@@ -75,8 +75,7 @@ export class Seats {
    * @param {View} view
    */
   #link(player, { invitations }) {
-    const value = new URL(`#/table/${invitations[player]}`, location.href);
-    const box = h("input", { readonly: true, value, onfocus: () => box.select() });
+    const box = linkBox(invitations[player]);
     return h("label.invitation", {}, h("small", {}, `Send ${player} this link`), box);
   }
 }

@@ -1,7 +1,7 @@
 // The page that sets a Lemma table up: who plays, from where, and on what terms.
 
 import { openTable } from "./api.js";
-import { Notice, button, drawing, fill, h } from "./dom.js";
+import { Notice, button, drawing, field, fill, h, menu } from "./dom.js";
 import { briefingLists } from "./lemma-laws.js";
 
 /** @import { Briefing } from "./lemma-types.js" */
@@ -37,18 +37,6 @@ const CLOCKS = [
 ];
 
 /**
- * @param {[string, string][]} entries
- * @param {string} chosen
- * @returns {HTMLSelectElement}
- */
-function menu(entries, chosen) {
-  const options = entries.map(([value, label]) =>
-    h("option", { value, selected: value === chosen }, label),
-  );
-  return h("select", {}, options);
-}
-
-/**
  * @param {string} name The equipment's.
  * @param {Equipment} game
  */
@@ -65,8 +53,8 @@ export function lemmaSetupPage(name, game) {
   /** @type {typeof usual} The last set-up, so that the same people can play again. */
   const last = JSON.parse(localStorage.getItem(REMEMBERED) ?? "null") ?? usual;
   const notice = new Notice();
-  const [terms, clock] = [menu(TERMS, last.terms), menu(CLOCKS, last.clock)];
-  const clockField = h("label.field", {}, h("span", {}, "Clock"), clock);
+  const [terms, clock] = [menu("terms", TERMS, last.terms), menu("clock", CLOCKS, last.clock)];
+  const clockField = field("Clock", clock, null);
   const seating = h("fieldset.seating");
   const briefing = h("div.briefing.panel");
 
@@ -74,7 +62,7 @@ export function lemmaSetupPage(name, game) {
   const row = ([value, sitter]) => ({
     /** @type {HTMLInputElement} */
     input: h("input", { value, maxlength: LONGEST_NAME, autocomplete: "off" }),
-    sitter: menu(game.sitters, sitter),
+    sitter: menu(null, game.sitters, sitter),
   });
   const rows = last.players.map(row);
   const add = button("Add a player", () => {
@@ -158,7 +146,7 @@ export function lemmaSetupPage(name, game) {
       game.credit && h("p.faint", {}, game.credit),
       h("p", {}, game.about, " You say yours in plain English, and the table referees."),
       seating,
-      h("label.field", {}, h("span", {}, "Play"), terms),
+      field("Play", terms, null),
       clockField,
       notice.element,
       h("div.buttons", {}, start, edit),

@@ -1,7 +1,7 @@
 // What the people at a table can settle among themselves: seats, resigning and draws.
 
-import { button, fill, h, sentence, words } from "./dom.js";
-import { field, menu, valuesIn } from "./setup.js";
+import { button, field, fill, h, menu, sentence, words } from "./dom.js";
+import { valuesIn } from "./setup.js";
 
 /**
  * @typedef {{player: string, taken_by: string, held: boolean, out: boolean}} Seat

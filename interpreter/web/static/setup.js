@@ -1,20 +1,12 @@
 // The page that sets a game up: its options, and who sits where.
 
 import { ask, openTable } from "./api.js";
-import { Notice, drawing, fill, h, sentence, words } from "./dom.js";
+import { Notice, drawing, field, fill, h, menu, sentence, words } from "./dom.js";
 import { draftNote } from "./drafts.js";
 import { gamePath } from "./gallery.js";
 import { lemmaSetupPage } from "./lemma-setup.js";
 
 const LONGEST_MENU = 12;
-
-export const field = (label, control, note) =>
-  h("label.field", {}, h("span", {}, label), control, note && h("small", {}, note));
-
-export function menu(name, entries, chosen) {
-  const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
-  return h("select", { name }, entries.map(option));
-}
 
 /** A control for each of a game's options, named after it. */
 export function optionFields(options) {
