@@ -244,3 +244,8 @@ class Game:
     sayings: Sayings = field(factory=dict, eq=False)
     advantage: Expr | None = field(default=None, eq=False)
     """How well the mover stands, if the author says. It guides computer players, and is no rule."""
+
+    @property
+    def ruleless(self) -> bool:
+        """Whether it is only equipment so far. A `play` block offers moves with no rule at all."""
+        return self.in_order and not self.rules

@@ -70,7 +70,7 @@ def check_rulebook(
     if not survey.versions:
         return Checkup(survey.faults, doubts)
     core = survey.versions[0].game.core
-    if not core.rules and core.in_order:
+    if core.ruleless:
         return Checkup(survey.faults, [*doubts, Doubt("it has no rules yet, so it was not played")])
     if not seconds:
         return Checkup(survey.faults, [*doubts, Doubt("no time was given for proofs or play")])

@@ -29,6 +29,7 @@ def flag(name: str, help_: str) -> Any:
     return typer.Option(name, help=help_)
 
 
+RECORDS = "a saved game, a PGN, PDN or SGF file, or a list of moves"
 GameArgument = Annotated[
     str, argument("GAME", "A bundled game's name, or the path of a .game file.")
 ]

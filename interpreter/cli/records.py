@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,7 @@ from attrs import frozen
 
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.dsl.files import bundled_path, read_text
-from ruleboard.interpreter import Record
+from ruleboard.interpreter import Record, RecordError
 from ruleboard.interpreter.cli import console
 from ruleboard.interpreter.cli.arguments import game_options, open_game
 from ruleboard.interpreter.cli.positions import RECORD_SUFFIX
@@ -20,6 +22,10 @@ from ruleboard.interpreter.engine.record_format import opens_a_record
 if TYPE_CHECKING:
     from ruleboard.interpreter.exchange.replaying import Importer
     from ruleboard.interpreter.exchange.transcript import Transcript
+
+
+def lemma_command(path: object) -> str:
+    return "ruleboard lemma" + f" {console.for_shell(path)}" * (path != "lemma")
 
 
 @frozen
@@ -36,16 +42,17 @@ class Origin:
     def _is_rules(self) -> bool:
         return bool(bundled_path(self.name)) or self.name.endswith(".game")
 
-    @property
+    @cached_property
     def format(self) -> str | None:
         """Its format, if it is another program's record."""
-        if self._is_rules:
+        # A pipe can be read only once, so to look at its start would be to lose that.
+        if self._is_rules or not os.path.isfile(self.name):
             return None
         from ruleboard.interpreter.exchange.sources import format_at
 
         return format_at(self.name, told=self.game is not None)
 
-    @property
+    @cached_property
     def is_ours(self) -> bool:
         """Whether it is a record of our own, by its name or its headings."""
         if self._is_rules or self.format:
@@ -61,6 +68,7 @@ class Origin:
             return self.record()
         if self.game or self.number:
             raise console.UsageError(f"--game and --number are for a record, not for {self.name}")
+        self._refuse_a_log()
         return Record(open_game(self.name, self.settings, self.position).start())
 
     def record(self) -> Record:
@@ -84,10 +92,25 @@ class Origin:
     def _ours(self) -> Record:
         if self.settings or self.position:
             raise console.UsageError("a saved game brings its own options and starting position")
-        record = Record.load(self.name)
+        self._refuse_a_log()
+        try:
+            record = Record.load(self.name)
+        except RecordError:
+            if Path(self.name).is_fifo():
+                console.warn("only Ruleboard's own records can be piped: put any other in a file")
+            raise
         if (self.number or 1) > 1:
             raise console.UsageError(f"there is no game {self.number}: {self.name} holds 1 game")
         return record
+
+    def _refuse_a_log(self) -> None:
+        if self._is_rules:
+            return
+        from ruleboard.interpreter.hosting.kinds import FileKind, kind_of
+
+        if kind_of(Path(self.name)) is FileKind.LOG:
+            command = lemma_command(self.name)
+            raise RuleboardError(f"{self.name} is a saved Lemma table. To open it: {command}")
 
     @contextmanager
     def transcripts(self) -> Iterator[Iterator[Transcript]]:

@@ -46,6 +46,25 @@ def as_points(core: Game, points: set[int]) -> int | frozenset[int]:
     return sum(1 << point for point in points) if fixed else frozenset(points)
 
 
+def move_words(core: Game, move: Move) -> str:
+    """A move by its choices, in words that can follow 'chose to'."""
+    values = _choice_words(core, move)
+    return spaced(move.action) + f": {', '.join(values)}" * bool(values)
+
+
+def _choice_words(core: Game, move: Move) -> list[str]:
+    values = [
+        "hidden" if value is None else in_words(core, type_, value)
+        for type_, value in zip(move.types, move.values, strict=True)
+    ]
+    if len(values) < 2:
+        return values
+    return [
+        words if words.startswith(plain(name)) else f"{plain(name)} {words}"
+        for name, words in zip(move.choices, values, strict=True)
+    ]
+
+
 def account(seen: Observation) -> Account:
     """Tells the last move of an observation."""
     return _Teller(Occurrence(seen)).account()
@@ -162,19 +181,9 @@ class _Teller:
             if player is None:
                 return f"The {spaced(move.action)} was made in secret."
             return f"{self._name(player)} chose to {spaced(move.action)}; the rest is secret."
-        values = [
-            "hidden" if value is None else in_words(self.core, type_, value)
-            for type_, value in zip(move.types, move.values, strict=True)
-        ]
-        if len(values) > 1:
-            values = [
-                words if words.startswith(plain(name)) else f"{plain(name)} {words}"
-                for name, words in zip(move.choices, values, strict=True)
-            ]
-        if player is None and values:
-            return f"The {spaced(move.action)} came up {listing(values)}."
-        detail = f": {', '.join(values)}" * bool(values)
-        return f"{self._name(player)} chose to {spaced(move.action)}{detail}."
+        if player is None and move.values:
+            return f"The {spaced(move.action)} came up {listing(_choice_words(self.core, move))}."
+        return f"{self._name(player)} chose to {move_words(self.core, move)}."
 
     def _pieces(self, deed: Doing) -> list[events.Event]:
         """Says the file's words for pieces on the move, and gives the events that had none."""

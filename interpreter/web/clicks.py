@@ -31,11 +31,11 @@ def why_not(state: State, points: Sequence[str], picked: Mapping[str, str]) -> s
         return f"on {points[-1]} that shape would stick out of the board"
     if not verdicts:
         return f"no move {'goes to' if len(points) > 1 else 'starts at'} {''.join(points[-1:])}"
-    best = max(verdicts, key=_nearness)
-    if best.objections[0].kind in ("choice", "condition"):
-        return f"'{best.move}' is illegal: {best.objections[0].message}"
-    reasons = "; ".join(dict.fromkeys(objection.message for objection in best.objections[:3]))
-    return f"'{best.move}' is illegal: {reasons}"
+    objections = max(verdicts, key=_nearness).objections
+    most = 1 if objections[0].kind in ("choice", "condition") else 3
+    reasons = "; ".join(dict.fromkeys(objection.message for objection in objections[:most]))
+    # The move is only a guess at what the click meant, so it is not quoted.
+    return f"that move is illegal: {reasons}"
 
 
 def nearest(state: State, points: Sequence[str], picked: Mapping[str, str]) -> Explanation | None:

@@ -11,8 +11,8 @@ import attrs
 from ruleboard.dsl.core.pieces import OWNER
 from ruleboard.dsl.lower import lower
 from ruleboard.dsl.prose import listing
-from ruleboard.dsl.rulebook import Rulebook
 from ruleboard.interpreter import Game, State, lemma
+from ruleboard.interpreter.booklet.lemma import is_its_equipment
 from ruleboard.interpreter.drawing.tokens import tokens
 from ruleboard.interpreter.hosting.game import GUEST
 from ruleboard.interpreter.hosting.hosted import PERSON
@@ -59,10 +59,7 @@ class LemmaRoom(Room):
     @staticmethod
     def suits(game: Game) -> bool:
         """Whether this is equipment for a table, rather than a game with rules of its own."""
-        book: Rulebook | None = game.rulebook
-        while book and book.parent:
-            book = book.parent
-        return book is not None and book.name == "lemma.game" and not game.core.rules
+        return game.core.ruleless and bool(game.rulebook and is_its_equipment(game.rulebook))
 
     @staticmethod
     def terms() -> Json:

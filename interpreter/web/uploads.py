@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections import deque
 
+from ruleboard.dsl.errors import printable
 from ruleboard.dsl.prose import counted
 from ruleboard.interpreter import Record, RecordError
 from ruleboard.interpreter.exchange.choosing import UNKNOWN_GAME
@@ -22,14 +23,17 @@ def foreign_record(shelf: Shelf, data: bytes, name: str, asked: Asked) -> Record
     if (format_ := format_of(data, name)) is None:
         return None
     games = transcripts(io.BytesIO(data), name, format_)
-    transcript, more = pick(games, asked.get("number", int, 1))
-    if more and not asked.has("number"):
-        count = next((last.number for last in deque(games, maxlen=1)), 2)
-        raise RequestError(f"{name} holds {counted(count, 'game')}", WHICH_NUMBER)
-    book = shelf.open(asked.get("game", str)) if asked.has("game") else None
     try:
+        transcript, more = pick(games, asked.get("number", int, 1))
+        if more and not asked.has("number"):
+            count = next((last.number for last in deque(games, maxlen=1)), 2)
+            raise RequestError(f"{name} holds {counted(count, 'game')}", WHICH_NUMBER)
+        book = shelf.open(asked.get("game", str)) if asked.has("game") else None
         return Importer(book).replay(transcript)
     except RecordError as error:
-        if any(found.code == UNKNOWN_GAME for found in error.diagnostics):
-            raise RequestError(error.diagnostics[0].message, WHICH_GAME) from None
-        raise
+        # The terminal's hints name flags, and its carets need letters of one width.
+        first = error.diagnostics[0]
+        place = f" (line {first.span.line} of {name})" if first.span else ""
+        unknown = any(found.code == UNKNOWN_GAME for found in error.diagnostics)
+        status = WHICH_GAME if unknown else 422
+        raise RequestError(printable(first.message + place), status) from None

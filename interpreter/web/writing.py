@@ -214,7 +214,7 @@ class WriteRoom(Room):
         if self.trial:
             game, shown = self.trial.state.game, self.trial.view(asked, who)
             draft["options"] = option_list(game.core)
-            if not game.core.rules and game.core.in_order:
+            if game.core.ruleless:
                 # Having no move is then no fault: the rules are still to come.
                 draft["bare"] = "lemma" if LemmaRoom.suits(game) else "game"
                 shown["position"] = shown["position"] | {"fault": ""}

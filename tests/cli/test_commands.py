@@ -82,6 +82,8 @@ def test_a_negative_coordinate_is_not_a_flag(cli, second):
         (["play", "alquerques", "--seats", "hrad"], 2, "did you mean 'hard'?"),
         (["play", "alquerques", "--seats", "person,easy,easy"], 2, "white, black"),
         (["play", "lemma"], 2, "no rules of play"),
+        (["play", "lemma"], 2, "To open a table: ruleboard lemma\n"),
+        (["replay", "a.record", "--step", "--export", "-"], 2, "--step does not go"),
     ],
 )
 def test_bad_input_is_named(cli, words, status, said):

@@ -1,8 +1,11 @@
 """`ruleboard play` with its input piped."""
 
+import os
 import re
 import shlex
 from pathlib import Path
+
+import pytest
 
 from ruleboard.interpreter import Record
 
@@ -108,6 +111,44 @@ def test_a_seed_repeats_a_game_with_chance_in_it(cli):
 
     assert game(1) == game(1)
     assert len({game(seed) for seed in range(6)}) > 1
+
+
+def test_a_game_that_is_all_in_its_play_block_is_played(cli, home):
+    (home / "guess.game").write_text(
+        "game Guess\nplayers ann, bob\npiece card\nvar said: 0..2\n"
+        "follow-up call(n in 1..2): said = n\n"
+        "play:\n    ann: call\n    if said == 2: ann wins\n    bob wins\n"
+    )
+    assert "Game over: ann wins" in cli("play", "guess.game", *PEOPLE, typed="call 2\n").out
+
+
+def test_a_finished_game_of_another_program_is_shown_and_not_saved_again(cli, home):
+    (home / "a.txt").write_text("a1 b1 a2 b2 a3\n")
+    ran = cli("play", "a.txt", "--game", "tic_tac_toe")
+    assert "--at N plays on" in ran.out and "Saved" not in ran.out
+    ran = cli("play", "a.txt", "--game", "tic_tac_toe", "--at", 4, *PEOPLE, typed="c3\n")
+    assert history(saved(ran))[3:] == ["place b2", "place c3"]
+
+
+@pytest.mark.parametrize("command", ["play", "show", "replay"])
+def test_a_lemma_log_is_sent_to_its_own_command(cli, command):
+    cli("lemma", "--json", "--save", "t.lemma")
+    assert cli(command, "t.lemma").err.endswith("To open it: ruleboard lemma t.lemma\n")
+
+
+def test_a_sound_lemma_rule_with_no_example_is_told_why(cli):
+    said = cli("lemma", "--players", "a,b", typed="may jump\n").out
+    assert "until a rule says how disks may be placed" in said and "example>" not in said
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="a pipe has no name here")
+def test_a_record_is_read_from_a_pipe(cli):
+    reading, writing = os.pipe()
+    os.write(writing, b"ruleboard record 1\ngame: tic_tac_toe\nmoves:\n    place a1\n")
+    os.close(writing)
+    ran = cli("replay", f"/dev/fd/{reading}", "--json")
+    os.close(reading)
+    assert ran.json["history"] == ["place a1"]
 
 
 def test_the_computer_takes_a_win_and_hints_at_one(cli, home):

@@ -57,6 +57,14 @@ def test_a_click_that_leads_nowhere_has_a_reason(server, points, named):
     assert named in table.do("why", points=points)["reason"]
 
 
+def test_a_hint_is_given_in_words(server):
+    table = server.open("alquerques")
+    table.do("move", move="b2-c3")
+    hint = table.do("hint")
+    assert hint["text"] == "The computer would choose to jump: from d4, to b2."
+    assert hint["move"] == "jump d4 b2"
+
+
 def test_undo_takes_the_computers_reply_back_too(server):
     table = server.open("alquerques", seats={"black": "easy"})
     waiting = table.do("move", move="b2-c3")

@@ -32,7 +32,7 @@ def command(
         float,
         typer.Option(
             "--seconds",
-            metavar="N",
+            metavar="S",
             min=0,
             help="The time to spend on examples, proofs and random play."
             " With 0 it only reads the file and runs its examples.",

@@ -82,7 +82,7 @@ def _variant(path: Path, title: str, parent: str) -> str:
     about = quoted(f"A variant of {core.title}.")
     text = _VARIANT.format(title=title, parent=reference, about=about)
     openings = [action.name for action in core.actions if not action.follow_up]
-    if not core.rules and openings:
+    if core.ruleless and openings:
         text += f"\nrule opening: may {openings[0]}\nrule blocked: lose when stuck\n"
     state = Game(lower(rulebook_at(path, text))).start()
     moves = () if state.stuck else state.moves

@@ -5,15 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-from ruleboard.interpreter import Record
+from ruleboard.interpreter import Game, Record
 from ruleboard.interpreter.cli import arguments as a
 from ruleboard.interpreter.cli import console, positions
-from ruleboard.interpreter.cli.records import Origin
+from ruleboard.interpreter.cli.records import Origin, lemma_command
 from ruleboard.interpreter.players.backend import select
 
 
 def command(
-    source: Annotated[str, a.argument("GAME|RECORD", "A game to start, or a saved one to resume.")],
+    source: Annotated[
+        str, a.argument("GAME|RECORD", f"A game to start, or one to resume: {a.RECORDS}.")
+    ],
     seats: Annotated[
         str | None,
         a.option(
@@ -48,13 +50,20 @@ def command(
     opened = KeptFile(Path(source)) if at is None and origin.is_ours else None
     record = origin.open()
     state = record.state
-    if not state.game.core.rules:
-        raise console.UsageError(
-            f"{state.game.title} has no rules of play yet. {state.game.core.about}"
-        )
+    if state.game.core.ruleless:
+        raise console.UsageError(_without_rules(state.game, source))
     if at is not None:
         record = Record(positions.after_move(state, at), record.players)
     hosted = HostedGame.resume(record, read_seats(record, seats), seed, seconds, backend)
     if backend == "native":
         select(state.game, backend)  # A game that cannot be compiled is refused before it starts.
     Loop(hosted, Keeper(hosted, positions.RECORD_SUFFIX, opened)).run(save)
+
+
+def _without_rules(game: Game, source: str) -> str:
+    from ruleboard.interpreter.booklet.lemma import is_its_equipment
+
+    advice = "Add one that starts with 'may' to allow a move."
+    if game.rulebook and is_its_equipment(game.rulebook):
+        advice = f"The players invent them. To open a table: {lemma_command(source)}"
+    return f"{game.title} has no rules of play yet. {advice}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    record: Annotated[Path, a.argument("RECORD", "A saved game.")],
+    record: Annotated[Path, a.argument("RECORD", f"What to read: {a.RECORDS}.")],
     boards: Annotated[bool, a.flag("--boards", "Draw the board after each turn.")] = False,
     as_json: a.JsonOption = False,
     step: Annotated[bool, a.flag("--step", "Step back and forth through it.")] = False,
@@ -34,13 +35,14 @@ def command(
         a.option("FILE", "Write it to a new .pgn, .pdn, .sgf or .record file; - prints it."),
     ] = None,
 ) -> None:
-    """Check a saved game move by move, and show it.
-
-    It also reads PGN, PDN, SGF and bare lists of moves.
-    """
+    """Check a saved game move by move, and show it."""
     origin = Origin(str(record), game, number, settings)
     if every and (number or boards or step or export):
         raise console.UsageError("--all does not go with --number, --boards, --step or --export")
+    if step and (as_json or export):
+        raise console.UsageError("--step does not go with --json or --export")
+    if as_json and export == "-":
+        raise console.UsageError("--json and '--export -' would both print: export to a file")
     if every:
         _check_all(origin, as_json)
         return
@@ -127,6 +129,7 @@ def _export(record: Record, source: Transcript | None, name: str) -> None:
         return
     check_kind(path)  # Even a file of the same kind may hold many other games.
     atomic_write(path, text)
+    console.say(f"Wrote {path}", stream=sys.stderr)
 
 
 def _show(record: Record, boards: bool, *, step: bool = False) -> None:

@@ -12,7 +12,7 @@ from ruleboard.interpreter.hosting.kinds import FileKind, write_output
 
 
 def command(
-    source: Annotated[str, a.argument("GAME|RECORD", "A game to set up, or a saved game.")],
+    source: Annotated[str, a.argument("GAME|RECORD", f"A game to set up, or {a.RECORDS}.")],
     moves: Annotated[list[str] | None, a.argument("[MOVE]...", "Moves to play first.")] = None,
     settings: a.SetOption = None,
     position: a.PositionOption = None,

@@ -217,10 +217,11 @@ class Repl:
             self._await_example(rule)
 
     def _await_example(self, rule: str) -> None:
-        if found := self._table.examples(rule):
-            screen.examples(self._table, found, _FEW)
-        elif trial := self._table.preview(rule):
-            console.say_wrapped(self._hosted.unshown(trial).message)
+        found = self._table.examples(rule)
+        if not found and (trial := self._table.preview(rule)):
+            screen.verdict(self._hosted.unshown(trial))
+            return
+        screen.examples(self._table, found, _FEW)
         console.say("Type your example, or nothing to give another rule.")
         self._pending = rule
 

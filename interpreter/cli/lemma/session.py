@@ -12,6 +12,7 @@ from ruleboard.dsl.files import bundled_path, read_text
 from ruleboard.dsl.prose import listing
 from ruleboard.interpreter import SaveError
 from ruleboard.interpreter.cli import console
+from ruleboard.interpreter.cli.records import lemma_command
 from ruleboard.interpreter.engine import atomic_write
 from ruleboard.interpreter.hosting.kinds import check_kind
 from ruleboard.interpreter.hosting.lemma import COMPUTER, HostedLemma
@@ -36,7 +37,7 @@ class LemmaSession:
 
     @property
     def resume_command(self) -> str:
-        return f"ruleboard lemma {console.for_shell(self.keeper.path)}"
+        return lemma_command(self.keeper.path)
 
     def submit(self, line: str) -> Verdict:
         return self.kept(lambda: self.hosted.submit(line))

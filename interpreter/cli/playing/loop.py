@@ -28,6 +28,7 @@ class Loop:
         self.at_keyboard: str | None = None
         self.drawn: State | None = None
         self.backend_note = ""
+        self.opened = hosted.state
         self.told = hosted.state
         """The state up to which the game has been narrated."""
 
@@ -54,7 +55,9 @@ class Loop:
     def _welcome(self) -> None:
         hosted = self.hosted
         console.say(f"{hosted.title}: {telling.seating(hosted)}", "bold")
-        if hosted.people:
+        if hosted.state.outcome:
+            console.say("This game is over. --at N plays on from after its move N.")
+        elif hosted.people:
             console.say("Type a move, or 'help'. Tab completes.")
         self._recap()
 
@@ -109,8 +112,8 @@ class Loop:
     def _leave(self) -> None:
         """Saves before printing anything, since the terminal may have gone."""
         state = self.hosted.state
-        if not state.history and self.keeper.path is None:
-            return
+        if self.keeper.path is None and (state is self.opened or not state.history):
+            return  # Nothing has been played here, so nothing could be lost.
         saved, failures = self.keeper.save_somewhere()
         if not saved:
             console.say(self.hosted.text)

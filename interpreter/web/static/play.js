@@ -58,10 +58,10 @@ export function playing(table) {
     notice.guard(async () => {
       const { position } = table.view;
       notice.say("Thinking…");
-      const { move } = await table.ask("hint");
+      const { move, text } = await table.ask("hint");
       if (position.made !== stage.position.made) return;
       stage.propose(move);
-      notice.say(`The computer would play ${move}.`);
+      notice.say(text);
     }),
   );
   let prompted = null;
