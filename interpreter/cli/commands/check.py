@@ -17,6 +17,7 @@ from ruleboard.interpreter.cli.arguments import (
     SetOption,
     game_options,
 )
+from ruleboard.interpreter.engine.naming import player_name
 
 if TYPE_CHECKING:
     from ruleboard.interpreter.check.checking import Checkup
@@ -112,8 +113,11 @@ def _say_fault(fault: Fault) -> None:
         console.say()
         console.draw(fault.state, highlight=fault.points, secrets=True)
         console.say()
+        # A position's `mover` is whose turn it is, who may be waiting for another's decision.
         lines = position_text(fault.state).splitlines()
-        console.say_wrapped(f"Here {'; '.join(x for x in lines if not x.startswith('put('))}")
+        facts = [f"{player_name(mover)} is to move" for mover in filter(None, [fault.state.mover])]
+        facts += [line for line in lines if not line.startswith(("put(", "mover ="))]
+        console.say_wrapped(f"Here {'; '.join(facts) or 'the game is over'}")
         if fault.move:
             console.say(f"{str(fault.state.mover).capitalize()} plays {fault.move}")
     if fault.moves == ():
