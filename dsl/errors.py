@@ -49,10 +49,17 @@ class Source:
 
     name: str
     text: str = field(repr=False)
+    skipped: int = field(default=0, repr=False)
+    """How many lines come before `text`, in a file that is too large to be held whole."""
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    def line(self, number: int) -> str:
+        """The line of this number in the file. Past the end, it is empty."""
+        at = number - 1 - self.skipped
+        return self.lines[at] if at < len(self.lines) else ""
 
 
 @frozen
@@ -73,7 +80,8 @@ class Span:
 
     @property
     def text(self) -> str:
-        lines = self.source.lines[self.line - 1 : self.end_line] or [""]
+        skipped = self.source.skipped
+        lines = self.source.lines[self.line - 1 - skipped : self.end_line - skipped] or [""]
         lines[-1] = lines[-1][: self.end_column - 1]
         lines[0] = lines[0][self.column - 1 :]
         return "\n".join(lines)
@@ -105,8 +113,7 @@ class Diagnostic:
 
     def pointer(self, span: Span) -> tuple[str, str]:
         """The line at fault, and the carets and hint to go under it."""
-        lines = span.source.lines
-        line = lines[span.line - 1].replace("\t", " ") if span.line <= len(lines) else ""
+        line = span.source.line(span.line).replace("\t", " ")
         start = span.column - 1
         stop = span.end_column - 1 if span.end_line == span.line else len(line)
         cut = max(0, start - _QUOTED_WIDTH // 2) if len(line) > _QUOTED_WIDTH else 0

@@ -46,8 +46,7 @@ class Transcript:
         return found.text if found else ""
 
     def span(self, at: Jotting) -> Span:
-        # The file is never held whole, so a source is made up that has just the line to quote.
-        source = Source(self.name, "\n" * (at.line - 1) + at.context.rstrip("\n"))
+        source = Source(self.name, at.context.rstrip("\n"), skipped=at.line - 1)
         return Span(source, at.line, at.start + 1, at.line, at.end + 1)
 
     def error(self, message: str, at: Jotting, hint: str = "", code: str = "record") -> RecordError:

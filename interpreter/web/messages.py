@@ -31,7 +31,7 @@ def moved_on() -> RequestError:
 
 def around(span: Span) -> tuple[str, str, str]:
     """The line that a span starts on: what is before the span, in it, and after it."""
-    line = "".join(span.source.lines[span.line - 1 : span.line])
+    line = span.source.line(span.line)
     start = span.column - 1
     end = span.end_column - 1 if span.end_line == span.line else len(line)
     return line[:start], line[start:end], line[end:]

@@ -201,7 +201,7 @@ def test_play_may_go_on_past_a_draw_that_nobody_claimed(replay, home):
     [
         (
             "1. e4 f5\n2. Qh5 a6 *",
-            ["game 2: at move 2 for black, 'a6' is illegal", "check", ":11:8"],
+            ["game 2: at move 2 for black, 'a6' is illegal", "check", ":11:8", "11 | 2. Qh5"],
         ),
         ("1. d4 d5 2. Nf3 Nf6 3. Nd2 *", ["'Nd2' is ambiguous", "go b1 d2", "go f3 d2"]),
         ("1. f3 e5 2. g4 Qh4 3. a3", ["the game is over"]),
