@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -96,6 +97,7 @@ def _games(origin: Origin) -> Iterator[tuple[Record | RecordError, Transcript | 
 
 
 def _check_all(origin: Origin, as_json: bool) -> None:
+    gc.collect(0)  # Collecting is put off at the start, and each faulty game leaves garbage.
     number = failed = 0
     for number, (found, transcript) in enumerate(_games(origin), 1):
         if isinstance(found, RecordError):
