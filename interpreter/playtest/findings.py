@@ -8,12 +8,12 @@ from itertools import chain
 
 from ruleboard.dsl.prose import counted, listing, spaced
 from ruleboard.interpreter.playtest.ranking import as_fair
-from ruleboard.interpreter.playtest.tally import Json, proportion
+from ruleboard.interpreter.playtest.tally import Json, Z, proportion
 
-_Z = 1.96
 MOST_COLUMNS = 8
 """With more settings than this, a report gives their ranking and not each one's figures."""
 _NAMED = 5
+_BY_WINNER = " That is by who wins alone, and says nothing of the payoffs."
 
 
 def findings(subjects: Sequence[Json], move_limit: int, ranked: Sequence[Json] = ()) -> list[str]:
@@ -38,7 +38,10 @@ def _labelled(subjects: Sequence[Json], subject: Json, sentence: str) -> str:
 def forced_results(subjects: Sequence[Json]) -> list[str]:
     """What has been proved, which outweighs whatever the games showed."""
     proved = (subject for subject in subjects if (subject["solved"] or {}).get("result"))
-    return [_labelled(subjects, subject, _forced(subject)) for subject in proved]
+    return [
+        _labelled(subjects, subject, _forced(subject) + _BY_WINNER * bool(subject["payoffs"]))
+        for subject in proved
+    ]
 
 
 def _forced(subject: Json) -> str:
@@ -48,6 +51,8 @@ def _forced(subject: Json) -> str:
     if len(subject["wins"]) == 1:
         won = solved["result"] == "win"
         return f"The puzzle can be won{length}{first}." if won else "The puzzle cannot be won."
+    if solved["result"] == "draw" and subject["payoffs"]:
+        return "Neither side can force a win."
     if solved["result"] == "draw":
         return "The game is a draw with best play: neither side can force a win."
     how = first if solved["result"] == "win" else ", whatever the first move"
@@ -159,7 +164,7 @@ def _changes(old: Json, new: Json) -> Iterator[str]:
     before, after = old["turns"], new["turns"]
     if before and after:
         error = math.sqrt(_variance_of_mean(before) + _variance_of_mean(after))
-        if abs(before["mean"] - after["mean"]) > _Z * error:
+        if abs(before["mean"] - after["mean"]) > Z * error:
             yield f"the mean length goes from {before['mean']:.1f} to {after['mean']:.1f} turns"
 
 

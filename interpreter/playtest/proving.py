@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import field, frozen
 
+from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.errors import RuleboardError
 from ruleboard.interpreter.engine import Game
 from ruleboard.interpreter.players import UnsolvableError
@@ -61,7 +62,8 @@ class SolvingTask:
         if solver.methods.on_engine:
             yields = _ENGINE_YIELDS if len(start.moves) <= _NARROW else _HOPELESS_YIELDS
         else:
-            yields = _FILLING_YIELDS if only_fills(game.core) else _YIELDS
+            fills = only_fills(game.core) and isinstance(game.core.board, FixedBoard)
+            yields = _FILLING_YIELDS if fills else _YIELDS
         found = solver.run(self.seconds, values=True, yields=yields)
         other = next((name for name in game.players if name != start.mover), None)
         safe = min(found.no_win_within, found.no_loss_within if other else math.inf)

@@ -5,9 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ruleboard.interpreter.playtest.tally import Json
-
-_Z = 1.96
+from ruleboard.interpreter.playtest.tally import Json, Z
 
 
 def ranking(subjects: Sequence[Json]) -> list[Json]:
@@ -26,7 +24,7 @@ def _row(subject: Json) -> Json | None:
     most, least = max(wins.values()) / games, min(wins.values()) / games
     # Agresti and Min's adjustment keeps the margin from vanishing when one seat wins every game.
     high, low = ((share * games + 0.5) / (games + 2) for share in (most, least))
-    margin = _Z * math.sqrt((high + low - (high - low) ** 2) / (games + 2))
+    margin = Z * math.sqrt((high + low - (high - low) ** 2) / (games + 2))
     return {
         "label": subject["label"],
         "games": games,

@@ -13,14 +13,15 @@ from ruleboard.interpreter.playtest.proving import SolvingResult
 from ruleboard.interpreter.playtest.trial import Played
 
 Json = dict[str, Any]
-_Z = NormalDist().inv_cdf(0.975)
+Z = NormalDist().inv_cdf(0.975)
+"""The standard errors to each side of a 95% confidence interval."""
 
 
 def proportion(count: float, total: int) -> Json:
     """A share, with Wilson's 95% confidence interval."""
     if not total:
         return {"count": count, "share": None, "low": 0.0, "high": 1.0}
-    share, pull = count / total, _Z**2 / total
+    share, pull = count / total, Z**2 / total
     reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = ((share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
     return {
@@ -38,7 +39,7 @@ def average(counts: Counter[float]) -> Json:
         return {"mean": None, "low": None, "high": None}
     mean = math.fsum(value * count for value, count in counts.items()) / total
     squares = math.fsum((value - mean) ** 2 * count for value, count in counts.items())
-    reach = _Z * math.sqrt(squares / max(1, total - 1) / total)
+    reach = Z * math.sqrt(squares / max(1, total - 1) / total)
     return {"mean": round(mean, 4), "low": round(mean - reach, 4), "high": round(mean + reach, 4)}
 
 

@@ -40,6 +40,27 @@ def test_ctrl_c_still_reports(cli, monkeypatch):
     assert ran.status == 130 and "Cross can force a win" in ran.out and "Stopped" in ran.out
 
 
+def test_ctrl_c_while_compiling_claims_nothing(cli, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(PositionSolver, "__init__", interrupt)
+    ran = cli("solve", *ENDING, "--json")
+    assert (ran.status, ran.json["result"], ran.json["complete"]) == (130, None, False)
+
+
+def test_a_result_that_leaves_out_the_payoffs_is_not_called_best_play(cli, tmp_path):
+    path = tmp_path / "grab.game"
+    path.write_text(
+        "game Grab\nplayers ann, bob\npayoff chips: 0..3\n"
+        "may grab(n in 1..3): chips[mover] = n\ndraw when turns >= 2\n"
+    )
+    for words in (["solve"], ["analyse", "--games", "1", "--workers", "1"]):
+        out = cli(*words, str(path), "--backend", "python").out
+        assert "Neither side can force a win" in out and "by who wins alone" in out
+        assert "best play" not in out and "best line" not in out
+
+
 @pytest.mark.parametrize(
     ("words", "status", "reason"),
     [

@@ -109,6 +109,13 @@ def test_another_processor_has_its_own_entry_and_needs_no_special_instructions(f
     assert compile_game(game, optimise=False).playouts(game.start(), 50).moves == generic.moves
 
 
+def test_a_large_game_is_compiled_in_a_process_that_ctrl_c_can_end(folder, monkeypatch):
+    monkeypatch.setattr(jit, "_LARGE", 0)
+    monkeypatch.delattr(jit.assembling, "assemble")
+    game = load("tic_tac_toe")
+    assert compile_game(game).perft(game.start(), 3) == [9, 72, 504]
+
+
 def test_a_cache_that_cannot_be_written_costs_only_time(folder):
     folder.write_text("a file where the folder should be")
     assert not was_cached()

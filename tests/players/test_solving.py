@@ -16,6 +16,7 @@ from ruleboard.interpreter.native.planning.symmetry import symmetries
 from ruleboard.interpreter.native.runtime import solving
 from ruleboard.interpreter.players import UnsolvableError, backend, solve
 from ruleboard.interpreter.players.solving import machine, methods
+from ruleboard.interpreter.players.solving import solver as solver_module
 from ruleboard.interpreter.players.solving.solver import PositionSolver
 
 pytest.importorskip("llvmlite")
@@ -194,14 +195,46 @@ def test_what_is_proved_so_far_is_true_and_no_result_is_claimed():
     assert 2 <= found.no_win_within < 13  # Seven stones, with six of the other's between.
 
 
-def test_an_open_board_is_solved_on_the_engine():
+def test_an_open_board_is_solved_in_machine_code():
+    # A pair with both ends open cannot be stopped.
     game = loads(
-        "game Pairs\nboard: open grid\nplayers one, two\npiece disk\n"
+        "game Rows\nboard: open grid\nplayers one, two\npiece disk\n"
         "setup: put(one disk, point(0, 0))\n"
-        "may place(to in neighbours(occupied) & empty): put(disk, to)\nwin when count(mine) == 3"
+        "may place(to in neighbours(occupied) & empty): put(disk, to)\nwin when has_line(mine, 3)"
     )
-    found = solve(game.start())
-    assert (found.result, len(found.line), found.shortest) == ("win", 3, True)
+    solver = PositionSolver(game.start(), optimise=False)
+    found = solver.run()
+    assert (found.result, len(found.line), solver.methods.on_engine) == ("win", 3, None)
+
+
+@pytest.mark.parametrize("way", ["together", "engine"])
+@pytest.mark.parametrize(("steps", "limit"), [(3, 3), (3, 2), (20, 20)])
+def test_an_open_board_is_solved_however_far_play_goes(way, steps, limit):
+    game = loads(
+        "game Far\nboard: open grid\nplayers one\npiece disk\nsetup: put(one disk, point(0, 0))\n"
+        "var gone: 0..20\nmay go(to in next(mine, east)): move(only(mine), to); gone += 1\n"
+        f"win when gone == {steps}\nlose when gone == {limit}"
+    )
+    found = solved(game.start(), way)
+    assert (found.result, len(found.line)) == ("win" if steps <= limit else "loss", limit)
+
+
+@pytest.mark.parametrize("way", ["together", "engine"])
+@pytest.mark.parametrize("clock", ["turns", "turns since jump"])
+def test_a_clock_that_is_read_only_early_on_lets_positions_come_round(way, clock):
+    # The walker has to pace up and down until the gate opens, and can then go in or pace for ever.
+    rules = WALK.replace("draw when times position == 3", "use actions: jump\nmay jump")
+    gate = f"never step when to is d1 and {clock}"
+    found = solved(loads(f"{rules}{gate} < 3").start(), way)
+    assert (found.result, len(found.line), found.shortest) == ("win", 5, True)
+    assert solved(loads(f"{rules}{gate} != 3").start(), way).result == "draw"
+
+
+def test_a_win_is_shortened_for_as_long_as_is_asked(monkeypatch):
+    monkeypatch.setattr(solver_module, "_POLISH", 1)
+    state = load("hex", options={"size": 3}).start()
+    found = solved(state, polish=math.inf)
+    assert (found.shortest, len(found.line)) == (True, 5)  # Three stones, with two between.
 
 
 def test_the_engine_answers_without_llvmlite(monkeypatch):

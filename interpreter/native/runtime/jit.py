@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import os
+import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
@@ -19,10 +21,13 @@ from ruleboard.dsl import limits
 from ruleboard.dsl.caches import is_private
 from ruleboard.interpreter.native.codegen.ir import Module
 from ruleboard.interpreter.native.errors import Declined
+from ruleboard.interpreter.native.runtime import assembling
 
 _DIGEST = hashlib.sha256().digest_size
 _ENTRIES = 500
 """The most units that the cache keeps. The least recently used go first."""
+_LARGE = 300_000
+"""The characters of IR beyond which optimising takes most of a second."""
 _LOCK = threading.Lock()
 
 
@@ -34,9 +39,7 @@ def _llvm() -> Any:
         binding.check_jit_execution()
     except OSError:
         raise Declined("this system does not let a program run machine code of its own") from None
-    binding.initialize_native_target()
-    binding.initialize_native_asmprinter()
-    return binding
+    return assembling.llvm()
 
 
 @cache
@@ -105,25 +108,16 @@ class CacheEntry:
                 path.unlink()
 
 
-def _machine(optimise: bool) -> Any:
-    llvm, (cpu, features) = _llvm(), _host()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu, features, opt=2 if optimise else 0, jit=True)
-
-
 def _assemble(source: Module, optimise: bool) -> bytes:
-    llvm, machine = _llvm(), _machine(optimise)
-    module = llvm.parse_assembly(str(source))
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    if optimise:
-        options = llvm.create_pipeline_tuning_options(2)
-        options.loop_vectorization = options.slp_vectorization = options.loop_interleaving = False
-        options.loop_unrolling = False
-        builder = llvm.create_pass_builder(machine, options)
-        builder.getModulePassManager().run(module, builder)
-    code: bytes = machine.emit_object(module)
-    return code
+    text = str(source)
+    if optimise and len(text) > _LARGE:
+        # Nothing interrupts LLVM, but Ctrl-C can end a process that it runs in.
+        command = [sys.executable, "-P", assembling.__file__, *_host()]
+        with suppress(OSError, subprocess.CalledProcessError):
+            return subprocess.run(
+                command, input=text.encode(), capture_output=True, check=True
+            ).stdout
+    return assembling.assemble(text, *_host(), optimise=optimise)
 
 
 class MachineCode:
@@ -139,7 +133,8 @@ class MachineCode:
                 write(source)
                 code = _assemble(source, optimise)
                 entry.write(code)
-            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(False))
+            machine = assembling.target(*_host(), optimise=False)
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
 

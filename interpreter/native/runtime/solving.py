@@ -15,7 +15,6 @@ from ruleboard.dsl.core.fingerprint import fingerprint
 from ruleboard.interpreter.native.codegen.solving import blocks, searches, stack, table
 from ruleboard.interpreter.native.codegen.solving.blocks import NEVER, UNLIMITED
 from ruleboard.interpreter.native.codegen.solving.keys import KeyFormat
-from ruleboard.interpreter.native.errors import Declined
 from ruleboard.interpreter.native.planning.clocks import only_fills
 from ruleboard.interpreter.native.planning.symmetry import Permutation, symmetries
 from ruleboard.interpreter.native.runtime.codec import MoveKey, PackedPosition
@@ -41,7 +40,7 @@ class _SearchCode:
         aim = f"looking {stated and fingerprint(stated)}" if looking else "solving"
         self.unit = MachineCode(f"{aim} {meaning(layout)} {self.keys.small}", write, optimise)
         self.fills = only_fills(layout.game)
-        self.symmetries = symmetries(layout.game) if layout.plain else []
+        self.symmetries = symmetries(layout.game) if self.keys.planes else []
         self.images = Memory(0) if not self.symmetries else _images(self.symmetries, native)
 
 
@@ -73,8 +72,6 @@ class TranspositionTable:
         optimise: bool = True,
         looking: bool = False,
     ) -> None:
-        if native.layout.window:
-            raise Declined("an exact search needs a board with edges", native.game.core.span)
         known = _codes.setdefault(native.game.core, {})
         if (optimise, looking) not in known:
             known[optimise, looking] = _SearchCode(native, optimise, looking)

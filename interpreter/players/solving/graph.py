@@ -13,7 +13,7 @@ from collections.abc import Generator, Hashable, Iterator
 from attrs import define, evolve, field
 
 from ruleboard.interpreter.engine import CHANCE, Game, State
-from ruleboard.interpreter.native.planning.clocks import unread
+from ruleboard.interpreter.native.planning.clocks import ceilings, unread
 from ruleboard.interpreter.players.solving.questions import (
     CHANCE_PLAYS,
     Bounds,
@@ -40,6 +40,7 @@ _Distances = dict[_Vertex, int]
 class GraphInvestigator:
     def __init__(self, game: Game, size: int) -> None:
         self._game, self._room, self._unread = game, size, unread(game.core)
+        self._ceilings = {(n, ()): most for n, most in ceilings(game.core).items()}
         self._vertices: dict[Hashable, _Vertex] = {}
         self._unopened: deque[_Vertex] = deque()
         self._known: dict[int, tuple[int, _Distances, _Distances]] = {}
@@ -53,6 +54,9 @@ class GraphInvestigator:
         # Restoring also cuts the state loose from the moves that led to it.
         snapshot = state.snapshot()
         kept = {key: v for key, v in snapshot.variables.items() if key[0] not in self._unread}
+        for key, most in self._ceilings.items():
+            if isinstance(count := kept.get(key), int):
+                kept[key] = min(count, most)
         plain = self._game.restore(evolve(snapshot, variables=kept))
         if (vertex := self._vertices.get(plain)) is None:
             vertex = self._vertices[plain] = _Vertex(plain)

@@ -15,11 +15,11 @@ from attrs import evolve
 from ruleboard.dsl.core import effects as e
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core import game as core
-from ruleboard.dsl.core.game import TURNS, Begin, End, Form, Rule
+from ruleboard.dsl.core.game import Begin, Form, Rule
 from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.walk import walk
 from ruleboard.interpreter.engine import Game, State
-from ruleboard.interpreter.native.planning.clocks import clocks, in_play, unread
+from ruleboard.interpreter.native.planning.clocks import clocks, counters, in_play, unread
 
 _Range = tuple[float, float]
 """The least and the most that a number can be. A condition is 0 or 1."""
@@ -37,7 +37,7 @@ class DrawLimits:
         if self._forgets:
             free = evolve(free, program=tuple(map(_forgetting, free.program)))
         self._free = Game(evolve(free, setup=()))
-        self._counters = _counters(game) if _each_turn_has_a_move(game) else set()
+        self._counters = counters(game) if _each_turn_has_a_move(game) else set()
         # Then positions that the rules take for the same are the same in every way that matters.
         self._repeats_exactly = (
             self._forgets and game.in_order and unread(free) == past and _only_judges(free)
@@ -97,24 +97,6 @@ def _only_judges(game: core.Game) -> bool:
         and not any(Part.PAST in n.reads for n in walk(clause.condition, *clause.effects))
         for clause in _clauses(game, Form.AFTER_TURN)
     )
-
-
-def _counters(game: core.Game) -> set[int]:
-    """The variables that go up by one with each turn, and are otherwise only set back."""
-    ticks = {}
-    for step in game.program:
-        for effect in step.memory if isinstance(step, End) else ():
-            match effect:
-                case e.Assign(n, (), x.Arithmetic(_, "min", x.Arithmetic(_, "+", a, b))) if (
-                    a == x.Read(a.type, n) and b == x.Const(b.type, 1)
-                ):
-                    ticks[n] = effect
-    found = {TURNS, *ticks}
-    for node in in_play(game):
-        if isinstance(node, e.Assign) and node is not ticks.get(node.variable):
-            reset = isinstance(node.value, x.Const) and node.value.value in (0, -1)
-            found -= set() if reset else {node.variable}
-    return found
 
 
 def _range(node: x.Expr, known: Mapping[int, _Range], recall: _Range) -> _Range:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from ruleboard.interpreter.native import PackedPosition
 from ruleboard.interpreter.native.codegen.solving.blocks import NEVER, UNLIMITED
+from ruleboard.interpreter.native.errors import LeftWindow
 from ruleboard.interpreter.native.runtime.solving import ExactSearch, Method, TranspositionTable
 from ruleboard.interpreter.players.solving.questions import (
     CHANCE_PLAYS,
@@ -44,7 +45,10 @@ class MachineInvestigator:
     def inquire(self, question: Question) -> Iterator[None]:
         if question.answered:
             return
-        position = self._native.position(question.state)
+        try:
+            position = self._native.position(question.state)
+        except LeftWindow:
+            return
         depth = int(min(question.within, UNLIMITED))
         names = ("deep" if depth == UNLIMITED else "limited", "numbers")
         running = {name: self._search(name, question, position, depth) for name in names}
@@ -76,8 +80,12 @@ class MachineInvestigator:
             self._searches[key] = ExactSearch(self._table, _SHARES[name][0], question.attacker)
         search = self._searches[key]
         search.begin(position, depth)
-        while not search.run(_MOVES) and not search.met_chance:
-            yield
+        try:
+            while not search.run(_MOVES) and not search.met_chance:
+                yield
+        except LeftWindow:
+            # What it had proved still holds, and a search that goes less deep may stay inside.
+            return
         if search.met_chance:
             raise UnsolvableError(CHANCE_PLAYS)
         moves = {(move.index, move.values): move for move in question.state.moves}

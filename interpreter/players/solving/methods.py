@@ -58,6 +58,12 @@ def _calls_on_chance(node: object) -> bool:
     return False
 
 
+def _in_turn(investigators: list[Investigator], question: Question) -> Iterator[None]:
+    for each in investigators:
+        if not question.answered:
+            yield from each.inquire(question)
+
+
 class Methods:
     """An `Investigator` that works in machine code where it can, and else on the engine.
 
@@ -73,29 +79,36 @@ class Methods:
         self._limits = _limits[game]
         self._size = size // 2 if self._limits.rules else size
         self._started: list[Investigator] = []
-        self._exact, self.on_engine = self._investigator(state)
+        self._exact, self.on_engine = self._investigators(state)
         """Why the engine does the work, if it does."""
         self._patience = 0 if self.on_engine else _HEAD_START
 
-    def _investigator(self, state: State) -> tuple[Investigator, str | None]:
-        native, why = select(state.game, self._backend, optimise=self._optimise)
+    def _investigators(self, state: State) -> tuple[list[Investigator], str | None]:
+        """In the order to ask them; and why machine code is not among them, if it is not."""
+        # The searches have their own copy of the rules, so this one need not be fast.
+        native, why = select(state.game, self._backend, optimise=False)
+        found: list[Investigator] = []
+        # On an open board, the engine takes over any question that leads out of the window.
+        windowed = bool(native and native.layout.window)
+        size = self._size // 2 if windowed else self._size
         try:
             if native:
                 start = native.position(state)
-                table = TranspositionTable(native, start, self._size, optimise=self._optimise)
-                found = MachineInvestigator(table)
-                self._started.append(found)
-                return found, None
+                table = TranspositionTable(native, start, size, optimise=self._optimise)
+                found.append(MachineInvestigator(table))
         except Declined as error:
             if self._backend == "native":
                 raise
             why = str(error)
-        self._started.append(GraphInvestigator(state.game, self._size))
-        return self._started[-1], why
+        compiled = bool(found)
+        if windowed or not compiled:
+            found.append(GraphInvestigator(state.game, size))
+        self._started += found
+        return found, None if compiled else why
 
     @cached_property
-    def _relaxed(self) -> Investigator:
-        return self._investigator(self._limits.lifted(self._start))[0]
+    def _relaxed(self) -> list[Investigator]:
+        return self._investigators(self._limits.lifted(self._start))[0]
 
     @property
     def positions(self) -> int:
@@ -110,7 +123,7 @@ class Methods:
     def inquire(self, question: Question) -> Iterator[None]:
         if question.answered:
             return
-        running = [self._exact.inquire(question)]
+        running = [_in_turn(self._exact, question)]
         if self._limits.rules:
             while self._patience and next(running[0], True) is None:
                 self._patience -= 1
@@ -130,7 +143,7 @@ class Methods:
         )
         # Play beyond the limits may meet faults that the real game never does.
         with suppress(RuleboardError):
-            for _ in self._relaxed.inquire(easier):
+            for _ in _in_turn(self._relaxed, easier):
                 if not easier.answered:
                     question.safe = max(question.safe, easier.safe)
                 yield
@@ -139,7 +152,7 @@ class Methods:
                     return
                 # A quicker win may come in time.
                 easier = evolve(easier, within=easier.won - 1)
-                yield from self._relaxed.inquire(easier)
+                yield from _in_turn(self._relaxed, easier)
                 yield
                 if not easier.wins(easier.within):
                     return

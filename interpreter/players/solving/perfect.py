@@ -11,11 +11,11 @@ from attrs import evolve
 from ruleboard.interpreter.engine import Move, State
 from ruleboard.interpreter.native.planning.clocks import only_fills
 from ruleboard.interpreter.native.runtime.solving import TranspositionTable
+from ruleboard.interpreter.players.advice import Proven
 from ruleboard.interpreter.players.budget import SearchBudget
 from ruleboard.interpreter.players.solving.graph import GraphInvestigator
 from ruleboard.interpreter.players.solving.machine import MachineInvestigator
 from ruleboard.interpreter.players.solving.questions import Investigator, Question
-from ruleboard.interpreter.players.solving.solution import Proved
 from ruleboard.interpreter.players.solving.solver import deciding, result_of, sides_after
 
 if TYPE_CHECKING:
@@ -40,14 +40,14 @@ class MoveProofs:
             self._investigator = GraphInvestigator(state.game, _BYTES)
         seat = state.game.players.index(state.mover or "")
         self._win, self._loss = (Question(state=state, attacker=n) for n in (seat, 1 - seat))
-        self._drawing: dict[Move, Proved] = {}
+        self._drawing: dict[Move, Proven] = {}
 
     @property
-    def result(self) -> Proved | None:
+    def result(self) -> Proven | None:
         return result_of(self._win, self._loss)
 
     @property
-    def moves(self) -> dict[Move, Proved]:
+    def moves(self) -> dict[Move, Proven]:
         """The moves whose results are known. Of those that win, the quickest comes first."""
         if self.result == "win":
             wins = {move: after.won for move, after in self._win.branches.items() if after.wins()}

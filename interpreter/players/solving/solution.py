@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
 
 from attrs import field, frozen
 
 from ruleboard.interpreter.engine import Move
+from ruleboard.interpreter.players.advice import Proven
 
-Proved = Literal["win", "draw", "loss"]
 MEGABYTES = 1_024
 """The most that the table of positions takes, unless more or less is asked for."""
 
@@ -18,7 +17,7 @@ MEGABYTES = 1_024
 class Solution:
     """What has been proved of a position, from the side of the player to move."""
 
-    result: Proved | None = None
+    result: Proven | None = None
     line: tuple[Move, ...] = ()
     """Moves that keep the result. That of a draw stops early if play comes round again."""
     shortest: bool = False
@@ -26,7 +25,7 @@ class Solution:
     no_win_within: float = 0
     """The moves, by both sides, within which the mover cannot force a win. It may be infinite."""
     no_loss_within: float = 0
-    values: Mapping[Move, Proved | None] = field(factory=dict)
+    values: Mapping[Move, Proven | None] = field(factory=dict)
     solutions: tuple[tuple[Move, ...], ...] = ()
     complete: bool = False
     """Whether all that was asked for has been found."""

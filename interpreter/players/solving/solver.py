@@ -10,6 +10,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from ruleboard.interpreter.engine import Move, State
+from ruleboard.interpreter.players.advice import Proven
 from ruleboard.interpreter.players.backend import Backend
 from ruleboard.interpreter.players.solving.methods import Methods, check_solvable
 from ruleboard.interpreter.players.solving.questions import (
@@ -18,12 +19,13 @@ from ruleboard.interpreter.players.solving.questions import (
     Question,
     at_the_end,
 )
-from ruleboard.interpreter.players.solving.solution import MEGABYTES, Proved, Solution
+from ruleboard.interpreter.players.solving.solution import MEGABYTES, Solution
 
 _HOPE = 5
 """While both are open, whether the mover wins gets this many times the work of the reverse."""
 _POLISH = 50
-"""The yields for each way of shortening a win, beyond a twentieth of those that proved it."""
+"""The yields for a first try at shortening a win, beyond a twentieth of those that proved it."""
+_MOMENT = 1_200
 _LONGEST_DRAW = 200
 _AFTERMATH = 5
 
@@ -74,15 +76,15 @@ class PositionSolver:
         *,
         values: bool = False,
         solutions: int = 0,
-        polish: int = _POLISH,
+        polish: float = 0,
         yields: float = math.inf,
         progress: Callable[[], object] = lambda: None,
     ) -> Solution:
         """With `values`, also solves each move. Lists up to `solutions` of a puzzle's shortest.
 
-        More `polish` makes it likelier that the line of a win is the shortest. `yields` limits
-        the work as `seconds` does, but alike on every machine. What follows the result gets a part
-        as much again.
+        `polish` is the most yields for further tries at shortening a win. Unless it is infinite,
+        they take little longer than the proof did. `yields` limits the work as `seconds` does, but
+        alike on every machine. What follows the result gets a part as much again.
         """
         self._deadline = math.inf if seconds is None else self._began + seconds
         self._progress, self._allowed = progress, yields
@@ -139,18 +141,25 @@ class PositionSolver:
                 question = attempt
         return question
 
-    def _follow_win(self, question: Question, polish: int) -> None:
+    def _follow_win(self, question: Question, polish: float) -> None:
         # Some line comes first, so that there is one to show if time runs out on the best.
         for line in self._winning_lines(question, shortest=False):
             self._found = evolve(self._found, line=line)
+        more = polish if math.isinf(polish) else min(polish, self._yields + _MOMENT)
+        enough = self._yields + more
         # A puzzle gets all the work that it needs.
-        yields = math.inf if len(self._players) == 1 else self._yields // 20 + polish
-        question = self._shorten(question, yields, downward=False)
-        question = self._shorten(question, yields, downward=True)
-        shortest = question.safe + 1 >= question.won
-        if shortest or question.won < len(self._found.line):
-            *_, line = self._winning_lines(question, shortest=shortest)
-            self._found = evolve(self._found, line=line, shortest=shortest)
+        yields = math.inf if len(self._players) == 1 else self._yields // 20 + _POLISH
+        upward = yields
+        # The tries grow longer, and each leaves its line behind in case the next is cut short.
+        while yields > 0:
+            question, began = self._shorten(question, upward, downward=False), self._yields
+            question = self._shorten(question, yields, downward=True)
+            gave_up, shortest = self._yields <= began + yields, question.safe + 1 >= question.won
+            if shortest or question.won < len(self._found.line):
+                *_, line = self._winning_lines(question, shortest=shortest)
+                self._found = evolve(self._found, line=line, shortest=shortest)
+            yields = 0 if shortest or gave_up else min(2 * yields, enough - self._yields)
+            upward = yields / 8
 
     def _winning_lines(self, question: Question, *, shortest: bool) -> Iterator[tuple[Move, ...]]:
         """A line that is won, as it grows. Fewer moves are left at each step, so it has to end."""
@@ -237,7 +246,7 @@ def sides_after(won: Question, lost: Question, move: Move) -> tuple[Question, Qu
     return win, loss
 
 
-def result_of(win: Bounds, loss: Bounds) -> Proved | None:
+def result_of(win: Bounds, loss: Bounds) -> Proven | None:
     if win.wins() or loss.wins():
         return "win" if win.wins() else "loss"
     return "draw" if win.fails() and loss.fails() else None

@@ -15,11 +15,13 @@ from ruleboard.interpreter.native.codegen.ir import WORD, Function, Val
 from ruleboard.interpreter.native.codegen.solving.blocks import MIX, Block
 from ruleboard.interpreter.native.codegen.store import PositionRef
 from ruleboard.interpreter.native.layout import MemoryLayout
-from ruleboard.interpreter.native.planning.clocks import clocks, unread
+from ruleboard.interpreter.native.planning.clocks import ceilings, clocks, unread
 
 _QUEUED = 2
 """A position with more decisions queued than this has no key, and is never stored."""
 _UNROLLED = 8
+_PACKED_WORDS = 8
+"""Wider sets of points are copied as they lie, since LLVM can take minutes over such integers."""
 
 
 class KeyFormat:
@@ -27,11 +29,15 @@ class KeyFormat:
 
     def __init__(self, layout: MemoryLayout) -> None:
         self.layout, game, ignored = layout, layout.game, unread(layout.game)
-        self.planes = len(game.pieces.values).bit_length() if layout.plain else 0
-        """On a plain board, a set of points for each bit of a piece's number plus one."""
+        wide = layout.points > _PACKED_WORDS
+        self.planes = len(game.pieces.values).bit_length() if layout.plain and not wide else 0
+        """On a small plain board, a set of points for each bit of a piece's number plus one."""
+        self.ceilings = ceilings(game)
         self.small: dict[int, int] = {}
         """The bits that each single value takes, by its variable."""
         self.copied = [(layout.registers, layout.size - layout.registers)]
+        if layout.plain and wide:
+            self.copied.append((layout.occupied, layout.registers - layout.occupied))
         for index, array in layout.variables.items():
             type_ = game.variables[index].type
             if index in ignored or array.offset >= layout.registers:
@@ -117,7 +123,10 @@ class KeyFormat:
         type_, held = self.layout.game.variables[variable].type, now.read(variable)
         if isinstance(type_, SetOf | Bool):
             return held.value
-        return held.none.select(0, held.value - (self.layout.facts.span(type_).start - 1))
+        value = held.value
+        if variable in self.ceilings:
+            value = value.intrinsic("smin", self.ceilings[variable])
+        return held.none.select(0, value - (self.layout.facts.span(type_).start - 1))
 
     def _planes(self, now: PositionRef) -> list[Val]:
         planes = [now.f.const(0, now.points)] * self.planes

@@ -47,7 +47,7 @@ class SearchStack:
         self.job = Block(job, blocks.JOB)
         self.shared = Block(self.job.pointer("table"), blocks.TABLE)
         self.table, self.stride = TableWriter(keys, self.shared), child_bytes(keys)
-        counts = TURNS in keys.small or self.layout.remembers
+        counts = (TURNS in keys.small and TURNS not in keys.ceilings) or self.layout.remembers
         self.cycles = not counts and not only_fills(self.layout.game)
 
     def frame(self, level: Val) -> Block:
