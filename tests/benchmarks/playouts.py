@@ -32,13 +32,13 @@ PEERS = {
     "tic_tac_toe": "tic_tac_toe",
 }
 COMPILE = """
-import sys, time
+import os, sys
 from ruleboard.interpreter import load
 game = load(sys.argv[1])
-began = time.process_time()
+began = sum(os.times()[:4])  # A large game is optimised in a child process.
 from ruleboard.interpreter.native import compile_game
 compile_game(game)
-print(time.process_time() - began)
+print(sum(os.times()[:4]) - began)
 """
 
 

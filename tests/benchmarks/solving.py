@@ -8,6 +8,7 @@ BitBully finds the exact score and no line; Ruleboard finds the result and a lin
 """
 
 import argparse
+import os
 import random
 import resource
 import time
@@ -29,9 +30,14 @@ GAMES = [
 ]
 
 
+def clock():
+    """CPU time, with that of the child process in which a large game is optimised."""
+    return time.process_time() + sum(os.times()[2:4])
+
+
 def timed(work, *given):
-    began = time.process_time()
-    return work(*given), time.process_time() - began
+    began = clock()
+    return work(*given), clock() - began
 
 
 def column(move):

@@ -86,6 +86,14 @@ def test_the_features_count_what_is_on_the_board(draughts):
         state = state.play(roll(state, rng))
 
 
+def test_a_side_has_as_much_room_ahead_as_its_men_have_steps(draughts):
+    """After one move Black has these steps, and White still has the seven that it began with."""
+    steps = ["7-11", "8-11", "9-13", "9-14", "10-14", "12-16", "15-18", "15-19"]
+    state = draughts.native.game.start().play("11-15")
+    ahead = [n for n, f in enumerate(draughts.features) if f.aspect == "contact"][1]
+    assert draughts.measures(draughts.native.position(state))[ahead] == len(steps) - 7
+
+
 def test_look_ahead_foresees_the_same_short_wins_as_a_full_search(draughts):
     def wins(state, player, moves):
         if state.outcome or not moves:
@@ -120,7 +128,6 @@ def test_the_fit_finds_the_weights_that_made_the_labels():
 
 def test_it_learns_a_little_at_a_time_which_way_a_score_counts_and_remembers(monkeypatch):
     monkeypatch.setattr(learning, "_MOVES", 300)
-    monkeypatch.setattr(study, "_ROUNDS", 2)
     monkeypatch.setattr(study, "_TRIALS", 2)
     game = loads(HOARD)
     native = compile_game(game)

@@ -6,13 +6,13 @@ is worth is learnt.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from attrs import frozen
 
 from ruleboard.dsl.core import expressions as x
-from ruleboard.dsl.core.board import FixedBoard, Way
+from ruleboard.dsl.core.board import FixedBoard, Way, opposite
 from ruleboard.dsl.core.game import Game
 from ruleboard.dsl.core.pieces import KIND, OWNER
 from ruleboard.dsl.core.types import BOOL, POINTS, Int, SetOf
@@ -53,6 +53,10 @@ def _both(a: x.Expr, b: x.Expr) -> x.Expr:
     return x.Combine(POINTS, "&", (a, b))
 
 
+def _without(a: x.Expr, b: x.Expr) -> x.Expr:
+    return x.Combine(POINTS, "-", (a, b))
+
+
 def _of_pieces(game: Game, seats: list[x.Const]) -> Iterator[Feature]:
     board, pieces = game.board, game.pieces
     assert isinstance(board, FixedBoard)
@@ -67,9 +71,9 @@ def _of_pieces(game: Game, seats: list[x.Const]) -> Iterator[Feature]:
         )
 
     yield Feature("count", tuple(((1, own),) for own in owned), late=True)
-    ways = x.Const(SetOf(board.directions), 2 ** len(board.directions.labels) - 1)
-    beside: list[x.Expr] = [x.Shift(POINTS, Way.LINE, own, ways) for own in owned]
-    yield counted("contact", beside)
+    for both in zip(*(_formation(board, owned, seat) for seat in range(2)), strict=True):
+        if any(both):
+            yield Feature("contact", both)
     for index, field in enumerate(pieces.fields):
         if field.type == BOOL:
             yield counted("number", [x.Having(POINTS, index, x.Const(BOOL, True))] * 2)
@@ -80,6 +84,33 @@ def _of_pieces(game: Game, seats: list[x.Const]) -> Iterator[Feature]:
         for aspect, late, by_seat in grades if number < _MOST_KINDS else ():
             terms = (_graded(_both(own, these), g) for own, g in zip(owned, by_seat, strict=True))
             yield Feature(aspect, tuple(terms), kind, late)
+
+
+def _formation(board: FixedBoard, owned: Sequence[x.Expr], seat: int) -> Iterator[Terms]:
+    """How a seat's pieces stand toward one another, and the room that they have. It stands in for
+    a count of their moves, which would cost several times as much as all the rest."""
+    own, empty = owned[seat], _without(x.Const(POINTS, board.points), x.Occupied(POINTS))
+    rises = {
+        way: (vector[1] > 0) - (vector[1] < 0)
+        for way, vector in enumerate(board.lattice.vectors)
+        if vector and board.shifts(Way.LINE, way)
+    }
+    forward, level, back = (
+        [way for way in rises if rises[way] == rise * (-1) ** seat] for rise in (1, 0, -1)
+    )
+
+    def step(points: x.Expr, ways: Iterable[int]) -> x.Expr:
+        mask = sum(1 << way for way in ways)
+        return x.Shift(POINTS, Way.LINE, points, x.Const(SetOf(board.directions), mask))
+
+    every = range(len(board.directions.labels))
+    yield ((1, _both(own, step(own, every))),)
+    for ways in (forward, level, back):
+        yield tuple((1, _both(step(own, [way]), empty)) for way in ways)
+    axes = (way for way in rises if way < opposite(way))
+    yield tuple((1, _both(own, _both(step(own, [w]), step(own, [opposite(w)])))) for w in axes)
+    uncontested = _without(empty, step(owned[1 - seat], every))
+    yield ((1, _both(step(own, forward), uncontested)),) * bool(forward)
 
 
 def _graded(points: x.Expr, grades: Mapping[int, int]) -> Terms:

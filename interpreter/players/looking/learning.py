@@ -19,9 +19,9 @@ Lesson = tuple[list[int], float]
 
 _MOVES, _POSITIONS, _LONGEST = 3_000, 1_000, 200
 """The moves in a round of self-play, the positions searched for each, and the most in one game."""
-_SLIPS = 0.03
+_SLIPS = 0.1
 """The share of moves made at random, without which a side would seldom be ahead."""
-_LAMBDA = 0.9
+_LAMBDA = 0.85
 _INDEPENDENCE = 0.7
 """What one position counts for, since those of a game are much alike."""
 _DOUBT: dict[Aspect, float] = {

@@ -26,7 +26,7 @@ from ruleboard.interpreter.players.compiled import EXPLORATION
 from ruleboard.interpreter.players.looking.learning import fitted, self_play, share_of
 from ruleboard.interpreter.players.looking.survey import FirstGuess
 
-_ROUNDS, _KEPT = 3, 8
+_ROUNDS, _KEPT = 8, 8
 _PLAYOUT_MOVES, _BURSTS = 50_000, 10
 """For each move of a trial, the work of the tree search and of look-ahead. They take about as
 long as each other."""
