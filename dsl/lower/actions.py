@@ -14,7 +14,7 @@ from ruleboard.dsl.core.truth import logic
 from ruleboard.dsl.core.types import BOOL, Enum, SetOf, Type
 from ruleboard.dsl.errors import Source, fault, suggest
 from ruleboard.dsl.lower import build, convert, loops
-from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Spoilt, Term
+from ruleboard.dsl.lower.context import ActionHead, Context, Scope, Spoilt, Term, too_early
 from ruleboard.dsl.lower.terms import condition, deeper, form, match_arguments, typed, value
 from ruleboard.dsl.parse import parse
 
@@ -45,6 +45,8 @@ def index(game: Context, name: s.Name) -> int:
         return places[name.key]
     if name.key in game.book.spoilt or "use" in game.book.spoilt:
         raise Spoilt
+    if not hasattr(game, "actions"):
+        raise too_early(name.span)
     importing = _where_to_find(name.key)
     hint = "" if importing else suggest(name.key, game.action_nodes)
     if not hint:

@@ -92,6 +92,11 @@ def lacking(what: str, line: str, span: Span) -> GameFileError:
     return fault(f"this game has no {what}", span, f"add a line such as '{line}'", "missing")
 
 
+def too_early(span: Span) -> GameFileError:
+    hint = "the equipment is still being laid out here: use a number, an option or a point's name"
+    return fault("this cannot be used this early", span, hint)
+
+
 @attrs.define
 class Storage:
     """Where the game will keep its values."""

@@ -21,6 +21,7 @@ from ruleboard.dsl.core.types import (
 from ruleboard.dsl.errors import GameFileError, Span, fault
 from ruleboard.dsl.lower import build
 from ruleboard.dsl.lower.context import NOTHING, Bag, Context, Term
+from ruleboard.dsl.prose import indefinite
 
 NUMBER = Int(0, 0)
 """Where a number is expected, any range will do."""
@@ -56,7 +57,7 @@ def describe(thing: Term | Type) -> str:
         return "a condition" if type_ == BOOL else "none"
     if type_ == SetOf(NOTHING):
         return "an empty set"
-    return f"{'an' if str(type_)[0] in 'aeiou' else 'a'} {type_}"
+    return indefinite(str(type_))
 
 
 def mismatch(term: Term, want: Type, span: Span) -> GameFileError:

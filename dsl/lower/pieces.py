@@ -11,7 +11,7 @@ from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, SetOf
 from ruleboard.dsl.errors import fault
 from ruleboard.dsl.lower import build, convert, functions, past
-from ruleboard.dsl.lower.context import Scope
+from ruleboard.dsl.lower.context import Scope, lacking
 from ruleboard.dsl.lower.registry import EFFECT, builtin
 from ruleboard.dsl.lower.terms import arguments, term, typed
 
@@ -21,6 +21,8 @@ def _put(scope: Scope, call: s.Call) -> e.Block:
     game = scope.game
     what, where = arguments(call)
     given = term(scope, what, game.kinds)
+    if not game.kinds.labels:
+        raise lacking("pieces", "piece disk", what.span)
     owner = given if isinstance(given, x.Expr) and given.type == game.players else None
     if owner and not convert.new_piece(game, owner):
         hint = f"say which, as in '{what.span.text} {game.kinds.labels[0]}'"

@@ -14,7 +14,7 @@ from ruleboard.dsl.core.shapes import PLACING, Placing, Pose, ShapeSet
 from ruleboard.dsl.core.types import POINTS, Enum, SetOf, Type, Value, members
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, diagrams, references
-from ruleboard.dsl.lower.context import NOT_NAMES, Context, Scope, Term, lacking
+from ruleboard.dsl.lower.context import NOT_NAMES, Context, Scope, Term, lacking, too_early
 from ruleboard.dsl.lower.registry import builtin
 from ruleboard.dsl.lower.terms import arguments, named_arguments, term, typed
 from ruleboard.dsl.parse.keywords import RESERVED
@@ -100,7 +100,7 @@ def _drawn(diagram: s.Diagram) -> Iterator[tuple[str, s.Text, Pose]]:
 def _placings(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     """Strikes out those over each point that is barred, which beats trying each one in turn."""
     game, given = scope.game, named_arguments(call)
-    shapes, board = _declared(game), game.names.given["board"]
+    shapes, board = _declared(game, call), game.names.given["board"]
     type_ = SetOf(shapes.placing_type)
 
     def covering() -> dict[tuple[int, ...], Value]:
@@ -121,7 +121,7 @@ def _placings(scope: Scope, call: s.Call, hint: Type | None) -> Term:
 @builtin("shape(placing)", "shape", "the shape of {placing}", needs=s.Shapes)
 def _shape(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, [node] = scope.game, arguments(call)
-    shapes, holder = _declared(game), term(scope, node)
+    shapes, holder = _declared(game, call), term(scope, node)
     field = references.field_named(game, "shape")
     if field is None or (isinstance(holder, x.Expr) and holder.type == shapes.placing_type):
         placing = convert.demand(game, holder, shapes.placing_type, node.span)
@@ -130,6 +130,7 @@ def _shape(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     return build.fold(game, x.FieldOf(game.pieces.fields[field].type, piece, field))
 
 
-def _declared(game: Context) -> ShapeSet:
-    assert game.shapes is not None  # Lowering gives up on a game whose shapes are faulty.
+def _declared(game: Context, call: s.Call) -> ShapeSet:
+    if game.shapes is None:
+        raise too_early(call.span)
     return game.shapes

@@ -11,7 +11,7 @@ from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.types import BOOL, SetOf, Type, Value
 from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import convert
-from ruleboard.dsl.lower.context import Scope, Term
+from ruleboard.dsl.lower.context import Scope, Term, too_early
 from ruleboard.dsl.lower.registry import BUILTINS
 from ruleboard.dsl.parse.tokens import too_deep
 
@@ -40,8 +40,14 @@ def term(scope: Scope, node: s.Expr, hint: Type | None = None) -> Term:
     if type(node) not in _FORMS:
         what = "text" if isinstance(node, s.Text) else "this"
         raise fault(f"{what} cannot be a value here", node.span, "write a name instead", "type")
-    found = _FORMS[type(node)](deeper(scope, node), node, hint)
-    type_ = found.type if isinstance(found, x.Expr) else SetOf(scope.game.pieces.type)
+    try:
+        found = _FORMS[type(node)](deeper(scope, node), node, hint)
+        type_ = found.type if isinstance(found, x.Expr) else SetOf(scope.game.pieces.type)
+    except AttributeError as error:
+        if error.obj is not scope.game:
+            raise
+        # It needs the board, say, and stands in a line that is lowered before there is one.
+        raise too_early(node.span) from None
     scope.game.names.came_to[node].append(type_)
     return found
 

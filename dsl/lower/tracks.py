@@ -21,7 +21,7 @@ from ruleboard.dsl.core.truth import logic, negate
 from ruleboard.dsl.core.types import BOOL, POINT, POINTS, Enum, Int, Type, Value
 from ruleboard.dsl.errors import Span, fault
 from ruleboard.dsl.lower import build, convert, data, statements
-from ruleboard.dsl.lower.context import Context, Keyed, Scope, Term, lacking
+from ruleboard.dsl.lower.context import Context, Keyed, Scope, Term, lacking, too_early
 from ruleboard.dsl.lower.convert import NUMBER
 from ruleboard.dsl.lower.registry import EFFECT, builtin
 from ruleboard.dsl.lower.terms import known, named_arguments, term, typed
@@ -128,7 +128,8 @@ class _Along:
 
     def __init__(self, game: Context, track: x.Expr, span: Span) -> None:
         self.game, self.track, self.span = game, track, span
-        self.places = Int(1, max(len(route.points) for route in game.routes))
+        # There is no route at all if only players who are not in this game have one.
+        self.places = Int(1, max((len(route.points) for route in game.routes), default=1))
         self.length = self._each("length", self.places, lambda route: len(route.points))
         self.ring = self._each("ring", BOOL, lambda route: route.ring)
 
@@ -179,6 +180,8 @@ class _Along:
 def _along(scope: Scope, call: s.Call) -> tuple[_Along, Mapping[str, s.Expr]]:
     """A game with one `track` line need not say which it means."""
     game, given = scope.game, named_arguments(call)
+    if not game.storage.tracks:
+        raise too_early(call.span)
     if "track" in given:
         return _Along(game, typed(scope, given["track"], game.track_type), call.span), given
     [first, *others] = game.storage.tracks.items()
@@ -188,16 +191,8 @@ def _along(scope: Scope, call: s.Call) -> tuple[_Along, Mapping[str, s.Expr]]:
     return _Along(game, first[1].whole or first[1].read(()), call.span), given
 
 
-@builtin(
-    "ahead(point, steps?, track?, skipping?)",
-    "point",
-    needs=s.Track,
-)
-@builtin(
-    "behind(point, steps?, track?)",
-    "point",
-    needs=s.Track,
-)
+@builtin("ahead(point, steps?, track?, skipping?)", "point", needs=s.Track)
+@builtin("behind(point, steps?, track?)", "point", needs=s.Track)
 def _ahead(scope: Scope, call: s.Call, hint: Type | None) -> Term:
     game, (along, given) = scope.game, _along(scope, call)
     steps = typed(scope, given["steps"], NUMBER) if "steps" in given else _ONE

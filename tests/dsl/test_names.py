@@ -12,6 +12,7 @@ from ruleboard.dsl.lower import lower, resolve
 from ruleboard.dsl.lower.registry import BUILTINS, builtin
 from ruleboard.dsl.rulebook import read_rulebook
 from ruleboard.dsl.syntax.locals import local_names
+from ruleboard.interpreter import loads
 
 GAME = """game "Names"
 players white, black
@@ -109,3 +110,20 @@ def test_an_option_error_names_its_option():
     with pytest.raises(OptionError) as caught:
         lower(book_with(), {"Fast": "maybe"})
     assert caught.value.diagnostics[0].subject == "Fast"
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("board: grid count(leaps(none, 1, 2)) x 4", "this early"),
+        ("board: grid count(placings(none)) x 4\nshapes:\n    | q q |", "this early"),
+        ("board: grid 4 x 4\ntrack t: a1..a3\ntrack u: ahead(a1)", "this early"),
+        ("board: grid 4 x 4\noption size: 1..times position", "this early"),
+        ("may go\nrule extra if can go: draw when stuck", "this early"),
+        ("board: grid 4 x 4\nsetup: put(one, a1)", "this game has no pieces"),
+        ("enum unit: foot, horse\nvar v: unit\nshow more: v + 1", "this is a unit"),
+    ],
+)
+def test_what_a_line_cannot_use_is_named(lines, message):
+    with pytest.raises(GameFileError, match=message):
+        loads(f"game Bad\nplayers one, two\n{lines}\n")

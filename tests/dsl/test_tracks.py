@@ -105,6 +105,14 @@ def test_a_faulty_track_is_named(lines, message):
         loads(f"game Bad\nboard: grid 3 x 2\nplayers one, two\n{lines}\n")
 
 
+def test_a_track_that_only_an_absent_player_has_leads_nowhere():
+    game = loads(
+        "game Alone\nboard: grid 3 x 1\noption players: 1..2 = 1\nplayers one, two\n"
+        "track t per player:\n    two: a1..c1\nmay go(from in board) when ahead(from) is none\n"
+    )
+    assert len(game.start().moves) == 3
+
+
 def test_a_run_does_not_go_round_the_back_of_a_board_that_wraps():
     text = (
         "game Ring\nboard:\n    grid 4 x 1\n    wraps horizontal\nplayers solo\ntrack t: a1..d1\n"
