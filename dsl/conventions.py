@@ -47,13 +47,11 @@ class Convention:
 def conventions(book: Rulebook) -> list[Convention]:
     """A game's own lines, and then its parents' for the formats that it says nothing of."""
     found: list[Convention] = []
-    each: Rulebook | None = book
-    while each is not None:
+    for each in book.ancestry:
         taken = {convention.format for convention in found}
         title = next((d.title for d in each.declarations if isinstance(d, s.Header)), "")
         own = (_read(node, title) for node in _own(each))
         found += [convention for convention in own if convention.format not in taken]
-        each = each.parent
     return found
 
 

@@ -53,7 +53,7 @@ def quoted(text: str) -> str:
 def written(node: s.Node) -> str:
     """A node's own text, at the margin, and as it would stand in a game that has no parent."""
     span = node.span
-    line = span.source.lines[span.line - 1].expandtabs(TAB_WIDTH)
+    line = span.source.line(span.line).expandtabs(TAB_WIDTH)
     margin = re.compile(rf"^ {{0,{len(line) - len(line.lstrip())}}}")
     first, *rest = span.text.rstrip().split("\n")
     if getattr(node, "replaces", False):
@@ -98,11 +98,7 @@ def _sayings(book: Rulebook) -> Iterator[str]:
     with suppress(GameFileError):
         for (_, subject, _), words in lower(book).sayings.items() if book.parent else ():
             in_force.setdefault(words.span, set()).add(subject or "turn")
-    inherited: list[s.Say] = []
-    parent = book.parent
-    while parent:
-        inherited[:0], parent = parent.sayings, parent.parent
-    for node in inherited:
+    for node in (node for parent in book.ancestry[:0:-1] for node in parent.sayings):
         *when, first = node.opening
         named = [name.key for name in (first, *node.others)]
         if kept := [name for name in named if name in in_force.get(node.span, ())]:

@@ -54,6 +54,11 @@ class Rulebook:
     def source(self) -> Source:
         return Source(self.name, self.text)
 
+    @property
+    def ancestry(self) -> tuple[Rulebook, ...]:
+        """Itself, then its parent, and so on."""
+        return (self, *(self.parent.ancestry if self.parent else ()))
+
     @cached_property
     def actions(self) -> dict[str, s.Action]:
         """Those that a `may` defines on the spot too."""

@@ -30,6 +30,7 @@ from ruleboard.dsl.core.board import Board
 from ruleboard.dsl.core.effects import Block
 from ruleboard.dsl.core.expressions import Expr, Local
 from ruleboard.dsl.core.look import Look
+from ruleboard.dsl.core.nodes import Node
 from ruleboard.dsl.core.pieces import Pieces
 from ruleboard.dsl.core.sayings import Sayings
 from ruleboard.dsl.core.types import Enum, Int, Point, Type, Value
@@ -119,6 +120,13 @@ class Action:
     """For a move made at once with others, the variable that holds each player's action. Nobody
     else sees the move until that is empty again."""
 
+    @property
+    def roots(self) -> list[Node]:
+        """All that listing or making a move of it can work out or run."""
+        found: list[Node] = [self.condition, *self.opening, *self.body, *self.closing]
+        found += (value for _, value in self.lets)
+        return found + [part for c in self.choices for part in (c.domain, c.weight) if part]
+
 
 class Form(enum.Enum):
     MAY = "may"
@@ -146,6 +154,10 @@ class Clause:
     only those meet the duty from which the mover's own follow-ups, chosen freely among the legal
     ones (duties with a goal aside), can end on the greatest value."""
 
+    @property
+    def roots(self) -> list[Node]:
+        return [self.condition, *self.effects, *filter(None, [self.goal])]
+
 
 @frozen
 class Rule:
@@ -155,6 +167,10 @@ class Rule:
     """At most one for each action. `NEVER` holds the condition that forbids, even for `only`."""
     span: Span = field(eq=False)
     description: str = field(default="", eq=False)
+
+    @property
+    def roots(self) -> list[Node]:
+        return [root for clause in self.clauses for root in clause.roots]
 
 
 @frozen

@@ -174,9 +174,8 @@ class Context:
         self.static = Static(None, None)
         self.names = Namespace(book, self.static)
         self.action_nodes: dict[str, s.Action] = {}
-        self.left_out: set[str] = set()
+        self.left_out: dict[str, s.Rule] = {}
         """The optional rules that the options have switched off."""
-        self.left_out_rules: Sequence[s.Rule] = ()
         self.storage, self.expansion = Storage(), Expansion()
         self.areas: dict[Type, list[int]] = {}
         """For tracks and placings, the set of points that each value stands for."""
@@ -190,8 +189,7 @@ class Context:
     def leave_out(self, rules: Sequence[s.Rule]) -> None:
         kept = tuple(d for d in self.book.declarations if d not in rules)
         self.book = attrs.evolve(self.book, declarations=kept)
-        self.left_out = {rule.name.key for rule in rules if rule.name}
-        self.left_out_rules = rules
+        self.left_out = {rule.name.key: rule for rule in rules if rule.name}
         self._done.pop(s.Rule, None)
 
     def equipment(self, kind: type[T], *words: str) -> list[T]:
@@ -239,6 +237,21 @@ class Context:
             self._failures += bool(error.diagnostics)
             if self._failures > limits.ERRORS or self.expansion.spent > limits.EXPANDED_NODES:
                 raise GaveUp from None
+
+    @contextmanager
+    def excusing(self, excused: bool) -> Iterator[None]:
+        """Like `recovering`, but an excused line is left out, with no error, if it does not fit.
+
+        So a game can gain a look or words without breaking the variants that already extend it.
+        """
+        before = len(self.faults)
+        with self.recovering():
+            try:
+                yield
+            except GameFileError:
+                if not excused:
+                    raise
+                del self.faults[before:]
 
     def error(self) -> GameFileError:
         """Every fault so far, once each, file by file and with the game's own file last."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 from ruleboard.dsl import limits
 from ruleboard.dsl import syntax as s
@@ -13,7 +12,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.look import Look, Panel
 from ruleboard.dsl.core.look_properties import Target, problem
 from ruleboard.dsl.core.types import POINT, POINTS, Int, SetOf, members
-from ruleboard.dsl.errors import GameFileError, fault
+from ruleboard.dsl.errors import fault
 from ruleboard.dsl.files import plain_lines
 from ruleboard.dsl.lower import build, convert, data
 from ruleboard.dsl.lower.context import Context, Scope
@@ -36,8 +35,10 @@ def lower(game: Context) -> Look:
                 figures |= on_points
             else:
                 panels.append(_panel(scope, show, keys))
+    # Only a bundled game's lines are excused, since the author can mend any other.
+    own = set(map(plain_lines, (game.book.text, *game.book.files.values())))
     for node in game.of(s.Look):
-        with game.recovering(), _excused_if_bundled(game, node):
+        with game.excusing(node.span.source.text not in own):
             for target, at, scope in _subjects(game, node.subject):
                 game.spend(len(node.properties), node.span)
                 for given in node.properties:
@@ -57,19 +58,6 @@ def lower(game: Context) -> Look:
         figures = _usual_figures(game)
     board, points, pieces = styles["board"].get(0, {}), styles["points"], styles["pieces"]
     return Look(board, points, pieces, tuple(panels), figures, game.routes, game.shapes)
-
-
-@contextmanager
-def _excused_if_bundled(game: Context, node: s.Look) -> Iterator[None]:
-    """A bundled parent's line that does not fit a variant is left out, so that a game can gain
-    such a line without breaking the variants that already extend it."""
-    before = len(game.faults)
-    try:
-        yield
-    except GameFileError:
-        if node.span.source.text in map(plain_lines, (game.book.text, *game.book.files.values())):
-            raise
-        del game.faults[before:]
 
 
 def _usual_figures(game: Context) -> dict[int, x.Expr]:

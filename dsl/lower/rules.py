@@ -119,7 +119,7 @@ def _free_names(parts: Sequence[s.Node]) -> set[str]:
 
 def overlaps(game: Context) -> tuple[frozenset[str], ...]:
     """A variant may drop a rule that its parent marked, so only the file's own marks are strict."""
-    named = game.book.rules.keys() | game.left_out
+    named = game.book.rules.keys() | game.left_out.keys()
     for node in game.of(s.Overlap):
         for name in node.names:
             with game.recovering():

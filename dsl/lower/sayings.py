@@ -14,12 +14,11 @@ from ruleboard.dsl.core.sayings import Occasion
 from ruleboard.dsl.core.truth import YES
 from ruleboard.dsl.core.types import POINT, POINTS, Type
 from ruleboard.dsl.core.walk import walk
-from ruleboard.dsl.errors import GameFileError, fault, suggest
+from ruleboard.dsl.errors import fault, suggest
 from ruleboard.dsl.lower import actions, data, loops
 from ruleboard.dsl.lower.context import Context, Scope
 from ruleboard.dsl.lower.terms import condition, deeper, typed, value
 from ruleboard.dsl.prose import listing
-from ruleboard.dsl.rulebook import Rulebook
 
 _Key = tuple[Occasion, str, int | None]
 _OPENINGS = {one.value: one for one in Occasion if one is not Occasion.APPLIED}
@@ -32,35 +31,25 @@ _REMEMBERED = (s.Last, s.Since, s.Times, s.Repetitions)
 def lower(game: Context, *, strict: bool) -> w.Sayings:
     """A variant's words take the place of its parent's.
 
-    Only the file's own can be at fault, and only if `strict`. A parent's words that no longer fit
-    are left out, so that a game can gain words without breaking the variants that extend it.
+    Only the file's own can be at fault, and only if `strict`.
     """
-    books: list[Rulebook] = [game.book]
-    while books[0].parent:
-        books.insert(0, books[0].parent)
+    books = game.book.ancestry[::-1]
     ages = {book.source: age for age, book in enumerate(books)}
     found: dict[_Key, w.OwnWords] = {}
     kept = len(game.storage.variables), set(game.storage.repeated)
     for age, book in enumerate(books):
         own: dict[_Key, w.OwnWords] = {}
         for node in book.sayings:
-            with game.recovering():
-                before = len(game.faults)
-                try:
-                    for key, subject, words in _entries(game, node):
-                        _check_memory(node, words, *kept)
-                        if key in own:
-                            hint = "put all the lines under one 'say', and choose with 'if'"
-                            raise fault(
-                                "there are already words for this", node.span, hint, "duplicate"
-                            )
-                        # A rule that a variant has replaced no longer does what these words say.
-                        if subject is None or ages.get(subject.span.source, 0) <= age:
-                            own[key] = words
-                except GameFileError:
-                    if strict and book is books[-1]:
-                        raise
-                    del game.faults[before:]
+            with game.excusing(not strict or book is not game.book):
+                for key, subject, words in _entries(game, node):
+                    _check_memory(node, words, *kept)
+                    if key in own:
+                        message = "there are already words for this"
+                        hint = "put all the lines under one 'say', and choose with 'if'"
+                        raise fault(message, node.span, hint, "duplicate")
+                    # A rule that a variant has replaced no longer does what these words say.
+                    if subject is None or ages.get(subject.span.source, 0) <= age:
+                        own[key] = words
         found |= own
     return found
 
@@ -145,7 +134,7 @@ def _entries(game: Context, node: s.Say) -> Iterator[tuple[_Key, s.Node | None, 
 
 
 def _is_switched_off(game: Context, action: str) -> bool:
-    rules = game.left_out_rules
+    rules = game.left_out.values()
     return any(rule.defines and rule.defines.name.key == action for rule in rules)
 
 

@@ -187,13 +187,8 @@ def _do(scope: Scope, call: s.Call) -> e.Block:
 
 def _earlier_setup(scope: Scope, call: s.Call) -> e.Block:
     """The statement `setup`: the game's own in a position, and the parent's in a variant."""
-    book = scope.game.book
-    setups: list[s.Setup] = []
-    while True:
-        setups += [d for d in book.declarations if isinstance(d, s.Setup) and d not in setups]
-        if book.parent is None:
-            break
-        book = book.parent
+    declared = (d for book in scope.game.book.ancestry for d in book.declarations)
+    setups = list(dict.fromkeys(d for d in declared if isinstance(d, s.Setup)))
     inside = [at for at, setup in enumerate(setups) if call in s.walk(setup)]
     earlier = setups[inside[0] + 1 :] if inside else setups
     return block(deeper(scope.fresh(), call), earlier[0].body) if earlier else ()

@@ -21,19 +21,9 @@ def sources(game: Game) -> tuple[Action | Rule, ...]:
     return (*game.actions, *game.rules)
 
 
-def _roots(source: Action | Rule) -> Iterator[Node | None]:
-    if isinstance(source, Rule):
-        for clause in source.clauses:
-            yield from (clause.condition, clause.goal, *clause.effects)
-        return
-    yield from (source.condition, *source.body, *(value for _, value in source.lets))
-    for choice in source.choices:
-        yield from (choice.domain, choice.weight)
-
-
-def _branches(roots: Iterable[Node | None]) -> Iterator[Node]:
+def _branches(roots: Iterable[Node]) -> Iterator[Node]:
     """A leaf takes no time, and may be shared by anything."""
-    return (node for node in walk(*filter(None, roots)) if any(children(node)))
+    return (node for node in walk(*roots) if any(children(node)))
 
 
 class Origins:
@@ -41,7 +31,7 @@ class Origins:
         # Each entry keeps its node, and so its id.
         self._known: dict[int, tuple[Node, int]] = {}
         for number, source in enumerate(sources(game), 1):
-            for node in _branches(_roots(source)):
+            for node in _branches(source.roots):
                 shared = self._known.get(id(node), (node, number))[1] != number
                 self._known[id(node)] = node, _ANY if shared else number
 

@@ -129,7 +129,7 @@ class Track(Named):
 
 class Shapes(Declaration):
     freedoms: tuple[Name, ...]
-    """`turns` and `reflections`."""
+    """`rotations` and `reflections`."""
     diagram: Diagram
 
 

@@ -47,7 +47,4 @@ ENDING = (
 
 def is_its_equipment(book: Rulebook) -> bool:
     """Whether a file sets a table for Lemma: it is or extends that game, and has no rules."""
-    root = book
-    while root.parent is not None:
-        root = root.parent
-    return not book.rules and root.name == f"{STANDARD}.game"
+    return not book.rules and book.ancestry[-1].name == f"{STANDARD}.game"

@@ -22,7 +22,7 @@ def say_source(game: Core, name: str | None, indent: str = "  ") -> None:
 
 
 def _say_line(span: Span, indent: str) -> None:
-    line = span.source.lines[span.line - 1].strip()
+    line = span.source.line(span.line).strip()
     console.say(f"{indent}{span.source.name}:{span.line}: {line}", "dim")
 
 

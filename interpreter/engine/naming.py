@@ -10,7 +10,7 @@ from ruleboard.dsl.core.labels import label
 from ruleboard.dsl.core.pieces import REVEALED
 from ruleboard.dsl.core.shapes import is_placing
 from ruleboard.dsl.core.types import Enum, SetOf, Type
-from ruleboard.dsl.prose import listing, spaced
+from ruleboard.dsl.prose import capital, listing, spaced
 from ruleboard.interpreter.engine.backs import UNSEEN
 from ruleboard.interpreter.engine.parts import piece_of
 
@@ -19,8 +19,7 @@ _NUMBERED = re.compile(r"(?<=[^\W\d]{3})(?=[0-9]+$)")
 
 
 def player_name(name: str) -> str:
-    words = plain(name)
-    return words[:1].upper() + words[1:]
+    return capital(plain(name))
 
 
 def plain(name: str) -> str:

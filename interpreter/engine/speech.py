@@ -12,7 +12,7 @@ from ruleboard.dsl.core import sayings as w
 from ruleboard.dsl.core.types import Int, SetOf, Value, members
 from ruleboard.dsl.core.walk import free_locals
 from ruleboard.dsl.errors import printable
-from ruleboard.dsl.prose import indefinite
+from ruleboard.dsl.prose import capital, indefinite
 from ruleboard.interpreter.engine.closures.compiler import Unit, UnitCompiler
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.frame import Meter, RuleFault, World
@@ -196,5 +196,5 @@ def _sentences(texts: list[str]) -> tuple[str, ...]:
             text = text.lstrip(", ") if found[-1].endswith(":") else text
             found[-1] += text if text[:1] in ",.;:" else f" {text}"
         else:
-            found.append(text[0].upper() + text[1:])
+            found.append(capital(text))
     return tuple(found)

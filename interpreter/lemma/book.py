@@ -61,10 +61,8 @@ class Book:
     def open(cls, equipment: str | os.PathLike[str] | Rulebook, seats: int) -> Book:
         if not isinstance(equipment, Rulebook):
             equipment = standard() if equipment == STANDARD else open_rulebook(equipment)
-        ancestor: Rulebook | None = equipment
-        while ancestor and ancestor.text != standard(equipment.edition).text:
-            ancestor = ancestor.parent
-        if ancestor is None:
+        root = standard(equipment.edition).text
+        if all(book.text != root for book in equipment.ancestry):
             raise TableError(
                 f"{equipment.name} is not equipment for Lemma: "
                 f"its first line must be 'game NAME extends {STANDARD}'"

@@ -7,6 +7,7 @@ import attrs
 from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.types import members
 from ruleboard.dsl.errors import Diagnostic, GameFileError, Source, Span, fault, printable
+from ruleboard.dsl.prose import capital
 from ruleboard.interpreter import MoveError, RuleError
 from ruleboard.interpreter.engine import explain
 from ruleboard.interpreter.lemma.citing import by_number, objected
@@ -67,7 +68,7 @@ def why(standing: Standing, trial: Trial, move: str) -> str:
     for objection in found.objections:
         own = objection.name in trial.book.numbers.keys() - numbers.keys()
         said = objected(trial.book, trial.start, objection, own).rstrip(".")
-        lines += [f"{said[:1].upper()}{said[1:]}."]
+        lines += [f"{capital(said)}."]
         lines += cited(objection.name)
     for effect in found.effects:
         number = trial.book.numbers.get(effect.name or "")

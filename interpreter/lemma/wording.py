@@ -9,7 +9,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.english import read_back
 from ruleboard.dsl.errors import Diagnostic, Source, printable
 from ruleboard.dsl.parse import parse
-from ruleboard.dsl.prose import listing
+from ruleboard.dsl.prose import capital, listing
 from ruleboard.interpreter.lemma.book import Book
 from ruleboard.interpreter.lemma.elements import Condition
 from ruleboard.interpreter.lemma.novelty import Novelties
@@ -135,7 +135,7 @@ def _pointer(fault: Diagnostic) -> str:
 
 
 def refused(standing: Standing, objection: Grounds, english: str = "") -> Verdict:
-    why = f"{objection.why[:1].upper()}{objection.why[1:].rstrip('.')}.".replace("?.", "?")
+    why = f"{capital(objection.why).rstrip('.')}.".replace("?.", "?")
     head = [f"Refused: {_REASONS[objection.reason]}.", why]
     grounds = quoted(standing, objection.rules)
     if objection.meta_rule:

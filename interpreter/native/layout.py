@@ -92,15 +92,10 @@ def parts(game: Game) -> Iterator[tuple[Span, list[Node]]]:
     """Everything that can run, with its place in the file."""
     yield game.span, list(game.setup)
     for action in game.actions:
-        nodes: list[Node] = [action.condition, *action.opening, *action.body, *action.closing]
-        nodes += (value for _, value in action.lets)
-        for choice in action.choices:
-            nodes += (choice.domain, *([choice.weight] if choice.weight else []))
-        yield action.span, nodes
+        yield action.span, action.roots
     for rule in game.rules:
         for clause in (clause for clause in rule.clauses if clause.condition != NO):
-            goal = [clause.goal] if clause.goal else []
-            yield rule.span, [clause.condition, *clause.effects, *goal]
+            yield rule.span, clause.roots
     for step in game.program:
         if isinstance(step, Run):
             yield step.span or game.span, list(step.effects)

@@ -16,6 +16,7 @@ from ruleboard.dsl.core.game import PLAYING, SEAT, Form, Game, Jump, Run
 from ruleboard.dsl.core.nodes import Part
 from ruleboard.dsl.core.types import Int, Type
 from ruleboard.dsl.core.walk import Node, walk, writes
+from ruleboard.dsl.passes.origins import sources
 from ruleboard.interpreter.prover.encoding.known import decline_unknown
 from ruleboard.interpreter.prover.results import Undecided
 
@@ -28,16 +29,6 @@ handed    Anyone still in, or chance, deciding a follow-up in a turn that may be
 imagined  Anyone at all, in a position that a rule only looks ahead to, as `can` does. It may be
           half way through a move, so it need not obey any `always` rule.
 """
-
-
-def _in_rules(game: Game) -> Iterator[Node]:
-    """All that actions and rules evaluate or run."""
-    for action in game.actions:
-        yield from (*(choice.domain for choice in action.choices), *(v for _, v in action.lets))
-        yield from (choice.weight for choice in action.choices if choice.weight)
-        yield from (action.condition, *action.opening, *action.body, *action.closing)
-    for clause in (clause for rule in game.rules for clause in rule.clauses):
-        yield from (clause.condition, *clause.effects, *filter(None, [clause.goal]))
 
 
 def _in_program(game: Game) -> Iterator[Node]:
@@ -75,7 +66,7 @@ def _within(inner: Type, outer: Type) -> bool:
 class Assumptions:
     def __init__(self, game: Game) -> None:
         self.game = game
-        ruled = [*walk(*_in_rules(game))]
+        ruled = [*walk(*(root for source in sources(game) for root in source.roots))]
         self._nodes = [*ruled, *walk(*game.setup, *_in_program(game))]
         decline_unknown(game, self._nodes)
         if _assignments(ruled, SEAT) or _assignments(self._nodes, PLAYING):
