@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 
 _STUDYING, _SOLVING, _FOLLOWING_UP = 2, 10, 2
 """Each may take one part in so many of what is left of a move's time."""
-_ENGINE_SOLVING, _ENGINE_MOVES = 2, 12
+_FEW_MOVES, _SAMPLE, _FAR = 12, 4, 30
+"""A proof is far off where there are more moves than the first, and so many random games all
+outlast so many moves."""
+_GLANCING, _SPARE_SECONDS = 40, 0.25
+"""The solver seldom gets anywhere there, and the search would miss the time. So it has this smaller
+part, and none of a move so short that merely starting it would count."""
+_ENGINE_SOLVING = 2
 """The engine solves only small games, so it tries only where moves are few, but for longer."""
 _WORTH: dict[Proven, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
@@ -49,15 +55,22 @@ class Foresight:
     def _proofs(self, state: State) -> MoveProofs:
         return MoveProofs(state, self._native, looking=self.looker is not None)
 
+    def _solving_parts(self, state: State, budget: SearchBudget) -> int | None:
+        """The solver gets one part in so many of the move's time, if it gets any."""
+        few = len(state.moves) <= _FEW_MOVES
+        if not self._native:
+            return _ENGINE_SOLVING if few else None
+        if few or self._native.playouts(state, _SAMPLE, move_cap=_FAR).unfinished < _SAMPLE:
+            return _SOLVING
+        return _GLANCING if budget.seconds > _SPARE_SECONDS else None
+
     def advise(
         self, state: State, budget: SearchBudget, rng: Random, tree: Callable[[], list[Advice]]
     ) -> list[Advice]:
         """`tree` runs the tree search, on what is left of the budget."""
         proofs = self._proofs(state)
-        if self._native:
-            proofs.attempt(budget.loan(_SOLVING))
-        elif len(state.moves) <= _ENGINE_MOVES:
-            proofs.attempt(budget.loan(_ENGINE_SOLVING))
+        if parts := self._solving_parts(state, budget):
+            proofs.attempt(budget.loan(parts))
         proofs.follow_up(budget.loan(_FOLLOWING_UP))
         if proofs.result == "win":
             return _with_proofs([Advice(move, 0, 0.5) for move in state.moves], proofs.moves)

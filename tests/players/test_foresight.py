@@ -117,6 +117,15 @@ def test_look_ahead_foresees_the_same_short_wins_as_a_full_search(draughts):
     assert lengths >= {1, 3, None}
 
 
+def test_a_long_game_with_few_moves_is_solved_from_its_start():
+    game = loads(
+        "game Heap\nplayers first, second\nvar left: 0..103 = 103\n"
+        "rule take: may take(n in 1..3) when n <= left: left -= n\nrule empty: lose when stuck"
+    )
+    best = advise(game.start())[0]
+    assert (str(best.move), best.proven) == ("take 3", "win")  # It leaves a multiple of four.
+
+
 def test_the_fit_finds_the_weights_that_made_the_labels():
     rng, truth = Random(0), [0.3, -0.2, 0.1]
     rows = [[rng.randint(-5, 5), rng.randint(-5, 5), rng.choice((1, -1))] for _ in range(9_000)]

@@ -135,9 +135,16 @@ class NativeGame:
         self.codec = WindowCodec(layout) if layout.window else Codec(layout)
         self._functions = {name: unit.function(name, types) for name, types in SIGNATURES.items()}
         self._local = threading.local()
+        self._encoded: tuple[State, PackedPosition] | None = None
 
     def position(self, start: State | PackedPosition) -> PackedPosition:
-        return start if isinstance(start, PackedPosition) else self.codec.encode(start.snapshot())
+        if isinstance(start, PackedPosition):
+            return start
+        # Each search that has a share in one move asks for the same position.
+        last = self._encoded
+        if last is None or last[0] is not start:
+            last = self._encoded = start, self.codec.encode(start.snapshot())
+        return last[1]
 
     def snapshot(self, position: PackedPosition) -> Snapshot:
         """For the engine to restore. It does not say how a finished game ended."""
