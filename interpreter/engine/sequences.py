@@ -103,10 +103,16 @@ def unwritten(state: State) -> Move | None:
 
 
 def _grouped(state: State, words: Sequence[str], at: int) -> tuple[State, int]:
-    """Plays the fewest words that make a move."""
+    """Plays a move that is written in full, or else the fewest words that make one."""
     game = state.game
     action = game._shorthand.vocabulary.actions.get(fold(words[at]))
     named = 1 if action is None or action < 0 else 1 + len(game.core.actions[action].choices)
+    if named > 1 and len(full := words[at : at + named]) == named:
+        # Its first words may make the same move, if the turn has fixed the other choices.
+        with suppress(MoveError):
+            after = state.play(text := " ".join(full))
+            if after.previous is state and fold(str(after.move)) == fold(text):
+                return after, at + named
     errors: list[MoveError] = []
     for end in range(at + 1, min(len(words), at + _LONGEST_MOVE) + 1):
         text = " ".join(words[at:end])

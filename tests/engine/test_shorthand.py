@@ -169,3 +169,9 @@ def test_a_record_may_have_several_moves_and_remarks_on_a_line():
     assert len(Record.parse(text).state.history) == 4
     with pytest.raises(RecordError, match=r"'28-23' is illegal[^§]*:4:"):
         Record.parse(text.replace("28-24", "28-23"))
+
+
+def test_a_move_in_full_is_not_cut_short_among_others():
+    moves = ["deal card:queen hand:opener", "deal card:king hand:dealer", "check"]
+    state = play_line(bundled("kuhn_poker").start(), " ".join(moves))
+    assert list(map(str, state.history)) == moves
