@@ -10,6 +10,7 @@ from random import Random
 
 from attrs import frozen
 
+from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core import expressions as x
 from ruleboard.dsl.core.game import TURNS
 from ruleboard.dsl.core.types import Int
@@ -44,6 +45,7 @@ class RandomPlay:
         self.games = 0
         self.doubts: list[Doubt] = []
         self._endless: dict[Game, Fault | None] = {}
+        self._wrong_total: list[Fault] = []
         self._failures: dict[object, tuple[Version, _Failure]] = {}
 
     def run(self, deadline: float) -> list[Fault]:
@@ -60,7 +62,8 @@ class RandomPlay:
                 under = f" under {which}" if len(self.versions) > 1 else ""
                 self.doubts.append(Doubt(f"time ran out before a random game ended{under}"))
         shortened = [_fault(v, self._shortened(f, deadline)) for v, f in self._failures.values()]
-        return [*shortened, *[fault for fault in self._endless.values() if fault][:1]]
+        endless = [fault for fault in self._endless.values() if fault]
+        return [*shortened, *self._wrong_total, *endless[:1]]
 
     def _one_game(self, version: Version, rng: Random) -> None:
         end = self._play(version.game.start(), rng, LONGEST)
@@ -70,6 +73,21 @@ class RandomPlay:
                 self._failures[end.sort] = version, end
         elif end.outcome is None:
             self._too_long(version, end)
+        else:
+            self._add_up(version, end, sum(end.outcome.payoffs.values()))
+
+    def _add_up(self, version: Version, end: State, total: int) -> None:
+        """Nothing holds play to a payoff's `total`, but other programs are told to rely on it."""
+        core, book = version.game.core, version.game.rulebook
+        if not core.payoff or core.payoff.total in (None, total):
+            return
+        message = f"the payoffs add up to {total}, but the game says {core.payoff.total}"
+        lines = book.declarations if book else ()
+        span = next((line.span for line in lines if isinstance(line, s.Payoff)), None)
+        diagnostic = Diagnostic(message, span, "mend the rules, or leave out 'with total'", "total")
+        moves = tuple(map(str, end.history))
+        if all(len(moves) < len(known.moves or ()) for known in self._wrong_total):
+            self._wrong_total = [Fault(diagnostic, version.options, (), core, end, moves=moves)]
 
     def _play(self, state: State, rng: Random, most: int) -> State | _Failure:
         move = None

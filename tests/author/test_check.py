@@ -117,6 +117,14 @@ may step
 """
 
 
+def test_payoffs_that_miss_their_total_are_a_fault(check):
+    paid = f"{SOUND}after place: chips[mover] += 1\npayoff chips: 0..4 with total "
+    assert check(f"{paid}4\n")["diagnostics"] == []
+    found = only(check(f"{paid}3\n"))
+    assert found["message"] == "the payoffs add up to 4, but the game says 3"
+    assert (found["code"], found["line"], len(found["moves"])) == ("total", 8, 4)
+
+
 def test_a_game_that_does_not_end_comes_with_its_loop(check):
     found = only(check(SHUFFLE))
     assert (found["code"], found["moves"]) == ("unending", ["step a1 b1", "step b1 a1"])
