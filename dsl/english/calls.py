@@ -251,6 +251,9 @@ def use(topic: Topic, found: s.Named, arguments: Sequence[s.Argument]) -> Phrase
         return thing(f"the {name}", "point") if single else group("point", singular(name))
     if isinstance(found, s.Def) and has_template(found):
         return _by_template(topic, found, arguments_of(topic, found, arguments))
+    if isinstance(found, s.Pile) and found.keys and not arguments:
+        # With no key, the name stands for those piles themselves, and not for their pieces.
+        return group("pile", quoted(name))
     if has_template(found):
         text = filled(topic, found.description, arguments_of(topic, found, arguments))
     else:

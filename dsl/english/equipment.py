@@ -46,6 +46,8 @@ def _extent(topic: Topic, node: s.Expr, what: str) -> str:
     if isinstance(node, s.Range):
         return f"{what} {value(topic, node.low)} to {value(topic, node.high)}"
     size = value(topic, node)
+    if not isinstance(node, s.Numeral):
+        return f"as many {what} as {size}"
     return f"{size} {what.removesuffix('s') if size == '1' else what}"
 
 
@@ -137,7 +139,13 @@ def _data(topic: Topic, node: s.Declaration) -> str:
                 + (f" (facing {seat.facing.key})" if seat.facing else "")
                 for seat in node.seats
             )
-            return f"the players, in order, are {listed(seats)}"
+            words = f"the players, in order, are {listed(seats)}"
+            if any(
+                isinstance(d, s.Option) and d.name.key == "players"
+                for d in topic.words.book.declarations
+            ):
+                words += ', of whom the "players" option says how many take part'
+            return words
         case s.Kinds():
             fields = listed(
                 spaced(a.name.key) + (f" ({_type(topic, a.type)})" if a.type else "")

@@ -77,6 +77,11 @@ def pile_name(core: Game, index: int) -> str:
     return f"{whose} {plain(pile.name)}" + f" of {listing(others)}" * bool(others)
 
 
+def _shape_name(name: str) -> str:
+    """A shape that is called by a letter looks like the capital."""
+    return name.upper() if len(name) == 1 else plain(name)
+
+
 def in_words(core: Game, type_: Type, value: Any) -> str:
     """A set is given as the list of its members."""
     if isinstance(type_, SetOf):
@@ -93,5 +98,7 @@ def in_words(core: Game, type_: Type, value: Any) -> str:
     written = label(core.board, type_, value)
     if is_placing(type_):
         shape, *points = written.split(":")
-        return f"{shape.upper() if len(shape) == 1 else plain(shape)} on {listing(points)}"
+        return f"{_shape_name(shape)} on {listing(points)}"
+    if core.look.shapes and type_ == core.look.shapes.type:
+        return _shape_name(written)
     return plain(written) if isinstance(type_, Enum) else written

@@ -38,14 +38,14 @@ def preamble(report: Json) -> list[str]:
     lines = forced_results(subjects)
     if _ranking_alone(report):
         games = sum(subject["games"] for subject in subjects)
-        lines.append(f"{len(subjects)} settings: {games:,} games of self-play in all.")
+        lines.append(f"{len(subjects)} settings: {counted(games, 'game')} of self-play in all.")
     else:
         lines += (
-            f"{subject['label']}: {subject['games']:,} games of self-play, on the "
+            f"{subject['label']}: {counted(subject['games'], 'game')} of self-play, on the "
             f"{subject['backend']} backend ({subject['backend_reason']}).{_unsolved(subject)}"
             for subject in subjects
         )
-    lines.append(f"Seed {report['seed']}, {report['simulations']:,} simulations a move.")
+    lines.append(f"Seed {report['seed']}, {counted(report['simulations'], 'simulation')} a move.")
     if report["stopped"]:
         done = f"{report['played']:,} of the {report['planned']:,} games planned"
         lines.append(f"Stopped early ({report['stopped']}): this covers {done}.")

@@ -220,3 +220,19 @@ def test_colours_take_only_a_sure_noun_from_their_description(description, noun)
 )
 def test_a_name_that_is_no_noun_still_gives_a_sentence(text, words):
     assert words in last_read(f"piece man\n{text}")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("option size: 3 | 4\nboard: grid size x 3", 'as many columns as the "size" option and 3'),
+        ("option players: 2 | 1\nplayers ann, bob", 'the "players" option says how many take part'),
+        (
+            "pile box\npile hand per player\naction deal(card in box, to in hand): move(card, to)",
+            'a "hand" pile, then move the card to the chosen pile',
+        ),
+    ],
+)
+def test_equipment_that_varies_is_read_as_what_it_is(text, words):
+    book = read_rulebook(f"game T\npiece disk\n{text}")
+    assert words in read_back(book, book.declarations[-1])

@@ -350,3 +350,12 @@ def test_a_secret_roll_and_an_ending_by_the_play_block_are_plain_sentences():
         "The game has run its course.",
         "The payoff is 0 for Ann and 1 for Bob.",
     )
+
+
+def test_a_shape_is_called_by_its_capital_with_or_without_its_points():
+    game = loads(
+        "game Tiles\nboard: grid 2 x 1\nplayers ann\nshapes:\n    | i i |\npiece tile\n"
+        "may lay(place in placings(shapes)): put(tile, place)\ndraw when stuck\n"
+        'say after lay: "It is a {place.shape}: {place}."'
+    )
+    assert told(table(game, "a1 b1")) == ["It is an I: I on a1 and b1."]
