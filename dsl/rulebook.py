@@ -128,6 +128,15 @@ def as_saved(read: Callable[[int | None], T], fits: Callable[[T], bool]) -> T:
     return read(None)
 
 
+def library_with(name: str) -> str | None:
+    """The bundled library from which `use` would bring a definition of this name."""
+    for library, path in disk.libraries().items():
+        found = parse(_bundled(path), examples=False).declarations
+        if library != PRELUDE and any(isinstance(d, s.Def) and d.name.key == name for d in found):
+            return library
+    return None
+
+
 def _source(name: str, text: str) -> Source:
     disk.check_size(len(text.encode(errors="replace")), name)
     return Source(name, disk.plain_lines(text))

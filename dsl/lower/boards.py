@@ -121,7 +121,10 @@ def _wraps(grid: s.Grid, joined: Sequence[s.Name], columns: range, rows: range) 
     sizes = {"horizontal": len(columns), "vertical": len(rows)}
     for name in joined:
         if name.key not in sizes:
-            hint = suggest(name.key, sizes) or "write horizontal, vertical or both"
+            hint = (
+                suggest(name.key, sizes)
+                or "write 'horizontal', 'vertical' or 'horizontal, vertical'"
+            )
             raise fault(f"a board cannot wrap '{name.key}'", name.span, hint, "unknown")
         if grid.layers:
             hint = "leave out its sides and corners"

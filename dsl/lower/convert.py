@@ -22,6 +22,7 @@ from ruleboard.dsl.errors import GameFileError, Span, fault
 from ruleboard.dsl.lower import build
 from ruleboard.dsl.lower.context import NOTHING, Bag, Context, Term
 from ruleboard.dsl.prose import indefinite
+from ruleboard.dsl.spelling import normal
 
 NUMBER = Int(0, 0)
 """Where a number is expected, any range will do."""
@@ -70,6 +71,16 @@ def mismatch(term: Term, want: Type, span: Span) -> GameFileError:
         hint = f"say what holds of it, as in '{text} in empty'"
     elif want == BOOL and isinstance(found, Enum) and found.name == "kind":
         hint = f"say what is {text}, as in 'piece is {text}' or 'from is {text}'; or 'some {text}'"
+    elif (
+        want == BOOL
+        and isinstance(found, Enum)
+        and text.isidentifier()
+        and found.labels
+        and normal(text) not in found.labels
+    ):
+        hint = f"compare it with a value, as in '{text} is {found.labels[0]}'"
+    elif found == POINT and isinstance(want, Enum) and want.name in ("kind", "player"):
+        hint = f"for the piece there, write '{text}.{'kind' if want.name == 'kind' else 'owner'}'"
     elif want == BOOL:
         hint = f"write 'some {text}', 'no {text}', or test a point with 'in'"
     elif isinstance(want, Int) and (found is None or isinstance(found, (SetOf, Enum))):

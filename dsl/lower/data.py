@@ -62,9 +62,10 @@ def type_named(scope: Scope, node: s.Expr) -> Type:
         single = game.names.types.get(node.key.removesuffix("s"))
         if isinstance(single, (Enum, Point)):
             return SetOf(single)
-        if node.key in game.book.spoilt:
+        if node.key in game.book.spoilt or (node.key == "shape" and "shapes" in game.book.spoilt):
             raise Spoilt
-    hint = suggest(node.span.text.casefold(), game.names.types)
+    word = node.span.text.casefold()
+    hint = "" if word in ("int", "integer") else suggest(word, game.names.types)
     hint = hint or "write a range such as 0..9, bool, point, player or the name of an enum"
     raise fault(f"no type is called '{node.span.text}'", node.span, hint, "unknown")
 

@@ -9,6 +9,7 @@ from ruleboard.dsl.core.types import POINT, POINTS, Enum, SetOf, Type
 from ruleboard.dsl.errors import Cause, GameFileError, fault, suggest
 from ruleboard.dsl.lower.context import Context, Scope, Spoilt, Term, lacking
 from ruleboard.dsl.lower.registry import BUILTINS
+from ruleboard.dsl.rulebook import Rulebook, library_with
 
 
 def vocabulary(scope: Scope) -> set[str]:
@@ -30,6 +31,17 @@ def check_equipment(game: Context, name: s.Name, found: Term) -> None:
 def _in_always(game: Context, name: s.Name) -> bool:
     invariants = (rule for rule in game.book.rules.values() if rule.form == "always")
     return any(node is name for node in s.walk(*invariants))
+
+
+def _lost_region(book: Rulebook, key: str) -> str | None:
+    """The file whose board had such a region, before a variant put another board in its place."""
+    if book.parent is None:
+        return None
+    boards = (one for one in book.parent.declarations if isinstance(one, s.Board))
+    for part in (part for board in boards for part in board.parts):
+        if isinstance(part, s.Region) and part.name.key == key:
+            return part.span.source.name
+    return _lost_region(book.parent, key)
 
 
 def unknown(
@@ -54,6 +66,8 @@ def unknown(
         hint = f"it comes with a '{needs.__name__.lower()}' declaration, and this game has none"
     elif key in BUILTINS:
         hint = f"it takes something in brackets: {key}(...)"
+    elif lost := _lost_region(game.book, key):
+        hint = f"{lost} has it under 'board:', so a new board needs a 'region {key}' line too"
     elif key == "action":
         hint = "only a rule about moves knows the 'action'; or write 'last.action'"
     elif choosers:
@@ -67,5 +81,7 @@ def unknown(
     if not hint and isinstance(wanted, Enum) and 0 < len(wanted.labels) <= 12:
         hint = f"write one of {', '.join(wanted.labels)}"
     cause: Cause | None = None if hint else "undeclared"
+    if not choosers and (library := library_with(key)):
+        hint, cause = f"import it with 'use {library}: {key}'", "undeclared"
     hint = hint or "declare it with 'def' or 'var', or import it with 'use'"
     return fault(f"{what} is called '{name.span.text}'", name.span, hint, "unknown", cause)

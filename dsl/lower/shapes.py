@@ -72,7 +72,7 @@ def _grid(game: Context, span: Span) -> FixedBoard:
 def _freedoms(block: s.Shapes) -> dict[str, bool]:
     for word in block.freedoms:
         if word.key not in _FREEDOMS:
-            hint = "write 'with rotations', 'with reflections' or both"
+            hint = "write 'rotations', 'reflections' or 'rotations, reflections'"
             raise fault(f"shapes cannot have '{word.key}'", word.span, hint, "unknown")
     return {key: any(word.key == key for word in block.freedoms) for key in _FREEDOMS}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from ruleboard.dsl.errors import Cause, Diagnostic, Source, suggest
 from ruleboard.dsl.parse.keywords import RESERVED
@@ -23,6 +24,7 @@ _OTHER_WORDS = {
     "can": "a permission reads 'may ACTION when ...'",
     "player": "write 'players white, black'",
     "pieces": "write 'piece man, king'",
+    "advantage": "write 'advantage = count(mine)'",
     "elif": "write 'else if'",
     "import": "write 'use actions: step, jump'",
     "extends": 'it goes on the first line: game "My Variant" extends parent',
@@ -90,7 +92,10 @@ def describe(
         hint = hint or "start with may, never, must, always, before, after, win, lose or draw"
         return error(f"a rule cannot start with '{before.text}'", hint, before)
     found = _FOUND.get(token.kind, f"'{span.text}'")
-    return error(f"expected {_wanted(expected)}, but found {found}", _mend(token, before, expected))
+    line = [one.text for one in takewhile(lambda one: one.kind != "newline", tokens[start:])]
+    hint = _mend_line(line, at - start, expected) if at - start < len(line) else None
+    hint = hint or _mend(token, before, expected, colon_follows=":" in line[at - start :])
+    return error(f"expected {_wanted(expected)}, but found {found}", hint)
 
 
 _RULE_WORDS = ("may", "never", "must", "always", "before", "after", "when", "win", "lose", "draw")
@@ -109,7 +114,25 @@ def _wanted(expected: Collection[str]) -> str:
     return listing(words, "or")
 
 
-def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
+def _mend_line(line: Sequence[str], at: int, expected: Collection[str]) -> str | None:
+    """The slips that are known by how their line begins."""
+    head, word = line[0], line[at]
+    if at == 2 and line[:2] == ["replace", "rule"]:
+        return f"leave out 'rule': write 'replace {word}:'"
+    if at == 2 and head == "rule" and word == "when" and ":" in line:
+        return "an optional rule starts 'rule NAME if OPTION:', and 'when' comes after the ':'"
+    if head == "option" and word == ",":
+        return "put '|' between the values"
+    if head == "payoff" and word == "per":
+        return "leave out 'per player', since every player has a payoff"
+    if "+=" in expected and "once" in line:
+        return "say who chooses, as in 'players at once: bid'"
+    if "+=" in expected and at == 1 and len(line) == 2 and word.isidentifier():
+        return f"write '{head}({word})' for an effect, or '{head}: {word}' to ask for a move"
+    return None
+
+
+def _mend(token: Token, before: Token, expected: Collection[str], *, colon_follows: bool) -> str:
     word = token.text
     if word == "=" and "==" in expected:
         return "compare with 'is' or '=='"
@@ -123,8 +146,12 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
         return "start with 'may', 'never' or 'must', or write 'only when'"
     if word == "only" and "when" in expected:
         return "write either 'may ACTION when ...' or 'ACTION only when ...'"
-    if word == "," and "or" in expected and "when" in expected:
+    if word == "," and "or" in expected and ("when" in expected or "and" not in expected):
         return "join actions with 'or'"
+    if word == "and" and "," in expected:
+        return "write ',' in place of 'and'"
+    if word == ":" and list(expected) == ["in"]:
+        return "write 'in' in place of ':'"
     if word in RESERVED and "a name" in expected and "a number" not in expected:
         return f"'{word}' is a keyword: choose another name"
     if word == "in" and before.text in ("is", "not"):
@@ -145,6 +172,8 @@ def _mend(token: Token, before: Token, expected: Collection[str]) -> str:
         return "compare two values at a time, and join the comparisons with 'and'"
     if token.kind == "word" and (near := suggest(word, filter(str.isalpha, expected))):
         return near
+    if ":" in expected and colon_follows and END not in expected:
+        return "this cannot stand before the ':', so move it or remove it"
     if ":" in expected and (token.kind == "newline" or END not in expected):
         return "add ':'" + (" and what happens" if token.kind == "newline" else " before this")
     if token.kind == "word" and "," in expected:

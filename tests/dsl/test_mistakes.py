@@ -54,6 +54,18 @@ def test_every_error_comes_at_once_and_none_follows_from_another():
     assert [found.span.line for found in diagnostics(text)] == [2, 4, 5, 6]
 
 
+def test_faulty_shapes_are_one_error():
+    text = HEAD + "shapes with rotations and reflections:\n    | I I |\npiece tile with shape"
+    assert [found.span.line for found in diagnostics(text)] == [2]
+
+
+def test_a_region_that_went_with_the_parent_s_board_is_explained():
+    [found] = diagnostics("game Mine extends almost_chess\nboard: grid 8 x 8")
+    assert found.hint == (
+        "chess.game has it under 'board:', so a new board needs a 'region dark' line too"
+    )
+
+
 def test_a_circle_of_parents_is_an_error(tmp_path):
     (tmp_path / "a.game").write_text("game A extends b")
     (tmp_path / "b.game").write_text("game B extends a")
