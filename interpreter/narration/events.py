@@ -51,7 +51,7 @@ def done(core: Game, events: Sequence[Event]) -> str:
 
 def _clauses(core: Game, events: Sequence[Event], actor: str) -> str:
     alike: dict[object, list[Event]] = {}
-    for event in events:
+    for event in _rejoined(events):
         alike.setdefault(_likeness(event), []).append(event)
     clauses = [_clause(core, group, actor) for group in alike.values()]
     if len(clauses) > _MOST_CLAUSES:
@@ -59,6 +59,20 @@ def _clauses(core: Game, events: Sequence[Event], actor: str) -> str:
         rest = f"made {more} more changes" if actor else f"there were {more} more changes"
         clauses[_MOST_CLAUSES - 1 :] = [rest]
     return listing(clauses)
+
+
+def _rejoined(events: Sequence[Event]) -> list[Event]:
+    """A piece that is removed, and then put on another point, is seen to move there."""
+    told = list(events)
+    carried = [event for event in events if isinstance(event, Carried) and event.piece >= 0]
+    counts = Counter(event.piece for event in carried)
+    lifted: dict[int, Carried] = {}
+    for event in (one for one in carried if counts[one.piece] == 2):
+        first = lifted.setdefault(event.piece, event)
+        if first.target is None and event.source is None and first.source != event.target:
+            told[told.index(first)] = first._replace(target=event.target)
+            told.remove(event)
+    return told
 
 
 def _likeness(event: Event) -> object:

@@ -359,3 +359,13 @@ def test_a_shape_is_called_by_its_capital_with_or_without_its_points():
         'say after lay: "It is a {place.shape}: {place}."'
     )
     assert told(table(game, "a1 b1")) == ["It is an I: I on a1 and b1."]
+
+
+def test_a_piece_that_is_removed_and_put_elsewhere_has_moved():
+    game = loads(
+        "game Hop\nboard: grid 2 x 1\nplayers white, black\npiece man\ndraw when stuck\n"
+        "setup: put(white man, a1); put(black man, b1)\n"
+        "may hit(from in mine, to in theirs): remove(from); remove(to); put(man, to)"
+    )
+    said = told(table(game, "a1 b1"))[0]
+    assert "moved a man from a1 to b1 and took Black's man on b1" in said
