@@ -8,6 +8,7 @@ from ruleboard.dsl import syntax as s
 from ruleboard.dsl.core.board import FixedBoard
 from ruleboard.dsl.core.labels import label as label_of
 from ruleboard.dsl.core.types import POINT, SetOf, Type, Value, members
+from ruleboard.dsl.english import read_back
 from ruleboard.dsl.english.calls import slots_of
 from ruleboard.dsl.lower import resolve
 from ruleboard.dsl.prose import listing, plural
@@ -66,6 +67,9 @@ def _board(game: Game, book: Rulebook) -> Iterator[d.Block]:
             size = f"It has {len(drawn.cells)} {noun}."
             if drawn.lattice.square and across * down == len(drawn.cells):
                 size = f"It has {len(drawn.cells)} {noun}: {across} columns by {down} rows."
+            for part in node.parts:
+                if isinstance(part, s.Wraps):
+                    size += f" {read_back(book, s.evolve(node, parts=(part,)))}"
         else:
             size = "There is no board: play on a table, on an imagined grid that has no edges."
         yield d.Paragraph(wording.sentence(node.description) or size, "Board")

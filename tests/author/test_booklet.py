@@ -193,3 +193,9 @@ def test_a_definition_that_ends_the_game_reads_as_one_of_its_rules():
     assert "Kill a victim" not in words("djambi", "The ending")
     assert "Killing a chief" in words("djambi", "The ending")
     assert "takes the pot: they win" in words("kuhn_poker", "The ending")
+
+
+def test_a_board_that_wraps_says_so():
+    text = "game Ring extends tic_tac_toe\nboard:\n    grid 3 x 3\n    wraps horizontal"
+    [equipment] = [one for one in compose(loads(text)).sections if one.title == "Equipment"]
+    assert "3 rows. The left and right edges are joined." in str(equipment.blocks[0])
