@@ -93,7 +93,7 @@ def describe(
         return error(f"a rule cannot start with '{before.text}'", hint, before)
     found = _FOUND.get(token.kind, f"'{span.text}'")
     line = [one.text for one in takewhile(lambda one: one.kind != "newline", tokens[start:])]
-    hint = _mend_line(line, at - start, expected) if at - start < len(line) else None
+    hint = _mend_line(line, at - start, expected) if at - start < len(line) else ""
     hint = hint or _mend(token, before, expected, colon_follows=":" in line[at - start :])
     return error(f"expected {_wanted(expected)}, but found {found}", hint)
 
@@ -114,7 +114,7 @@ def _wanted(expected: Collection[str]) -> str:
     return listing(words, "or")
 
 
-def _mend_line(line: Sequence[str], at: int, expected: Collection[str]) -> str | None:
+def _mend_line(line: Sequence[str], at: int, expected: Collection[str]) -> str:
     """The slips that are known by how their line begins."""
     head, word = line[0], line[at]
     if at == 2 and line[:2] == ["replace", "rule"]:
@@ -129,7 +129,7 @@ def _mend_line(line: Sequence[str], at: int, expected: Collection[str]) -> str |
         return "say who chooses, as in 'players at once: bid'"
     if "+=" in expected and at == 1 and len(line) == 2 and word.isidentifier():
         return f"write '{head}({word})' for an effect, or '{head}: {word}' to ask for a move"
-    return None
+    return ""
 
 
 def _mend(token: Token, before: Token, expected: Collection[str], *, colon_follows: bool) -> str:

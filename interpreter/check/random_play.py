@@ -76,7 +76,7 @@ class RandomPlay:
         else:
             self._add_up(version, end, sum(end.outcome.payoffs.values()))
 
-    def _add_up(self, version: Version, end: State, total: int) -> None:
+    def _add_up(self, version: Version, end: State, total: float) -> None:
         """Nothing holds play to a payoff's `total`, but other programs are told to rely on it."""
         core, book = version.game.core, version.game.rulebook
         if not core.payoff or core.payoff.total in (None, total):
