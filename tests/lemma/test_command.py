@@ -67,6 +67,7 @@ def test_a_seed_makes_the_computers_repeatable(cli):
         (["challenge"], "for Ann to reword"),
         (["give up", "may lift => lift e5"], "The game is over: everyone else is out."),
         (["place red d5"], "That is a move."),
+        (["move from e5 to d6"], "That is a move."),
         (["rulez"], "did you mean 'rules'?"),
         (["\x1b[2J may"], "does not understand"),
         (["export nowhere/ours"], "cannot save nowhere/ours.game"),

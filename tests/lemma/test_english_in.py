@@ -105,4 +105,9 @@ def test_one_key_takes_an_offer_and_tab_builds_a_rule():
     table.answer("You may not place", "a gr\t")
     table.answer("a green disk", "\r")
     table.wait("never place when piece is green")
+    table.answer("Bob>", "no reds on the gold\r")
+    table.wait("never place when piece is red and to in gold")
+    table.answer("Bob>", "1\r")  # An Enter out of habit does not give the rule up.
+    table.answer("example>", "green d6\r")
+    table.wait("Rule 2 is accepted.")
     table.child.close(force=True)

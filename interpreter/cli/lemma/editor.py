@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from typing import TYPE_CHECKING
 
 from ruleboard.interpreter.cli import console
@@ -22,6 +23,7 @@ _BEFORE_AN_ACTION = ("may", "never", "must", "after", "before", "then", "can", "
 _REQUESTS = [found[0] for form in REQUESTS if (found := re.match("[a-z]+( [a-z]+)?", form))]
 _NOT_ENGLISH = ("def", "action", "region", "any", *_REQUESTS)
 _PARTIAL = re.compile(r"\w*\Z")
+_HABIT_SECONDS = 2
 
 
 def next_words(table: Table, typed: str, pending: str = "") -> list[str]:
@@ -63,6 +65,15 @@ class RulePrompt(Prompt):
 
     keys = 0
     """How many offers are open. On an empty line, the number of one takes it without Enter."""
+    _keyed = False
+
+    def ask(self, question: str) -> str:
+        """Many press Enter after the number anyway, and an empty line would give the rule up."""
+        keyed, self._keyed, asked = self._keyed, False, time.monotonic()
+        line = super().ask(question)
+        if keyed and not line and time.monotonic() - asked < _HABIT_SECONDS:
+            return super().ask(question)
+        return line
 
     def _open(self) -> PromptSession[str]:
         from prompt_toolkit.filters import Condition
@@ -76,6 +87,7 @@ class RulePrompt(Prompt):
                 filter=Condition(lambda: number <= self.keys and not session.default_buffer.text),
             )
             def take(event: KeyPressEvent) -> None:
+                self._keyed = True
                 event.current_buffer.insert_text(str(number))
                 event.current_buffer.validate_and_handle()
 

@@ -179,9 +179,7 @@ class Repl:
             console.say_wrapped(f"Reads as: {found.reading}", style="italic")
             return True
         words = rule.casefold().split()
-        actions = [action.name for action in self._table.state.game.core.actions]
-        named = words[-1:] and words[-1] in self._table.points("board") and len(words) < 4
-        if found.reason == "syntax" and named and words[0] in actions:
+        if found.reason == "syntax" and self._is_a_move(words):
             console.say("That is a move. A turn starts with a new rule: RULE => MOVE. Try 'hint'.")
         elif len(words) == 1 and (near := suggest(words[0], [*self._plain, *self._worded])):
             console.say(f"That is not a rule: {near}")
@@ -192,6 +190,17 @@ class Repl:
             offers.unread(self._hosted.phrasing(rule), found, rule)
             self._offer(found.suggestions, use, listed=True)
         return False
+
+    def _is_a_move(self, words: list[str]) -> bool:
+        """Such as `place red e5` or `move c7 to d8`, which would make nonsense as a rule."""
+        actions = [action.name for action in self._table.state.game.core.actions]
+        points = self._table.points("board")
+        if not words or words[-1] not in points:
+            return False
+        rest = [word for word in words[1:] if word not in ("from", "to")]
+        if len(rest) == 2 and rest[0] in points:
+            return words[0] in (*actions, "move")
+        return len(words) < 4 and words[0] in actions
 
     def _offer(
         self, rules: Sequence[str], use: Callable[[str], object] | None, listed: bool = False
