@@ -17,6 +17,7 @@ from ruleboard.dsl.core.types import POINT
 from ruleboard.interpreter.engine.errors import RuleError
 from ruleboard.interpreter.engine.flow import Flow, Situation
 from ruleboard.interpreter.engine.frame import STACKS
+from ruleboard.interpreter.engine.objections import decider
 
 # The notation itself gives two letters a meaning: the one that is left out, and the one that O-O
 # moves.
@@ -31,7 +32,7 @@ _TRAVEL = re.compile(
 
 
 class Meaning(NamedTuple):
-    """The plain texts that a move may stand for, and why there are none if there are none."""
+    """The plain texts that a move may stand for, and what to say if it stands for no one piece."""
 
     texts: list[str]
     lack: str = ""
@@ -118,7 +119,7 @@ class Algebra:
         ]
         place = f" in column {column}" if column else f" in row {row}" if row else ""
         place = f" on {column}{row}" if column and row else place
-        lack = f"the mover has no {self._pieces.kinds[kind].name}{place}"
+        lack = self._lack(node, kind) + place + f" that can reach {to}" * bool(starts)
         return Meaning([f"{at}{number} {ending}" for at, number in starts], lack)
 
     def _sideways(self, node: Situation, columns: int) -> Meaning:
@@ -126,7 +127,11 @@ class Algebra:
         for column, row in map(self.squares.__getitem__, self.own(node, kind)):
             if 0 <= (at := self.columns.index(column) + columns) < len(self.columns):
                 texts.append(f"{column}{row} {self.columns[at]}{row}")
-        return Meaning(texts, f"the mover has no {self._pieces.kinds[kind].name} with room for it")
+        return Meaning(texts, f"{self._lack(node, kind)} with room for it")
+
+    def _lack(self, node: Situation, kind: int) -> str:
+        mover = decider(self._flow, node.decision) if node.decision else "the mover"
+        return f"{mover} has no {self._pieces.kinds[kind].name}"
 
     def column(self, text: str) -> str | None:
         """The column that a letter or a number from 1 names."""

@@ -23,6 +23,8 @@ _MOST_READINGS = 5_000
 _MARKS = str.maketrans(
     {**dict.fromkeys("‐‑‒–—―−", "-"), "×": "x", **dict.fromkeys('\u200b\ufeff"“”', " ")}
 )
+_SQUARE = re.compile(r"(?:[a-z]x?)?([a-z][0-9]{1,2})")
+"""A square, perhaps after the letter of a piece."""
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 
 
@@ -151,6 +153,9 @@ class Vocabulary:
         apart = next((f"{a} {b}" for a, b in halves if self.knows(a) and self.knows(b)), None)
         hint = f"did you mean '{apart}'?" if apart else suggest(word, known)
         if not hint:
+            square = _SQUARE.fullmatch(word)
+            if square and any(map(_SQUARE.fullmatch, self._points)) and not self.knows(square[1]):
+                return f"there is no point '{square[1]}'"
             hint = f"moves are written {self.patterns(range(len(self.core.actions)))}"
         return f"'{shortened(word)}' is no action, point or choice of this game; {hint}"
 

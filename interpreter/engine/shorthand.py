@@ -10,6 +10,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from ruleboard.dsl.core.types import POINT
 from ruleboard.interpreter.engine.algebraic import Algebra, Meaning
 from ruleboard.interpreter.engine.errors import IllegalMoveError, UnreadableMoveError
@@ -110,8 +112,14 @@ class Shorthand:
         if not readers:
             lack = meaning.lack if node.result is None else "the game is over"
             raise IllegalMoveError(f"'{shortened(text)}' is illegal: {lack}")
-        refusals = (reader.refusal() for reader in readers)
-        return max(refusals, key=lambda refusal: refusal.objections[0].progress)
+        refusals = [reader.refusal() for reader in readers]
+        nearest = max(refusals, key=lambda refusal: refusal.objections[0].progress)
+        firsts = [refusal.objections[0] for refusal in refusals]
+        if {first.kind for first in firsts} == {"choice"} and len({f.message for f in firsts}) > 1:
+            # Several pieces fit the letter and none comes close, so there is no telling which.
+            reason = evolve(nearest.objections[0], message=meaning.lack)
+            return nearest._replace(objections=[reason])
+        return nearest
 
     def _check_complete(self, node: Situation, text: str, plains: Sequence[str]) -> None:
         """Lists the moves between two points that differ in a choice which the text leaves out."""

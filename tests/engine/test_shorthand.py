@@ -175,3 +175,21 @@ def test_a_move_in_full_is_not_cut_short_among_others():
     moves = ["deal card:queen hand:opener", "deal card:king hand:dealer", "check"]
     state = play_line(bundled("kuhn_poker").start(), " ".join(moves))
     assert list(map(str, state.history)) == moves
+
+
+@pytest.mark.parametrize(
+    ("game", "before", "text", "cause"),
+    [
+        ("chess", "e4 e5", "Ke3", "your king on e1 cannot reach e3"),
+        ("chess", "d4 d5", "Bb5", "white has no bishop that can reach b5"),
+        ("chess", "", "O-O", "your own knight is on g1"),
+        ("chess", "", "e4e5", "you have no piece on e4"),
+        ("chess", "", "Nf9", "there is no point 'f9'"),
+        ("go", "e5", "e5", "there is already a stone on e5"),
+        ("oware", "", "a2", "the house on a2 is not one of yours"),
+    ],
+)
+def test_an_everyday_slip_gets_its_one_cause(game, before, text, cause):
+    with pytest.raises(MoveError) as refusal:
+        after(game, before).play(text)
+    assert str(refusal.value).split(": ", 1)[1] == cause

@@ -44,15 +44,21 @@ def test_a_win_by_anothers_blunder_says_who_is_out():
     assert outcome.rule == "blunder"
 
 
+def wordless_chess():
+    """Chess without its own words for a refusal, so that the engine's are heard."""
+    actions = "go or push or promote or en_passant or castle"
+    return loads(f'game Wordless extends chess\nsay refusing {actions}: ""\n')
+
+
 def test_a_move_that_fits_none_of_many_actions_gets_one_reason():
     with pytest.raises(IllegalMoveError) as refusal:
-        load("chess").start().play("e7-e5")
+        wordless_chess().start().play("e7-e5")
     assert str(refusal.value).count("will not do") == 1
 
 
 def test_an_action_that_could_not_be_played_from_there_is_left_out():
     with pytest.raises(IllegalMoveError, match="to push") as refusal:
-        load("chess").start().play("e2-e5")
+        wordless_chess().start().play("e2-e5")
     assert "passant" not in str(refusal.value)
 
 
