@@ -57,13 +57,14 @@ class _Cutter:
         self._game: Transcript | None = None
         self._comment: Jotting | None = None
         self._variations: list[Jotting] = []
-        self._after_gap = self._tagged = False
+        self._gap, self._tagged = -1, False
+        """The number of the last blank line, and whether there has been any tag."""
         self.done: list[Transcript] = []
 
     def take(self, line: str, number: int) -> None:
-        if (self._comment or self._variations) and self._starts_anew(line):
+        if (self._comment or self._variations) and self._starts_anew(line, number):
             self.finish()
-        self._after_gap = not line.strip()
+        self._gap = self._gap if line.strip() else number
         self._size = self._size + len(line) if self._game else len(line)
         if self._size > limits.FILE_BYTES:
             game = self._open(Jotting("", number))
@@ -86,10 +87,10 @@ class _Cutter:
         if alone:
             self.finish()
 
-    def _starts_anew(self, line: str) -> bool:
+    def _starts_anew(self, line: str, number: int) -> bool:
         """A bracket that is never closed must not swallow the games after it."""
         tag = _TAG_LINE.match(line)
-        return tag is not None and (self._after_gap or tag["key"].lower() == "event")
+        return tag is not None and (self._gap == number - 1 or tag["key"].lower() == "event")
 
     def _scan(self, line: str, number: int) -> None:
         at = 0
@@ -138,6 +139,12 @@ class _Cutter:
             self._game, self._count = None, self._count - 1  # It was a title above the first game.
         elif game and (game.moves or (key == "event" and key in game.tags)):
             self.finish()
+        elif game and key in game.tags and game.tags[key].line < self._gap:
+            # The entry above the gap had only tags. Those below it belong to the next game.
+            below = {name: tag for name, tag in game.tags.items() if tag.line > self._gap}
+            game.tags = {name: tag for name, tag in game.tags.items() if name not in below}
+            self.finish()
+            self._open(next(iter(below.values()), here)).tags = below
         self._tagged = True
         value = re.sub(r'\\(["\\])', r"\1", value).strip()
         self._open(here).tags[key] = here._replace(text=value)

@@ -35,6 +35,7 @@ _TELLING = 8
 """So many legal moves show which game an untagged record is of."""
 _GAMES_KEPT = 8
 _CONCESSIONS = ("resign", "resigns", "resigned")
+_NULL_MOVES = ("--", "z0", "0000", "@@@@", "null")
 _Settings = tuple[tuple[str, str], ...]
 
 
@@ -174,6 +175,9 @@ class _Replay:
             unreadable = isinstance(error, UnreadableMoveError)
             if last and self.at and unreadable and _is_score(state, word):
                 return state, len(words)
+            if unreadable and word.lower() in _NULL_MOVES:
+                message = f"'{word}' is a null move, which skips a turn, and no rule allows that"
+                raise UnreadableMoveError(message) from None
             raise
 
     def _property(self, state: State, move: Jotting) -> State:

@@ -205,6 +205,7 @@ def test_play_may_go_on_past_a_draw_that_nobody_claimed(replay, home):
         ),
         ("1. d4 d5 2. Nf3 Nf6 3. Nd2 *", ["'Nd2' is ambiguous", "go b1 d2", "go f3 d2"]),
         ("1. f3 e5 2. g4 Qh4 3. a3", ["the game is over"]),
+        ("1. e4 -- 2. d4 *", ["at move 1 for black, '--' is a null move"]),
         ("1. e4 {oh", ["this comment is never closed", ":10:7"]),
         ("1. e4 (1. d4", ["this variation is never closed"]),
         ("[Site nowhere\n1. e4 *", ['a tag is written [Name "value"]']),
@@ -212,7 +213,7 @@ def test_play_may_go_on_past_a_draw_that_nobody_claimed(replay, home):
         ("1. e4 \x1b[2J *", ["cannot read"]),
         ("{" + "long\n" * 220_000 + "} *", ["limit of 1 MB a game"]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_one_bad_game_does_not_stop_the_rest(replay, bad, says):
     ran = replay("a.pgn", f'{MATE}\n[Event "Bad"]\n{bad}\n\n{MATE}', "--all", "--json")
@@ -238,6 +239,15 @@ def test_nor_does_one_in_a_collection(replay, bad, says):
     ran = replay("a.sgf", f"{good}{bad}\n{good}", "--all")
     assert (ran.status, ran.out.splitlines()[-1]) == (1, "3 games, 1 could not be replayed")
     assert not [words for words in says if words not in ran.err]
+
+
+def test_an_entry_that_has_only_tags_is_a_game_of_its_own(replay):
+    games = lines(replay("a.pgn", f'[White "Ann"]\n[Black "Bob"]\n\n{MATE}', "--all", "--json"))
+    assert [(game["players"]["white"], game["history"]) for game in games] == [
+        ("Ann", []),
+        ("Réti", MATED),
+    ]
+    assert len(lines(replay("a.pgn", MATE.replace("\n", "\n\n"), "--all", "--json"))) == 1
 
 
 def test_one_game_of_a_file_past_the_limit_for_one(replay, cli):
