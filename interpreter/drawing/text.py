@@ -163,7 +163,10 @@ def _factored(looks: list[Face]) -> list[Phrase]:
     heads: dict[str, tuple[str, Pen]] = {}
     tails: dict[str, str] = {}
     for token in looks:
-        head, _, tail = token.description.partition(" ")
+        words = token.description.split(" ")
+        if token.label == "?":  # Its description names the owner second, and its symbol first.
+            words[:2] = words[1::-1]
+        head, tail = words[0], " ".join(words[1:])
         symbol = token.symbol
         if tail and len(symbol) > 1:
             if heads.setdefault(symbol[0], (head, chip(token)))[0] != head:

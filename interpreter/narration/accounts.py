@@ -52,6 +52,10 @@ def move_words(core: Game, move: Move) -> str:
     return spaced(move.action) + f": {', '.join(values)}" * bool(values)
 
 
+def hint_words(core: Game, move: Move) -> str:
+    return f"The computer would choose to {move_words(core, move)}."
+
+
 def _choice_words(core: Game, move: Move) -> list[str]:
     values = [
         "hidden" if value is None else in_words(core, type_, value)

@@ -15,21 +15,27 @@ if TYPE_CHECKING:
 Backend = Literal["auto", "python", "native"]
 _declined: WeakKeyDictionary[core.Game, str] = WeakKeyDictionary()
 
+_ASKED = "the engine was asked for"
+_SMALL = "so small a job would not repay compiling"
+_COMPILED = "the game compiles to machine code"
+ROUTINE = (_ASKED, _SMALL, _COMPILED)
+"""The reasons that are no news to a player, since nothing has gone amiss."""
+
 
 def select(
     game: Game, backend: Backend, *, repays: bool = True, optimise: bool = True
 ) -> tuple[NativeGame | None, str]:
     """The game compiled, or None for the engine; and the reason."""
     if backend == "python":
-        return None, "the engine was asked for"
+        return None, _ASKED
     if backend == "auto" and not repays:
-        return None, "so small a job would not repay compiling"
+        return None, _SMALL
     if backend == "auto" and game.core in _declined:
         return None, _declined[game.core]
     from ruleboard.interpreter.native import Declined, compile_game
 
     try:
-        return compile_game(game, optimise=optimise), "the game compiles to machine code"
+        return compile_game(game, optimise=optimise), _COMPILED
     except (Declined, MissingExtraError) as error:
         if backend == "native":
             raise

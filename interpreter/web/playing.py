@@ -19,7 +19,7 @@ from ruleboard.interpreter.hosting.game import (
 )
 from ruleboard.interpreter.hosting.hosted import PERSON
 from ruleboard.interpreter.hosting.watching import states_to
-from ruleboard.interpreter.narration.accounts import move_words
+from ruleboard.interpreter.narration.accounts import hint_words
 from ruleboard.interpreter.players import STRENGTHS
 from ruleboard.interpreter.web.clicks import why_not
 from ruleboard.interpreter.web.messages import Asked, Json, RequestError
@@ -174,8 +174,7 @@ class PlayRoom(Room):
 
     def hint(self, asked: Asked, who: str) -> Json:
         move = politely(lambda: self.hosted.hint(self._held(who)))[0].move
-        words = move_words(self.state.game.core, move)
-        return {"move": str(move), "text": f"The computer would choose to {words}."}
+        return {"move": str(move), "text": hint_words(self.state.game.core, move)}
 
     def rules(self, asked: Asked, who: str) -> Json:
         """For programs that ask the routes. The page shows the rulebook instead."""

@@ -154,9 +154,15 @@ def test_a_record_is_read_from_a_pipe(cli):
 def test_the_computer_takes_a_win_and_hints_at_one(cli, home):
     typed = "a1\nb1\na2\nb2\nhint\n"
     ran = cli("play", "tic_tac_toe", *PEOPLE, "--backend", "python", "--save", "g", typed=typed)
-    assert "a3" in ran.out.split("> hint\n")[1].splitlines()[0]
+    assert ran.out.split("> hint\n")[1].startswith("The computer would choose to place: a3.\n")
     ran = cli("play", "g", "--seats", "cross=medium", "--backend", "python")
     assert "Game over: cross wins" in ran.out
+    assert "computer players" not in ran.out
+
+
+def test_the_key_says_whose_the_hidden_pieces_are(cli):
+    ran = cli("play", "lattaque", "--seats", "person,random", typed="stop\n")
+    assert "b blue" in ran.out and "? hidden piece" in ran.out
 
 
 def test_the_other_words_answer(cli):

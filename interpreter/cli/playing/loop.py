@@ -15,6 +15,7 @@ from ruleboard.interpreter.engine import CHANCE, SaveError
 from ruleboard.interpreter.hosting.game import HostedGame
 from ruleboard.interpreter.hosting.saving import Keeper
 from ruleboard.interpreter.hosting.watching import steps_back
+from ruleboard.interpreter.players.backend import ROUTINE
 
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _RECAP = 30
@@ -72,7 +73,7 @@ class Loop:
             return
         hosted.advance()
         note = hosted.computers[hosted.seats[mover]].backend_note if mover != CHANCE else ""
-        if note and note != self.backend_note:
+        if note not in ("", self.backend_note, *ROUTINE):
             self.backend_note = note
             console.say(f"(computer players: {note})", "dim")
 

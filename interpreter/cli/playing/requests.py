@@ -18,6 +18,7 @@ from ruleboard.interpreter.engine.concessions import is_concession
 from ruleboard.interpreter.engine.errors import UnreadableMoveError
 from ruleboard.interpreter.hosting.game import HostedGame, as_mover_knows
 from ruleboard.interpreter.hosting.saving import Keeper, set_aside
+from ruleboard.interpreter.narration.accounts import hint_words
 
 HELP = {
     "moves [WORD...]": "List the legal moves, or those with these words, and light them up",
@@ -172,7 +173,10 @@ class Requests:
         reasons.say_explanation(state.game, explained, effects=not self.hosted.has_secrets)
 
     def hint(self) -> None:
-        for advice in self.hosted.hint(self.hosted.people)[:3]:
+        found = self.hosted.hint(self.hosted.people)
+        console.say_wrapped(hint_words(self._state.game.core, found[0].move))
+        # Look-ahead rates only its best move exactly, and the others would seem as good.
+        for advice in found[: 1 if found[0].depth else 3]:
             console.say(f"  {advice}")
 
     def undo(self) -> None:
