@@ -81,7 +81,7 @@ def plainly(code, *words, typed=""):
 @pytest.mark.parametrize(
     ("line", "typed", "said"),
     [
-        ("play tic_tac_toe --seats person,easy", "a1\nhint\nquit\n", "hint\n  place "),
+        ("play tic_tac_toe --seats person,easy", "a1\nhint\nquit\n", "would choose to place"),
         ("perft tic_tac_toe 2", "", "depth 2: 72"),
         ("bench tic_tac_toe --playouts 2", "", "Backend: python"),
         (f"analyse {QUICK}", "", "Findings"),
