@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 _STUDYING, _SOLVING, _FOLLOWING_UP = 2, 10, 2
 """Each may take one part in so many of what is left of a move's time."""
 _FEW_MOVES, _SAMPLE, _FAR = 12, 4, 30
-"""A proof is far off where there are more moves than the first, and so many random games all
-outlast so many moves."""
+"""A proof is far off where there are more moves than the first, and any of so many random games
+outlasts so many moves."""
 _GLANCING, _SPARE_SECONDS = 40, 0.25
 """The solver seldom gets anywhere there, and the search would miss the time. So it has this smaller
 part, and none of a move so short that merely starting it would count."""
@@ -60,7 +60,7 @@ class Foresight:
         few = len(state.moves) <= _FEW_MOVES
         if not self._native:
             return _ENGINE_SOLVING if few else None
-        if few or self._native.playouts(state, _SAMPLE, move_cap=_FAR).unfinished < _SAMPLE:
+        if few or not self._native.playouts(state, _SAMPLE, move_cap=_FAR).unfinished:
             return _SOLVING
         return _GLANCING if budget.seconds > _SPARE_SECONDS else None
 
