@@ -11,9 +11,9 @@ from ruleboard.dsl.files import bundled_games, bundled_path
 from ruleboard.interpreter import loads
 
 
-def enlarged(text, times):
+def enlarged(text, size):
     blocks = re.findall(r"^(?:rule|example) .*\n(?:    .*\n)*", text, re.M)
-    size, copy = len(text) * times, 0
+    copy = 0
     while len(text) < size:
         block = blocks[copy % len(blocks)]
         text += re.sub(r"^rule (\w+)", rf"rule \1_{copy}", block)
@@ -25,9 +25,9 @@ def main():
     texts = [bundled_path(name).read_text("utf-8") for name in bundled_games()]
     largest = max(texts, key=len)
     loads(largest + "\n")
-    print("| Size | File | Seconds | Peak memory |\n|---|---|---|---|")
-    for times in (1, 10, 50):
-        text = enlarged(largest, times)
+    print("| File | Seconds | Peak memory |\n|---|---|---|")
+    for size in (0, 250_000, 950_000):  # A file may have 1 MB at most.
+        text = enlarged(largest, size)
         start = time.process_time()
         loads(text).start()
         seconds = time.process_time() - start
@@ -35,7 +35,7 @@ def main():
         loads(text + "\n\n").start()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        print(f"| {times}x | {len(text) / 1e3:.0f} kB | {seconds:.2f} | {peak / 1e6:.1f} MB |")
+        print(f"| {len(text) / 1e3:.0f} kB | {seconds:.2f} | {peak / 1e6:.1f} MB |")
 
 
 if __name__ == "__main__":
