@@ -80,11 +80,14 @@ def fitted(
     doubt = np.array([*(_DOUBT[f.aspect] * _LATE_DOUBT**f.late for f in features), _TEMPO_DOUBT])
     measures, labels = (np.array(part, dtype=float) for part in zip(*lessons, strict=True))
     # In units of its own doubt, each weight is drawn back to the guess equally hard.
-    guessed, scaled, change = measures @ guess, measures * doubt, np.zeros(len(guess))
+    scaled, change = measures * doubt, np.zeros(len(guess))
+    # `@` would wake a pool of threads, which on a busy machine takes longer than a whole move.
+    guessed = np.einsum("lf,f->l", measures, guess)
     for _ in range(_NEWTON_STEPS):
-        expected = (1 + np.tanh((guessed + scaled @ change) / 2)) / 2
-        slope = _INDEPENDENCE * scaled.T @ (labels - expected) - change
+        expected = (1 + np.tanh((guessed + np.einsum("lf,f->l", scaled, change)) / 2)) / 2
+        slope = _INDEPENDENCE * np.einsum("lf,l->f", scaled, labels - expected) - change
         # The floor keeps a step from overshooting where the guess is sure and wrong.
         spread = _INDEPENDENCE * np.maximum(expected * (1 - expected), 0.1)
-        change += np.linalg.lstsq((scaled.T * spread) @ scaled + np.eye(len(guess)), slope)[0]
+        curve = np.einsum("lf,lg->fg", scaled * spread[:, None], scaled) + np.eye(len(guess))
+        change += np.linalg.lstsq(curve, slope)[0]
     return [round(float(weight), 5) for weight in guess + change * doubt]
