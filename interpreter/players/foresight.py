@@ -26,8 +26,8 @@ _FEW_MOVES, _SAMPLE, _FAR = 12, 4, 30
 """A proof is far off where there are more moves than the first, and any of so many random games
 outlasts so many moves."""
 _GLANCING, _SPARE_SECONDS = 40, 0.25
-"""The solver seldom gets anywhere there, and the search would miss the time. So it has this smaller
-part, and none of a move so short that merely starting it would count."""
+"""The solver seldom gets anywhere there, or in a move shorter than this, and the search would miss
+the time. With one of these against it the solver has this smaller part, and with both none."""
 _ENGINE_SOLVING = 2
 """The engine solves only small games, so it tries only where moves are few, but for longer."""
 _WORTH: dict[Proven, float] = {"win": 1.0, "draw": 0.5, "loss": 0.0}
@@ -60,9 +60,8 @@ class Foresight:
         few = len(state.moves) <= _FEW_MOVES
         if not self._native:
             return _ENGINE_SOLVING if few else None
-        if few or not self._native.playouts(state, _SAMPLE, move_cap=_FAR).unfinished:
-            return _SOLVING
-        return _GLANCING if budget.seconds > _SPARE_SECONDS else None
+        near = few or not self._native.playouts(state, _SAMPLE, move_cap=_FAR).unfinished
+        return (None, _GLANCING, _SOLVING)[near + (budget.seconds > _SPARE_SECONDS)]
 
     def advise(
         self, state: State, budget: SearchBudget, rng: Random, tree: Callable[[], list[Advice]]
