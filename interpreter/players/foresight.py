@@ -61,7 +61,10 @@ class Foresight:
         if not self._native:
             return _ENGINE_SOLVING if few else None
         near = few or not self._native.playouts(state, _SAMPLE, move_cap=_FAR).unfinished
-        return (None, _GLANCING, _SOLVING)[near + (budget.seconds > _SPARE_SECONDS)]
+        unhurried = budget.seconds > _SPARE_SECONDS
+        if near and unhurried:
+            return _SOLVING
+        return _GLANCING if near or unhurried else None
 
     def advise(
         self, state: State, budget: SearchBudget, rng: Random, tree: Callable[[], list[Advice]]
